@@ -1,0 +1,5 @@
+export { ToolNameError, ToolSchemaError, UnknownToolError } from "./errors.js";
+export { mcpResult, type ContentBlock, type McpResult, type ToolResult } from "./mcp-result.js";
+export { createRegistry, type Registry, type RegistryOptions } from "./registry.js";
+export { schemaOf, tool } from "./tool.js";
+export type { InferSchema, ToolContext, ToolDefinition, ToolDescriptor } from "./types.js";

@@ -1,0 +1,60 @@
+import type { AddressInfo } from "node:net";
+import { localhostAllowedHostnames, type McpHttpHandler } from "@modelcontextprotocol/server";
+
+export interface HttpOptions {
+  /** 0 picks a free port. */
+  port: number;
+  /** By default 127.0.0.1. */
+  host?: string | undefined;
+}
+
+export interface HttpServer {
+  readonly url: string;
+  /** Stops listening, and aborts the calls in flight. */
+  close(): Promise<void>;
+}
+
+const PATH = "/mcp";
+
+/** Loaded on use and inside `try`, which lets a bundler for a web runtime leave them out. */
+async function loadNodeModules(): Promise<[typeof import("node:http"), typeof import("@modelcontextprotocol/node")]> {
+  try {
+    return [await import("node:http"), await import("@modelcontextprotocol/node")];
+  } catch (cause) {
+    throw new Error('serveHttp needs Node.js and the package "@modelcontextprotocol/node".', { cause });
+  }
+}
+
+function hostnameOf(address: string): string {
+  return address.includes(":") ? `[${address}]` : address;
+}
+
+export async function serveHttp(handler: McpHttpHandler, { port, host = "127.0.0.1" }: HttpOptions): Promise<HttpServer> {
+  const [http, sdk] = await loadNodeModules();
+  const server = http.createServer();
+  await new Promise<void>((resolve, reject) => server.once("error", reject).listen(port, host, resolve));
+
+  const bound = server.address() as AddressInfo;
+  const isLoopback = /^(?:::1$|(?:::ffff:)?127\.)/.test(bound.address);
+  const ownNames = [...localhostAllowedHostnames(), hostnameOf(host), hostnameOf(bound.address)];
+  // Behind a proxy the public name is unknown, so only a loopback server can check Host.
+  const checkHost = isLoopback ? sdk.hostHeaderValidation(ownNames) : (): boolean => true;
+  const checkOrigin = sdk.originValidation(ownNames);
+  const handle = sdk.toNodeHandler(handler);
+
+  server.on("request", (request, response) => {
+    if (!checkHost(request, response) || !checkOrigin(request, response)) return;
+    if (request.url?.split("?")[0] !== PATH) return void response.writeHead(404).end();
+    handle(request, response).catch(() => response.destroy());
+  });
+
+  return {
+    url: `http://${hostnameOf(host)}:${bound.port}${PATH}`,
+    async close(): Promise<void> {
+      const closed = new Promise((resolve) => server.close(resolve));
+      await handler.close();
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}

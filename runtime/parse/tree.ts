@@ -1,0 +1,101 @@
+import type { $ZodCheck, $ZodLazy, $ZodType } from "zod/v4/core";
+
+/** The keys under which a Zod definition, or one of ours, holds other schemas. */
+export const CHILD_KEYS = [
+  "element",
+  "catchall",
+  "rest",
+  "keyType",
+  "valueType",
+  "left",
+  "right",
+  "innerType",
+  "in",
+  "out",
+] as const;
+export const LIST_KEYS = ["items", "tail", "options", "patternValues"] as const;
+
+export type AnyDef = { type: string; checks?: $ZodCheck[]; discriminator?: string } & {
+  shape?: Record<string, $ZodType>;
+} & Partial<Record<(typeof CHILD_KEYS)[number], $ZodType>> &
+  Partial<Record<(typeof LIST_KEYS)[number], $ZodType[]>>;
+
+export function defOf(schema: $ZodType): AnyDef {
+  return schema._zod.def as AnyDef;
+}
+
+export function lazyTarget(schema: $ZodType): $ZodType {
+  return (schema as $ZodLazy)._zod.innerType;
+}
+
+export function childrenOf(schema: $ZodType): $ZodType[] {
+  const def = defOf(schema);
+  if (def.type === "lazy") return [lazyTarget(schema)];
+  return [
+    ...Object.values(def.shape ?? {}),
+    ...CHILD_KEYS.flatMap((key) => def[key] ?? []),
+    ...LIST_KEYS.flatMap((key) => def[key] ?? []),
+  ];
+}
+
+// Allow lists: a kind that a later Zod adds counts as running user code.
+const PURE_TYPES = new Set(
+  `string number boolean null never any unknown enum literal template_literal object array tuple
+   record union intersection optional nullable nonoptional readonly lazy pipe`.split(/\s+/),
+);
+const PURE_CHECKS = new Set(
+  `greater_than less_than multiple_of number_format min_length max_length length_equals
+   string_format`.split(/\s+/),
+);
+
+export function isPureCheck(check: $ZodCheck): boolean {
+  return PURE_CHECKS.has(check._zod.def.check) && !("fn" in check._zod.def);
+}
+
+/** A default counts as a callback, because Zod does not show whether it is a function. */
+export function holdsCallback(schema: $ZodType): boolean {
+  const def = defOf(schema);
+  const isPure = PURE_TYPES.has(def.type) && !("transform" in def) && !("fn" in def);
+  return !isPure || !(def.checks ?? []).every(isPureCheck);
+}
+
+export function keepsExtraKeys({ type, catchall, rest, patternValues }: AnyDef): boolean {
+  if (type !== "object") return type === "record";
+  return [catchall, rest, ...(patternValues ?? [])].some((kept) => kept && defOf(kept).type !== "never");
+}
+
+function triesSeveralMembers(schema: $ZodType): boolean {
+  const { options, discriminator } = defOf(schema);
+  if (!options || discriminator !== undefined || schema._zod.traits.has("LosslessUnion")) return false;
+  return options.filter((option) => childrenOf(option).length > 0).length > 1;
+}
+
+export interface Traits {
+  hasCallbacks: boolean;
+  hasOpenKeys: boolean;
+  /** Some union may parse one value several times. */
+  backtracks: boolean;
+  /** Nodes with every shared schema written out; infinite when recursive. */
+  expandedSize: number;
+}
+
+export function traitsOf(root: $ZodType): Traits {
+  const traits = { hasCallbacks: false, hasOpenKeys: false, backtracks: false };
+  const sizes = new Map<AnyDef, number>();
+
+  function measure(schema: $ZodType): number {
+    const def = defOf(schema);
+    const known = sizes.get(def);
+    if (known !== undefined) return known;
+    sizes.set(def, Infinity);
+    traits.hasCallbacks ||= holdsCallback(schema);
+    traits.hasOpenKeys ||= keepsExtraKeys(def);
+    traits.backtracks ||= triesSeveralMembers(schema);
+    const size = childrenOf(schema).reduce((sum, child) => sum + measure(child), 1);
+    sizes.set(def, size);
+    return size;
+  }
+
+  const expandedSize = measure(root);
+  return { ...traits, expandedSize };
+}

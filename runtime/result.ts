@@ -1,0 +1,71 @@
+import * as z from "zod";
+import { finalizeIssues } from "./feedback.js";
+import { checkJson, survey, TOO_DEEP, tooDeep } from "./json.js";
+import { checkEnvelope, isMcpResult, type ToolResult } from "./mcp-result.js";
+import { createParser, type Parsed } from "./parse/parser.js";
+import type { Source } from "./source.js";
+import type { Eventually, ToolContext } from "./types.js";
+
+export function errorResult(text: string): ToolResult {
+  return { content: [{ type: "text", text }], isError: true };
+}
+
+/** Content that the author wrote stands as it is; otherwise the data is repeated as text. */
+function withData(result: ToolResult, data: unknown): ToolResult {
+  if (result.content.length === 0) result.content = [{ type: "text", text: JSON.stringify(data) }];
+  result.structuredContent = data;
+  return result;
+}
+
+function checkParsed({ value, issues }: Parsed): unknown {
+  if (issues.length > 0) throw new z.ZodRealError(finalizeIssues(issues));
+  return checkJson(value, "result", "drop");
+}
+
+function createOutputCheck(output: Source): (value: unknown) => Eventually<unknown> {
+  const parse = createParser(output);
+  return (value) => {
+    // Depth is judged after parsing, since the schema may strip what is too deep.
+    const explain = (error: unknown): never => {
+      throw error instanceof RangeError && survey(value) >= TOO_DEEP ? tooDeep("result", error) : error;
+    };
+    try {
+      const parsed = parse(value);
+      return parsed instanceof Promise ? parsed.then(checkParsed, explain) : checkParsed(parsed);
+    } catch (error) {
+      return explain(error);
+    }
+  };
+}
+
+/** Turns what a handler returned into what the client gets, or throws. */
+export function createResultWriter(
+  output: Source | undefined,
+): (returned: unknown, context: ToolContext) => Eventually<ToolResult> {
+  const checkOutput = output && createOutputCheck(output);
+
+  function addData(result: ToolResult, data: unknown): Eventually<ToolResult> {
+    if (!checkOutput) return withData(result, checkJson(data, "result"));
+    const checked = checkOutput(data);
+    return checked instanceof Promise
+      ? checked.then((settled) => withData(result, settled))
+      : withData(result, checked);
+  }
+
+  return (returned, context) => {
+    if (!isMcpResult(returned)) {
+      if (!output && typeof returned === "string") return { content: [{ type: "text", text: returned }] };
+      return output || returned !== undefined ? addData({ content: [] }, returned) : { content: [] };
+    }
+    if ("resultType" in returned) {
+      if (!context.mcp) throw new TypeError("Only an MCP client can be asked for more input.");
+      const request = Object.fromEntries(Object.entries(returned));
+      return checkJson(request, "mcpResult", "drop") as ToolResult;
+    }
+    const { structuredContent, ...envelope } = returned;
+    const result = checkEnvelope(envelope);
+    if (structuredContent !== undefined) return addData(result, structuredContent);
+    if (!output || result.isError) return result;
+    throw new TypeError("The tool has an `output`, so a successful mcpResult needs structuredContent.");
+  };
+}

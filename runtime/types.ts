@@ -1,0 +1,112 @@
+import type { ZodObject, ZodType } from "zod";
+import type { $ZodShape, $ZodType, input, output } from "zod/v4/core";
+import type { McpResult, PendingResult } from "./mcp-result.js";
+
+/** A Zod 4 schema, Classic or Mini, or a plain record of them. */
+export type InputSchema = $ZodType | $ZodShape;
+
+/** What a handler receives for a schema or a record of schemas. */
+export type InferSchema<Schema extends InputSchema> = Schema extends $ZodType
+  ? output<Schema>
+  : Schema extends $ZodShape
+    ? output<ZodObject<Schema>>
+    : never;
+
+/** Adapters add their context types here, so that the core names no optional peer. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface AdapterContexts {}
+
+/** A handler's second parameter. */
+export interface ToolContext {
+  /** Aborted when the caller cancels or disconnects. */
+  readonly signal: AbortSignal;
+  /** Reports progress to a client that asked for it. */
+  readonly progress: (done: number, total?: number, message?: string) => void;
+  /** Over MCP, the SDK's own request context. */
+  readonly mcp?: AdapterContexts extends { mcp: infer Context } ? Context : unknown;
+}
+
+export interface ToolAnnotations {
+  title?: string | undefined;
+  readOnlyHint?: boolean | undefined;
+  destructiveHint?: boolean | undefined;
+  idempotentHint?: boolean | undefined;
+  openWorldHint?: boolean | undefined;
+}
+
+export interface Icon {
+  src: string;
+  mimeType?: string | undefined;
+  sizes?: readonly string[] | undefined;
+  theme?: "light" | "dark" | undefined;
+}
+
+export interface ToolMetadata {
+  readonly title?: string | undefined;
+  readonly description?: string | undefined;
+  readonly annotations?: Readonly<ToolAnnotations> | undefined;
+  readonly icons?: readonly Icon[] | undefined;
+  readonly _meta?: Readonly<Record<string, unknown>> | undefined;
+}
+
+/** What `tool` returns. Spread it into another `tool` call to make a variant. */
+export interface ToolDefinition<
+  Args = never,
+  Result = unknown,
+  Input extends $ZodType = $ZodType,
+  Output extends $ZodType | undefined = $ZodType | undefined,
+> extends ToolMetadata {
+  readonly "~toolshape": "definition";
+  readonly input: Input;
+  readonly output: Output;
+  // No JSDoc on `execute`: the transformer would take it for a variant's description.
+  readonly execute: (input: Args, context: ToolContext) => Result | Promise<Result>;
+}
+
+export type Eventually<T> = T | Promise<T>;
+
+export type JsonSchema = Record<string, unknown>;
+
+/** A tool as MCP lists it. */
+export interface ToolDescriptor extends ToolMetadata {
+  readonly name: string;
+  readonly inputSchema: JsonSchema;
+  readonly outputSchema?: JsonSchema;
+}
+
+type DeepReadonly<T> = T extends string | number | boolean | Date
+  ? T
+  : T extends object
+    ? { readonly [Key in keyof T]: DeepReadonly<T[Key]> }
+    : T;
+
+type ResultWith<Data> =
+  | Data
+  | McpResult<{ structuredContent: Data }>
+  | McpResult<{ isError: true; structuredContent?: Data | undefined }>
+  | McpResult<PendingResult>;
+
+// Read-only, because `tool` infers a result as `const` in order to keep its literals.
+export type AllowedResult<Output> = [Output] extends [$ZodType]
+  ? ResultWith<DeepReadonly<input<Output>>>
+  : unknown;
+
+export type ArgsOf<Input, Args> = [Input] extends [InputSchema] ? InferSchema<Input> : Args;
+
+export type ZodOf<Input, Args> = [Input] extends [$ZodType]
+  ? Input
+  : [Input] extends [$ZodShape]
+    ? ZodObject<Input>
+    : ZodType<Args>;
+
+type KeyOfAny<T> = T extends unknown ? keyof T & string : never;
+
+export interface ToolOptions<Args, Result, Input, Output, Omitted> extends ToolMetadata {
+  readonly execute: (input: ArgsOf<Input, Args>, context: ToolContext) => Result | Promise<Result>;
+  /** Turns inference off for this tool. */
+  readonly input?: Input;
+  /** Constrains and parses what the handler returns. */
+  readonly output?: Output;
+  /** Optional keys that the model may neither see nor send. */
+  readonly omit?: Omitted & NoInfer<readonly KeyOfAny<ArgsOf<Input, Args>>[]>;
+}
