@@ -1,0 +1,109 @@
+// TypeScript 5 and 6, whose checker runs in this process.
+
+import path from "node:path";
+import type ts from "typescript";
+import type { Compiler, Property, Signature, Type } from "./compiler.js";
+
+function own(type: Type): ts.Type {
+  return type as ts.Type;
+}
+
+export function referencedProjects(program: ts.Program): ts.ResolvedProjectReference[] {
+  const projects = new Set(program.getResolvedProjectReferences());
+  for (const project of projects) for (const next of project?.references ?? []) projects.add(next);
+  return [...projects].filter((project) => project !== undefined);
+}
+
+export function declarationOutputs(host: typeof ts, { commandLine }: ts.ResolvedProjectReference): string[] {
+  return commandLine.fileNames
+    .flatMap((name) => (/\.d\.[cm]?ts$/.test(name) ? [] : host.getOutputFileNames(commandLine, name, false)))
+    .filter((name) => /\.d\.[cm]?ts$/.test(name));
+}
+
+export function createClassicCompiler(host: typeof ts, program: ts.Program): Compiler {
+  const checker = program.getTypeChecker();
+  const { configFilePath, strict, strictNullChecks } = program.getCompilerOptions();
+  const erasers = new Map(
+    referencedProjects(program)
+      .filter(({ commandLine }) => commandLine.options.removeComments)
+      .flatMap((project) => declarationOutputs(host, project).map((name) => [name, project.sourceFile.fileName])),
+  );
+
+  const toProperty = (symbol: ts.Symbol): Property => ({
+    name: symbol.name,
+    flags: symbol.flags,
+    declarations: symbol.declarations ?? [],
+    hasSymbolKey: (symbol.escapedName as string).startsWith("__@"),
+    type: () => checker.getTypeOfSymbol(symbol),
+  });
+
+  function toSignature(signature: ts.Signature): Signature {
+    const [first] = signature.parameters;
+    const declaration = first?.valueDeclaration as ts.ParameterDeclaration | undefined;
+    return {
+      declaration: signature.declaration as ts.SignatureDeclaration | undefined,
+      firstParameter: first && { type: checker.getTypeOfSymbol(first), declaration },
+      awaitedResult: () => checker.getAwaitedType(signature.getReturnType()),
+    };
+  }
+
+  return {
+    SyntaxKind: host.SyntaxKind,
+    TypeFlags: host.TypeFlags,
+    SymbolFlags: host.SymbolFlags,
+    ElementFlags: host.ElementFlags,
+    root: path.resolve(typeof configFilePath === "string" ? path.dirname(configFilePath) : "."),
+    // `strict` is on by default from TypeScript 6.
+    hasStrictNullChecks: strictNullChecks ?? strict ?? parseInt(host.version) >= 6,
+
+    isDefaultLibrary: (file) => program.isSourceFileDefaultLibrary(file),
+    commentsErasedBy: (file) => erasers.get(file.fileName),
+    defaultOf: (parameter) => parameter.default,
+    typeAt: (node) => checker.getTypeAtLocation(node),
+    declarationsAt(name) {
+      const symbol =
+        host.isShorthandPropertyAssignment(name.parent)
+          ? checker.getShorthandAssignmentValueSymbol(name.parent)
+          : checker.getSymbolAtLocation(name);
+      const target = symbol && symbol.flags & host.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+      return target?.declarations ?? [];
+    },
+    symbolOf(type) {
+      const symbol = own(type).getSymbol();
+      return symbol && { name: symbol.name, flags: symbol.flags, declarations: symbol.declarations ?? [] };
+    },
+    partsOf: (type) =>
+      type.flags & host.TypeFlags.StringMapping ? [(type as ts.StringMappingType).type] : (type as ts.UnionType).types,
+    textsOf: (template) => (template as ts.TemplateLiteralType).texts,
+    valueOf: (literal) =>
+      literal.flags & host.TypeFlags.BooleanLiteral
+        ? checker.typeToString(own(literal)) === "true"
+        : (literal as ts.StringLiteralType).value,
+    keysOf(mapped) {
+      // Resolving the members fills in this field, which has no public getter.
+      checker.getPropertiesOfType(own(mapped));
+      return Reflect.get(mapped, "constraintType") as Type | undefined;
+    },
+    listOf(type) {
+      const isTuple = checker.isTupleType(own(type));
+      if (!isTuple && !checker.isArrayType(own(type))) return undefined;
+      const elements = checker.getTypeArguments(type as ts.TypeReference);
+      if (!isTuple) return { elements: elements.slice(0, 1) };
+      const flags = (type as ts.TupleTypeReference).target.elementFlags;
+      return { elements: elements.slice(0, flags.length), flags };
+    },
+    propertiesOf: (type) => checker.getPropertiesOfType(own(type)).map(toProperty),
+    propertyOf(type, name) {
+      const symbol = checker.getPropertyOfType(own(type), name);
+      return symbol && toProperty(symbol);
+    },
+    indexSignaturesOf: (type) =>
+      checker.getIndexInfosOfType(own(type)).map((info) => ({ key: info.keyType, value: info.type, declaration: info.declaration })),
+    callSignaturesOf: (type) => own(type).getCallSignatures().map(toSignature),
+    isCallable: (type) => own(type).getCallSignatures().length + own(type).getConstructSignatures().length > 0,
+    isUnresolved: (type) => ["error", "unresolved"].includes(Reflect.get(type, "intrinsicName") as string),
+    isAssignable: (source, target) => checker.isTypeAssignableTo(own(source), own(target)),
+    isImpossible: (type) => checker.isTypeAssignableTo(own(type), checker.getNeverType()),
+    print: (type) => checker.typeToString(own(type)),
+  };
+}

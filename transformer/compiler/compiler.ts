@@ -1,0 +1,89 @@
+import type ts from "typescript";
+
+/** Syntax trees have the same structure on every compiler, though not the same `kind` numbers. */
+export type Node = ts.Node;
+export type SourceFile = ts.SourceFile;
+
+export interface Type {
+  readonly flags: number;
+}
+
+export interface Declared {
+  readonly name: string;
+  readonly flags: number;
+  readonly declarations: readonly Node[];
+}
+
+export interface Property extends Declared {
+  readonly hasSymbolKey: boolean;
+  type(): Type;
+}
+
+export interface IndexSignature {
+  readonly key: Type;
+  readonly value: Type;
+  readonly declaration: Node | undefined;
+}
+
+export interface Signature {
+  readonly declaration: ts.SignatureDeclaration | undefined;
+  readonly firstParameter: { type: Type; declaration: ts.ParameterDeclaration | undefined } | undefined;
+  awaitedResult(): Type | undefined;
+}
+
+/** An array has one element and no flags; a tuple has `ElementFlags` for each. */
+export interface List {
+  readonly elements: readonly Type[];
+  readonly flags?: readonly number[];
+}
+
+/** All that `read/` asks of a compiler. It answers questions and holds no rule about types. */
+export interface Compiler {
+  readonly SyntaxKind: typeof ts.SyntaxKind;
+  readonly TypeFlags: typeof ts.TypeFlags;
+  readonly SymbolFlags: typeof ts.SymbolFlags;
+  readonly ElementFlags: typeof ts.ElementFlags;
+  /** The folder of the project's tsconfig. */
+  readonly root: string;
+  readonly hasStrictNullChecks: boolean;
+
+  /** Announces the calls that are about to be read, so that questions can be batched. */
+  prefetch?(calls: readonly ts.CallExpression[]): void;
+
+  isDefaultLibrary(file: SourceFile): boolean;
+  /** The tsconfig of the referenced project that wrote this file without comments, if one did. */
+  commentsErasedBy(file: SourceFile): string | undefined;
+
+  defaultOf(parameter: ts.TypeParameterDeclaration): Node | undefined;
+  typeAt(node: Node): Type;
+  /** What a name refers to, through imports and re-exports. */
+  declarationsAt(name: Node): readonly Node[];
+
+  symbolOf(type: Type): Declared | undefined;
+  /** A union's or an intersection's members, a template's placeholders, or a string mapping's argument. */
+  partsOf(type: Type): readonly Type[];
+  textsOf(template: Type): readonly string[];
+  valueOf(literal: Type): string | number | boolean;
+  /** The type that a mapped type takes its keys from. */
+  keysOf(mapped: Type): Type | undefined;
+  listOf(type: Type): List | undefined;
+  propertiesOf(type: Type): readonly Property[];
+  propertyOf(type: Type, name: string): Property | undefined;
+  indexSignaturesOf(type: Type): readonly IndexSignature[];
+  callSignaturesOf(type: Type): readonly Signature[];
+  isCallable(type: Type): boolean;
+  isUnresolved(type: Type): boolean;
+  isAssignable(source: Type, target: Type): boolean;
+  /** True of an intersection whose sides contradict each other. */
+  isImpossible(type: Type): boolean;
+  print(type: Type): string;
+}
+
+/** The last identifier of the name in a type reference, a base or an import type. */
+export function referencedName(node: Node): Node | undefined {
+  const { typeName, expression, qualifier } = node as Partial<
+    Pick<ts.TypeReferenceNode, "typeName"> & Pick<ts.ExpressionWithTypeArguments, "expression"> & Pick<ts.ImportTypeNode, "qualifier">
+  >;
+  const name = (typeName ?? qualifier ?? expression) as (Node & { right?: Node; name?: Node }) | undefined;
+  return name?.right ?? name?.name ?? name;
+}

@@ -1,0 +1,81 @@
+// How to write what Zod's own API cannot say exactly.
+
+import { valueText } from "./text.js";
+
+export interface Extras {
+  rest: string | undefined;
+  patterns: [pattern: string, value: string][];
+  hidden: string[];
+}
+
+export interface Dialect {
+  /** Joins the entries of an object or a list. */
+  group(open: string, entries: string[], close: string): string;
+  format(name: string): string;
+  date(direction: "input" | "output"): string;
+  exactObject(shape: string, extras: Extras): string;
+  losslessUnion(members: string): string;
+  spreadTuple(items: string, rest: string, tail: string[]): string;
+  items(list: string, rules: { minItems?: number; maxItems?: number; uniqueItems?: true }): string;
+  named(name: string, body: string): string;
+}
+
+/** For built code. The runtime's `z` has these, and it stays on one line to spare source maps. */
+export const BUILT: Dialect = {
+  group: (open, entries, close) =>
+    open === "{" && entries.length > 0 ? `{ ${entries.join(", ")} }` : open + entries.join(", ") + close,
+  format: (name) => `z.format(${valueText(name)})`,
+  date: () => "z.jsonDate()",
+  exactObject(shape, { rest, patterns, hidden }) {
+    const extras = [
+      ...(rest ? [`rest: ${rest}`] : []),
+      ...(patterns.length > 0 ? [`patterns: [${patterns.map((pair) => `[${pair.join(", ")}]`).join(", ")}]`] : []),
+      ...(hidden.length > 0 ? [`hidden: ${valueText(hidden)}`] : []),
+    ];
+    return `z.exactObject(${shape}${extras.length > 0 ? `, { ${extras.join(", ")} }` : ""})`;
+  },
+  losslessUnion: (members) => `z.losslessUnion(${members})`,
+  spreadTuple: (items, rest, tail) => `z.spreadTuple(${items}, ${rest}, [${tail.join(", ")}])`,
+  items: (list, rules) => `z.items(${list}, ${valueText(rules)})`,
+  named: (name, body) => `z.named(${valueText(name)}, () => ${body})`,
+};
+
+const DATE_TIME = "z.iso.datetime({ offset: true })";
+const ZOD_FORMATS: Record<string, string> = {
+  uri: "z.url()",
+  uuid: "z.guid()",
+  "date-time": DATE_TIME,
+  date: "z.iso.date()",
+  time: `z.stringFormat("time", /^\\d\\d:\\d\\d:\\d\\d(?:\\.\\d+)?(?:Z|[+-]\\d\\d:\\d\\d)$/)`,
+  duration: "z.iso.duration()",
+};
+
+/** For a person who takes a schema over: plain Zod, with a comment wherever it falls short. */
+export const PLAIN: Dialect = {
+  group(open, entries, close) {
+    const line = BUILT.group(open, entries, close);
+    if (line.length <= 60 && !line.includes("\n")) return line;
+    return `${open}\n${entries.map((entry) => `  ${entry.replaceAll("\n", "\n  ")},\n`).join("")}${close}`;
+  },
+  format: (name) => ZOD_FORMATS[name] ?? `z.${name}()`,
+  date: (direction) =>
+    direction === "input"
+      ? `${DATE_TIME}.transform((text) => new Date(text))`
+      : `z.date().transform((date) => date.toISOString()).pipe(${DATE_TIME})`,
+  exactObject(shape, { rest, patterns, hidden }) {
+    const values = [...patterns.map(([, value]) => value), ...(rest && rest !== "z.never()" ? [rest] : [])];
+    if (values.length === 0) return `/* Zod takes an inherited key for a sent one */ z.object(${shape})`;
+    const value = values.length === 1 ? values.join() : `z.union([${values.join(", ")}])`;
+    const gap = hidden.length > 0 ? "lets hidden keys through: list them in `omit`" : "does not check key patterns";
+    return `/* this ${gap} */ z.object(${shape}).catchall(${value})`;
+  },
+  losslessUnion: (members) => `/* Zod keeps only the keys of the first member that fits */ z.union(${members})`,
+  spreadTuple: (items, rest, tail) =>
+    `/* Zod cannot count from the end */ z.tuple(${items}, z.union([${[rest, ...tail].join(", ")}]))`,
+  items: (list, { minItems, maxItems, uniqueItems }) =>
+    list +
+    (minItems === undefined ? "" : `.check(z.minLength(${minItems}))`) +
+    (maxItems === undefined ? "" : `.check(z.maxLength(${maxItems}))`) +
+    (uniqueItems ? ".refine((items) => new Set(items.map((item) => JSON.stringify(item))).size === items.length).meta({ uniqueItems: true })" : ""),
+  named: (name, body) => `z.lazy((): z.ZodType => ${body}).meta({ id: ${valueText(name)} })`,
+};

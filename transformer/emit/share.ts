@@ -1,0 +1,71 @@
+// Decides what is written once: in the emitted code, and in the published schema.
+
+import { childrenOf, labelOf, mapChildren, reachableFrom, type Shape } from "../model/shape.js";
+
+/** Merges shapes of equal structure, so that the result does not depend on the compiler's type identity. */
+export function mergeEqual(root: Shape): Shape {
+  const shapes = [...reachableFrom(root)];
+  const indexes = new Map(shapes.map((shape, index) => [shape, index]));
+  const children = shapes.map((shape) => childrenOf(shape).map((child) => indexes.get(child) as number));
+
+  // Each round splits the groups whose members' children are in different groups.
+  let keys = shapes.map(labelOf);
+  let groups: number[] = [];
+  for (let count = 0; ; ) {
+    const firsts = new Map<string, number>();
+    groups = keys.map((key, index) => firsts.get(key) ?? (firsts.set(key, index), index));
+    if (firsts.size === shapes.length) return root;
+    if (firsts.size === count) break;
+    count = firsts.size;
+    keys = groups.map((group, index) => `${group}:${children[index]?.map((child) => groups[child]).join()}`);
+  }
+
+  const merged = groups.map((group, index) => (group === index ? { ...shapes[index] } : undefined) as Shape);
+  const mergedOf = (shape: Shape): Shape => merged[groups[indexes.get(shape) as number] as number] as Shape;
+  for (const shape of merged) if (shape) Object.assign(shape, mapChildren(shape, mergedOf));
+  return mergedOf(root);
+}
+
+export interface Sharing {
+  uses: Map<Shape, number>;
+  /** Published under `$defs`. */
+  defined: Set<Shape>;
+}
+
+/** Models mishandle `$ref`, so only a schema that would be large has its smaller repeats moved. */
+const INLINE_LIMITS = [1000, 250, 60];
+const COMFORTABLE_SIZE = 32_000;
+const REFERENCE_SIZE = 30;
+
+function ownSize(shape: Shape): number {
+  return labelOf(shape).length + 10;
+}
+
+export function planSharing(root: Shape): Sharing {
+  const uses = new Map<Shape, number>();
+  const recursive = new Set<Shape>();
+  const childrenFirst = new Set<Shape>();
+  (function visit(shape: Shape): void {
+    const count = (uses.get(shape) ?? 0) + 1;
+    uses.set(shape, count);
+    if (count > 1) return void (childrenFirst.has(shape) || recursive.add(shape));
+    childrenOf(shape).forEach(visit);
+    childrenFirst.add(shape);
+  })(root);
+
+  let defined = recursive;
+  for (const limit of INLINE_LIMITS) {
+    defined = new Set(recursive);
+    const sizes = new Map<Shape, number>();
+    let total = 0;
+    for (const shape of childrenFirst) {
+      let size = ownSize(shape);
+      for (const child of childrenOf(shape)) size += defined.has(child) ? REFERENCE_SIZE : (sizes.get(child) ?? 0);
+      sizes.set(shape, size);
+      if (size > limit && (uses.get(shape) ?? 0) > 1) defined.add(shape);
+      if (defined.has(shape) || shape === root) total += size;
+    }
+    if (total <= COMFORTABLE_SIZE) break;
+  }
+  return { uses, defined };
+}

@@ -1,0 +1,162 @@
+// A draft holds its faults as shapes, so that it can be shared between tools. This turns it into
+// one tool's schema, with the faults as findings that have a path.
+
+import { findLacks } from "./json-form.js";
+import type { Options } from "./options.js";
+import { ANY_KEY, ELEMENT, faults, formatPath, type Fault, type Path, type Site } from "./problems.js";
+import { childrenOf, core, isContainer, mapChildren, type Field, type ObjectShape, type Shape } from "./shape.js";
+import { inOrder } from "./unions.js";
+
+export const MAX_DEPTH = 100;
+
+export interface Finding {
+  fault: Fault;
+  path: Path;
+  /** The nearest property that the user can edit, if there is one. */
+  site: Site | undefined;
+}
+
+export interface Finished {
+  shape: Shape;
+  findings: Finding[];
+  notes: string[];
+}
+
+type Place = Omit<Finding, "fault">;
+type ChoiceShape = Extract<Shape, { kind: "choice" }>;
+
+/** By the shortest way to each shape, since a walk through cycles may take any detour. */
+function depthOf(root: Shape): number {
+  const seen = new Set([root]);
+  let depth = 0;
+  for (let level = [root]; ; depth++) {
+    const next: Shape[] = [];
+    for (const shape of level) {
+      for (const child of childrenOf(shape)) {
+        if (!seen.has(child)) (isContainer(shape) ? next : level).push(child);
+        seen.add(child);
+      }
+    }
+    if (!level.some(isContainer)) return depth;
+    level = next;
+  }
+}
+
+function keepsExtraKeys({ rest, patterns }: ObjectShape): boolean {
+  return patterns.length > 0 || (rest !== undefined && rest.kind !== "never");
+}
+
+function hiddenKeys(shape: Shape): string[] {
+  const object = core(shape);
+  return object.kind === "object" ? object.fields.filter((field) => field.isHidden).map(({ name }) => name) : [];
+}
+
+/** A key that one member hides must not get in through another's index signature. */
+function alsoHiding(shape: Shape, keys: string[]): Shape {
+  if (keys.length === 0) return shape;
+  if ("inner" in shape) return mapChildren(shape, (inner) => alsoHiding(inner, keys));
+  return shape.kind === "object" && keepsExtraKeys(shape) ? { ...shape, hidden: [...shape.hidden, ...keys] } : shape;
+}
+
+export function finish(draft: Shape, direction: "input" | "output", options: Options): Finished {
+  const lacks = findLacks(draft);
+  const findings: Finding[] = [];
+  const notes: string[] = [];
+  const finished = new Map<Shape, Shape>();
+  const unfinished = new Set<Shape>();
+  let deepPlace: Place | undefined;
+
+  const step = ({ path, site }: Place, key: Path[number]): Place => ({ path: [...path, key], site });
+
+  function causeOf(shape: Shape, path: Path): { fault: Fault; path: Path } {
+    if (shape.kind === "unsupported") return { fault: shape.fault, path };
+    const { part, steps } = lacks.get(shape) ?? { steps: [] };
+    return causeOf(part as Shape, [...path, ...steps]);
+  }
+
+  function leaveOut(what: string, shape: Shape, { path }: Place): void {
+    const cause = causeOf(shape, []);
+    const subject = cause.path.length > 0 ? `its "${formatPath(cause.path)}"` : "it";
+    notes.push(`${formatPath(path) || "(root)"}: ${what} left out, as ${subject} ${cause.fault.what}`);
+  }
+
+  function finishField(field: Field, parent: Place): Field | undefined {
+    const place = { path: [...parent.path, field.name], site: (!field.inLibrary && field.site) || parent.site };
+    if (field.isHidden) {
+      if (!field.isOptional && direction === "input") findings.push({ fault: faults.hiddenRequired(), ...place });
+      return undefined;
+    }
+    if (field.inLibrary && lacks.has(field.shape)) return void leaveOut("was", field.shape, place);
+    return { name: field.name, isOptional: field.isOptional, shape: visit(field.shape, place) };
+  }
+
+  function finishObject(object: ObjectShape, place: Place): Shape {
+    const finishValue = (value: Shape): Shape => {
+      if (!object.inLibrary || !lacks.has(value)) return visit(value, step(place, ANY_KEY));
+      leaveOut("was", value, step(place, ANY_KEY));
+      return { kind: "never" };
+    };
+    const fields = object.fields.flatMap((field) => finishField(field, place) ?? []);
+    const patterns = object.patterns.map(({ pattern, value }) => ({ pattern, value: finishValue(value) }));
+    const rest = object.rest && finishValue(object.rest);
+    const result: ObjectShape = { kind: "object", name: object.name, fields, patterns, rest, hidden: [] };
+    if (keepsExtraKeys(result)) {
+      const absent = new Set([...object.hidden, ...object.fields.map(({ name }) => name)]);
+      for (const { name } of fields) absent.delete(name);
+      result.hidden = [...absent];
+    }
+    return result;
+  }
+
+  function finishChoice({ choices, name }: ChoiceShape, place: Place): Shape {
+    const hidden = choices.flatMap(({ shape }) => hiddenKeys(shape));
+    const members = inOrder(choices).flatMap(({ shape, inLibrary }) => {
+      if (!inLibrary || !lacks.has(shape)) return visit(alsoHiding(shape, hidden), place);
+      leaveOut("a union member was", shape, place);
+      return [];
+    });
+    const [first = { kind: "null" }, ...others] = members.filter(({ kind }) => kind !== "null");
+    const inner: Shape = others.length > 0 ? { kind: "union", members: [first, ...others], name } : first;
+    return others.length + 1 < members.length ? { kind: "nullable", inner } : inner;
+  }
+
+  function finishContainer(shape: Shape, place: Place): Shape {
+    if (shape.kind === "object") return finishObject(shape, place);
+    const items: Shape[] = shape.kind === "tuple" ? shape.items : [];
+    return mapChildren(shape, (child) => visit(child, step(place, items.includes(child) ? items.indexOf(child) : ELEMENT)));
+  }
+
+  function visitContainer(shape: Shape, place: Place): Shape {
+    if (unfinished.has(shape) && options.types === "basic") {
+      findings.push({ fault: faults.needsFullTypes("recursive"), ...place });
+    }
+    const known = finished.get(shape);
+    if (known) return known;
+    if (place.path.length >= MAX_DEPTH) deepPlace ??= place;
+    // Filled in afterwards, so that a cycle can point at it.
+    const result = { kind: shape.kind } as Shape;
+    finished.set(shape, result);
+    unfinished.add(shape);
+    Object.assign(result, finishContainer(shape, place));
+    unfinished.delete(shape);
+    return result;
+  }
+
+  function visit(shape: Shape, place: Place): Shape {
+    if (shape.kind === "flagged") {
+      if (shape.isTolerated) notes.push(`${formatPath(place.path) || "(root)"}: a tag was skipped, as it ${shape.fault.what}`);
+      else findings.push({ fault: shape.fault, ...place });
+      return visit(shape.inner, place);
+    }
+    if (lacks.has(shape)) {
+      findings.push({ ...causeOf(shape, place.path), site: place.site });
+      return { kind: "never" };
+    }
+    if (shape.kind === "choice") return finishChoice(shape, place);
+    return isContainer(shape) ? visitContainer(shape, place) : mapChildren(shape, (child) => visit(child, place));
+  }
+
+  const shape = visit(draft, { path: [], site: undefined });
+  if (deepPlace && depthOf(shape) > MAX_DEPTH) findings.push({ fault: faults.tooDeep(MAX_DEPTH), ...deepPlace });
+  return { shape, findings, notes };
+}

@@ -1,0 +1,44 @@
+import type { Problem, Site } from "./problems.js";
+import type { Shape } from "./shape.js";
+
+export interface Metadata {
+  title?: string;
+  description?: string;
+  annotations?: Record<string, boolean>;
+}
+
+/** What was read for one `tool` or `schemaOf` call. */
+export interface Inference {
+  kind: "tool" | "schemaOf";
+  name: string;
+  site: Site;
+  input?: Shape | undefined;
+  output?: Shape | undefined;
+  /** From comments. At run time the tool's own fields win. */
+  metadata: Metadata;
+  /** The fields that the tool sets itself, with the value where it is a plain string. */
+  given: Partial<Record<"input" | "output" | "title" | "description", string | true>>;
+  /** What was left out or read loosely. */
+  notes: string[];
+  problems: Problem[];
+}
+
+/** One more argument for a call. */
+export interface Edit {
+  /** Where the call ends, which identifies it. */
+  callEnd: number;
+  /** Where the argument goes in the text. */
+  position: number;
+  isFirstArgument: boolean;
+  /** One expression, on one line. */
+  text: string;
+}
+
+/** The analysis of one file, as plain data. Every host applies the same plan. */
+export interface Plan {
+  inferences: Inference[];
+  edits: Edit[];
+  problems: Problem[];
+}
+
+export const EMPTY_PLAN: Plan = { inferences: [], edits: [], problems: [] };

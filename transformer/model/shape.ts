@@ -1,0 +1,187 @@
+import type { Fault, Site } from "./problems.js";
+
+export type Literal = string | number | boolean;
+export type Json = Literal | null | Json[] | { [key: string]: Json };
+
+/** What tags and template literals ask of a value, under JSON Schema's names. */
+export interface Rules {
+  minimum?: number;
+  maximum?: number;
+  exclusiveMinimum?: number;
+  exclusiveMaximum?: number;
+  integer?: true;
+  multipleOf?: number[];
+  minLength?: number;
+  maxLength?: number;
+  pattern?: string[];
+  format?: string;
+  minItems?: number;
+  maxItems?: number;
+  uniqueItems?: true;
+}
+
+/** What is published and never enforced. */
+export interface Notes {
+  description?: string;
+  default?: Json;
+  examples?: Json[];
+  deprecated?: true;
+}
+
+export interface Field {
+  name: string;
+  isOptional: boolean;
+  shape: Shape;
+  /** In a draft: where it is declared, and whether the user cannot edit it there. */
+  site?: Site | undefined;
+  inLibrary?: boolean;
+  isHidden?: boolean;
+}
+
+export interface ObjectShape {
+  kind: "object";
+  name?: string | undefined;
+  fields: Field[];
+  /** For keys that match no field and no pattern. Without it they are stripped. */
+  rest?: Shape | undefined;
+  patterns: { pattern: string; value: Shape }[];
+  /** Keys to strip although `rest` or a pattern would keep them. */
+  hidden: string[];
+  inLibrary?: boolean;
+}
+
+export interface TupleShape {
+  kind: "tuple";
+  items: Shape[];
+  /** How many of the items must be there. */
+  required: number;
+  rest?: Shape | undefined;
+  tail: Shape[];
+}
+
+export interface Choice {
+  shape: Shape;
+  /** Its place in the union as the author wrote it; equal where that is unknown. */
+  rank: number;
+  /** It may be left out if it has no JSON form. */
+  inLibrary: boolean;
+}
+
+/** A graph with sharing and cycles. Reading gives a draft; `finish` removes the last three kinds. */
+export type Shape =
+  | { kind: "string" | "number"; rules: Rules }
+  | { kind: "boolean" | "null" | "date" | "unknown" | "never" }
+  | { kind: "literal"; values: Literal[]; name?: string | undefined }
+  | { kind: "array"; element: Shape }
+  | TupleShape
+  | ObjectShape
+  | { kind: "union"; members: Shape[]; name?: string | undefined }
+  | { kind: "nullable" | "optional"; inner: Shape }
+  | { kind: "limited"; inner: Shape; rules: Rules }
+  | { kind: "noted"; inner: Shape; notes: Notes }
+  | { kind: "choice"; choices: Choice[]; name?: string | undefined }
+  | { kind: "flagged"; inner: Shape; fault: Fault; isTolerated: boolean }
+  | { kind: "unsupported"; fault: Fault };
+
+export function emptyObject(): ObjectShape {
+  return { kind: "object", fields: [], patterns: [], hidden: [] };
+}
+
+export function unsupported(fault: Fault): Shape {
+  return { kind: "unsupported", fault };
+}
+
+/** The shape under every wrapper. */
+export function core(shape: Shape): Shape {
+  return "inner" in shape ? core(shape.inner) : shape;
+}
+
+export function isContainer({ kind }: Shape): boolean {
+  return kind === "object" || kind === "array" || kind === "tuple";
+}
+
+/** The members of a union, or the one shape, each without its wrappers. */
+export function alternativesOf(shape: Shape): Shape[] {
+  const inner = core(shape);
+  const isUnion = inner.kind === "union" || inner.kind === "choice";
+  return isUnion ? childrenOf(inner).flatMap(alternativesOf) : [inner];
+}
+
+export function mapChildren(shape: Shape, map: (child: Shape) => Shape): Shape {
+  if ("inner" in shape) return { ...shape, inner: map(shape.inner) };
+  switch (shape.kind) {
+    case "array":
+      return { ...shape, element: map(shape.element) };
+    case "tuple":
+      return {
+        ...shape,
+        items: shape.items.map((item) => map(item)),
+        rest: shape.rest && map(shape.rest),
+        tail: shape.tail.map((item) => map(item)),
+      };
+    case "object":
+      return {
+        ...shape,
+        fields: shape.fields.map((field) => ({ ...field, shape: map(field.shape) })),
+        patterns: shape.patterns.map(({ pattern, value }) => ({ pattern, value: map(value) })),
+        rest: shape.rest && map(shape.rest),
+      };
+    case "union":
+      return { ...shape, members: shape.members.map((member) => map(member)) };
+    case "choice":
+      return { ...shape, choices: shape.choices.map((each) => ({ ...each, shape: map(each.shape) })) };
+    default:
+      return shape;
+  }
+}
+
+export function childrenOf(shape: Shape): Shape[] {
+  if ("inner" in shape) return [shape.inner];
+  switch (shape.kind) {
+    case "array":
+      return [shape.element];
+    case "tuple":
+      return [...shape.items, ...(shape.rest ? [shape.rest] : []), ...shape.tail];
+    case "object": {
+      const children = shape.fields.map((field) => field.shape);
+      for (const { value } of shape.patterns) children.push(value);
+      if (shape.rest) children.push(shape.rest);
+      return children;
+    }
+    case "union":
+      return shape.members;
+    case "choice":
+      return shape.choices.map((choice) => choice.shape);
+    default:
+      return [];
+  }
+}
+
+/** Every shape that the root reaches, nearest first. */
+export function reachableFrom(root: Shape): Set<Shape> {
+  const shapes = new Set([root]);
+  for (const shape of shapes) for (const child of childrenOf(shape)) shapes.add(child);
+  return shapes;
+}
+
+/** All that tells a shape from another with the same children. Names do not. */
+export function labelOf(shape: Shape): string {
+  switch (shape.kind) {
+    case "string":
+    case "number":
+    case "limited":
+      return shape.kind + JSON.stringify(shape.rules);
+    case "literal":
+      return shape.kind + JSON.stringify(shape.values);
+    case "noted":
+      return shape.kind + JSON.stringify(shape.notes);
+    case "tuple":
+      return `${shape.kind} ${shape.required} ${shape.items.length} ${shape.tail.length}`;
+    case "object": {
+      const keys = shape.fields.map(({ name, isOptional }) => (isOptional ? "?" : "!") + name);
+      return shape.kind + JSON.stringify([keys, shape.patterns.map(({ pattern }) => pattern), shape.hidden]);
+    }
+    default:
+      return shape.kind;
+  }
+}

@@ -1,0 +1,95 @@
+import type { Type } from "../compiler/compiler.js";
+import { MAX_DEPTH, type Finding } from "../model/finish.js";
+import { ELEMENT, faults } from "../model/problems.js";
+import { emptyObject, type Field, type Shape } from "../model/shape.js";
+import { createClassifier, membersOf, type View } from "./classify.js";
+import type { Context } from "./context.js";
+import { readList } from "./lists.js";
+import { readObject } from "./objects.js";
+import { Tagger } from "./tagging.js";
+import { readValue, type Position } from "./values.js";
+import { NO_SCOPE, Syntax, type Leaf } from "./written.js";
+
+type Step = Pick<Field, "name" | "site"> | undefined;
+
+// An ever-expanding generic never repeats a type, so only a limit ends it. These are generous,
+// since a walk through mutually recursive types goes much deeper than they nest.
+const MAX_WALK_DEPTH = 3 * MAX_DEPTH;
+const MAX_CONTAINERS = 100_000;
+
+class Endless extends Error {}
+
+/** Reads types into drafts. Each object and list is read once per program, for all its tools. */
+export class Reader {
+  readonly syntax: Syntax;
+  readonly tagger: Tagger;
+  readonly classify: (type: Type) => View;
+  readonly #containers = new Map<Type, Map<string, Shape>>();
+  #trail: Step[] = [];
+  #count = 0;
+
+  constructor(readonly context: Context) {
+    this.syntax = new Syntax(context);
+    this.tagger = new Tagger(context);
+    this.classify = createClassifier(context);
+  }
+
+  membersOf(type: Type): readonly Type[] {
+    return membersOf(this.context, type);
+  }
+
+  readRoot(position: Position): Shape | Finding {
+    this.#trail = [];
+    this.#count = 0;
+    try {
+      return readValue(this, position);
+    } catch (error) {
+      if (!(error instanceof Endless)) throw error;
+      // Some of them are half read.
+      this.#containers.clear();
+      const steps = this.#trail.slice(0, MAX_DEPTH);
+      const site = steps.findLast((step) => step?.site)?.site;
+      return { fault: faults.tooDeep(MAX_DEPTH), path: steps.map((step) => step?.name ?? ELEMENT), site };
+    }
+  }
+
+  inside(step: Step, read: () => Shape): Shape {
+    if (this.#trail.push(step) > MAX_WALK_DEPTH) throw new Endless();
+    const shape = read();
+    this.#trail.pop();
+    return shape;
+  }
+
+  container(type: Type, view: Extract<View, { kind: "list" | "object" }>, written: readonly Leaf[], inLibrary: boolean): Shape {
+    const leaves = view.kind === "list" ? this.#listLeaves(type, written) : this.#objectLeaves(view, written);
+    const key = `${Number(inLibrary)} ${leaves.map((leaf) => this.syntax.keyOf(leaf)).join()}`;
+    const variants = this.#containers.get(type) ?? new Map<string, Shape>();
+    const known = variants.get(key);
+    if (known) return known;
+    if (++this.#count > MAX_CONTAINERS) throw new Endless();
+
+    // Filled in afterwards, so that a cycle can point at it. Until then only its kind is known.
+    const shape = view.kind === "object" ? emptyObject() : ({ kind: view.list.flags ? "tuple" : "array" } as Shape);
+    this.#containers.set(type, variants.set(key, shape));
+    if (view.kind === "list") Object.assign(shape, readList(this, view.list, leaves, inLibrary));
+    else if (shape.kind === "object") readObject(this, { type, view, leaves, inLibrary }, shape);
+    return shape;
+  }
+
+  /** For an interface that extends `Array`, the element was written in its base. */
+  #listLeaves(type: Type, written: readonly Leaf[]): Leaf[] {
+    const lists = written.filter((leaf) => leaf.kind === "list");
+    const { compiler } = this.context;
+    if (lists.length > 0 || compiler.listOf(type)) return lists;
+    const own = this.#objectLeaves({ declarations: compiler.symbolOf(type)?.declarations ?? [] }, written);
+    return this.syntax.lendersOf(own).filter((leaf) => leaf.kind === "list");
+  }
+
+  /** The same wherever a plain interface is used, so that it is read once. */
+  #objectLeaves({ declarations }: { declarations: readonly Leaf["node"][] }, written: readonly Leaf[]): Leaf[] {
+    return declarations.flatMap((node): Leaf[] => {
+      const generic = written.filter((leaf) => leaf.kind === "object" && leaf.scope.size > 0 && leaf.declarations.includes(node));
+      return generic.length > 0 ? generic : [{ kind: "object", node, scope: NO_SCOPE, declarations: [node] }];
+    });
+  }
+}
