@@ -8,12 +8,16 @@ type ModelContent = Extract<ModelOutput, { type: "content" }>["value"][number];
 
 function textOf(block: ContentBlock): string {
   if (block.type === "text") return block.text;
-  return block.type === "resource" && "text" in block.resource ? block.resource.text : JSON.stringify(block);
+  return block.type === "resource" && "text" in block.resource
+    ? block.resource.text
+    : JSON.stringify(block);
 }
 
 function toModelContent(block: ContentBlock): ModelContent {
-  if (block.type === "image") return { type: "image-data", data: block.data, mediaType: block.mimeType };
-  if (block.type === "audio") return { type: "file-data", data: block.data, mediaType: block.mimeType };
+  if (block.type === "image")
+    return { type: "image-data", data: block.data, mediaType: block.mimeType };
+  if (block.type === "audio")
+    return { type: "file-data", data: block.data, mediaType: block.mimeType };
   if (block.type === "resource" && "blob" in block.resource) {
     const { blob, mimeType = "application/octet-stream" } = block.resource;
     return { type: "file-data", data: blob, mediaType: mimeType };
@@ -31,11 +35,15 @@ function toModelOutput({ content, structuredContent, isError }: ToolResult): Mod
   }
   if (isError) return { type: "error-text", value: texts.join("\n") };
   if (texts.length < parts.length) return { type: "content", value: parts };
-  if (json !== undefined && parts.length === 1) return { type: "json", value: structuredContent as JSONValue };
+  if (json !== undefined && parts.length === 1)
+    return { type: "json", value: structuredContent as JSONValue };
   return { type: "text", value: texts.join("\n") };
 }
 
-function toAiTool(registry: Registry, { name, title, description, inputSchema }: ToolDescriptor): Tool<unknown, ToolResult> {
+function toAiTool(
+  registry: Registry,
+  { name, title, description, inputSchema }: ToolDescriptor,
+): Tool<unknown, ToolResult> {
   return {
     title,
     description,
@@ -48,5 +56,7 @@ function toAiTool(registry: Registry, { name, title, description, inputSchema }:
 
 /** A registry's tools as a tool set for the AI SDK's `generateText` and `streamText`. */
 export function toAiTools(registry: Registry): Record<string, Tool<unknown, ToolResult>> {
-  return Object.fromEntries(registry.list().map((descriptor) => [descriptor.name, toAiTool(registry, descriptor)]));
+  return Object.fromEntries(
+    registry.list().map((descriptor) => [descriptor.name, toAiTool(registry, descriptor)]),
+  );
 }

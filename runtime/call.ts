@@ -40,7 +40,11 @@ export function createCall(toolName: string, parts: ToolParts, onError: ErrorHan
     return errorResult("Tool execution failed");
   }
 
-  function execute(parsed: Parsed, context: ToolContext, signal?: AbortSignal): Eventually<ToolResult> {
+  function execute(
+    parsed: Parsed,
+    context: ToolContext,
+    signal?: AbortSignal,
+  ): Eventually<ToolResult> {
     signal?.throwIfAborted();
     if (parsed.issues.length > 0) return errorResult(describeIssues(parsed.issues));
     const returned = parts.execute.call(parts.receiver, parsed.value, context);

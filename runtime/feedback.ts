@@ -35,7 +35,11 @@ function expectation(issues: readonly $ZodIssue[]): string[] | undefined {
 }
 
 /** Zod words a failed union as "Invalid input". This follows the member that came closest. */
-function* unionFaults(members: $ZodIssue[][], path: PropertyKey[], brief: boolean): Iterable<Fault> {
+function* unionFaults(
+  members: $ZodIssue[][],
+  path: PropertyKey[],
+  brief: boolean,
+): Iterable<Fault> {
   const close = members.filter((issues) => !expectation(issues));
   if (close.length === 0) {
     const allowed = new Set(members.flatMap((issues) => expectation(issues) ?? []));
@@ -54,10 +58,18 @@ function* unionFaults(members: $ZodIssue[][], path: PropertyKey[], brief: boolea
   yield { path, message: `Fits no alternative. Fix one of: ${distinct.join("; or ")}` };
 }
 
-function* faults(issues: readonly $ZodIssue[], prefix: PropertyKey[], brief: boolean): Iterable<Fault> {
+function* faults(
+  issues: readonly $ZodIssue[],
+  prefix: PropertyKey[],
+  brief: boolean,
+): Iterable<Fault> {
   for (const issue of issues) {
     const path = [...prefix, ...issue.path];
-    if (issue.code === "invalid_union" && issue.errors.length > 0 && issue.message === "Invalid input") {
+    if (
+      issue.code === "invalid_union" &&
+      issue.errors.length > 0 &&
+      issue.message === "Invalid input"
+    ) {
       yield* unionFaults(issue.errors, path, brief);
     } else if (issue.code === "invalid_key") {
       yield { path, message: `Invalid key: ${issue.issues[0]?.message ?? issue.message}` };
@@ -71,7 +83,8 @@ function* faults(issues: readonly $ZodIssue[], prefix: PropertyKey[], brief: boo
 }
 
 function describeFault({ path, message }: Fault): string {
-  const text = message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH)}…` : message;
+  const text =
+    message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH)}…` : message;
   return path.length > 0 ? `${formatPath(path)}: ${text}` : text;
 }
 
@@ -79,7 +92,8 @@ function describeFault({ path, message }: Fault): string {
 export function describeIssues(issues: readonly $ZodRawIssue[]): string {
   const lines: string[] = [];
   for (const fault of faults(finalizeIssues(issues), [], false)) {
-    if (lines.length === MAX_ISSUES) return `Invalid arguments (the first ${MAX_ISSUES} faults):\n${lines.join("\n")}`;
+    if (lines.length === MAX_ISSUES)
+      return `Invalid arguments (the first ${MAX_ISSUES} faults):\n${lines.join("\n")}`;
     lines.push(`- ${describeFault(fault)}`);
   }
   return `Invalid arguments:\n${lines.join("\n")}`;

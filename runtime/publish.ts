@@ -28,7 +28,8 @@ function publishExplicit(schema: $ZodType, io: Direction): JsonSchema {
 
 function withoutKeys(schema: JsonSchema, keys: readonly string[]): JsonSchema {
   const required = keys.find((key) => (schema.required as string[] | undefined)?.includes(key));
-  if (required !== undefined) throw new TypeError(`"${required}" is required, so it cannot be omitted.`);
+  if (required !== undefined)
+    throw new TypeError(`"${required}" is required, so it cannot be omitted.`);
   if (keys.length === 0 || !isRecord(schema.properties)) return schema;
   const kept = Object.entries(schema.properties).filter(([key]) => !keys.includes(key));
   return { ...schema, properties: Object.fromEntries(kept) };

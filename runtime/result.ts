@@ -27,7 +27,9 @@ function createOutputCheck(output: Source): (value: unknown) => Eventually<unkno
   return (value) => {
     // Depth is judged after parsing, since the schema may strip what is too deep.
     const explain = (error: unknown): never => {
-      throw error instanceof RangeError && survey(value) >= TOO_DEEP ? tooDeep("result", error) : error;
+      throw error instanceof RangeError && survey(value) >= TOO_DEEP
+        ? tooDeep("result", error)
+        : error;
     };
     try {
       const parsed = parse(value);
@@ -54,8 +56,11 @@ export function createResultWriter(
 
   return (returned, context) => {
     if (!isMcpResult(returned)) {
-      if (!output && typeof returned === "string") return { content: [{ type: "text", text: returned }] };
-      return output || returned !== undefined ? addData({ content: [] }, returned) : { content: [] };
+      if (!output && typeof returned === "string")
+        return { content: [{ type: "text", text: returned }] };
+      return output || returned !== undefined
+        ? addData({ content: [] }, returned)
+        : { content: [] };
     }
     if ("resultType" in returned) {
       if (!context.mcp) throw new TypeError("Only an MCP client can be asked for more input.");
@@ -66,6 +71,8 @@ export function createResultWriter(
     const result = checkEnvelope(envelope);
     if (structuredContent !== undefined) return addData(result, structuredContent);
     if (!output || result.isError) return result;
-    throw new TypeError("The tool has an `output`, so a successful mcpResult needs structuredContent.");
+    throw new TypeError(
+      "The tool has an `output`, so a successful mcpResult needs structuredContent.",
+    );
   };
 }

@@ -32,7 +32,10 @@ export function missingSource(): Source {
   const refuse = (): never => {
     throw new Error(SETUP_ADVICE);
   };
-  return { kind: "missing", schema: lazy(() => withOrigin(z.object({}).refine(refuse), "missing")) };
+  return {
+    kind: "missing",
+    schema: lazy(() => withOrigin(z.object({}).refine(refuse), "missing")),
+  };
 }
 
 export function isZodSchema(value: unknown): value is $ZodType {
@@ -41,7 +44,8 @@ export function isZodSchema(value: unknown): value is $ZodType {
 
 /** Anything but a schema passes through here, to be refused by the registry with the tool's name. */
 export function givenSource(given: unknown, direction: Direction): Source {
-  const origin = isZodSchema(given) && (Reflect.get(given, ORIGIN) as Build | "missing" | undefined);
+  const origin =
+    isZodSchema(given) && (Reflect.get(given, ORIGIN) as Build | "missing" | undefined);
   if (origin === "missing") return missingSource();
   if (origin) return inferredSource(origin, direction);
 

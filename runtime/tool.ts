@@ -114,7 +114,11 @@ interface DefineTool {
       | ((input: Args, context: ToolContext) => Result | Promise<Result>),
     inferred?: Inferred,
   ): ToolDefinition<
- NoInfer<ArgsOf<Input, Args>>, NoInfer<Result>, NoInfer<ZodOf<Input, Args>>, NoInfer<Output>>;
+    NoInfer<ArgsOf<Input, Args>>,
+    NoInfer<Result>,
+    NoInfer<ZodOf<Input, Args>>,
+    NoInfer<Output>
+  >;
 }
 
 interface SchemaOf {

@@ -7,8 +7,12 @@ import { promisify } from "node:util";
 
 // By path, because three versions of TypeScript are installed and each claims the name `tsc`.
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
-const compile = (project) => promisify(execFile)(process.execPath, [tsc, "-p", project, "--noCheck"]);
+const compile = (project) =>
+  promisify(execFile)(process.execPath, [tsc, "-p", project, "--noCheck"]);
 
 fs.rmSync("dist", { recursive: true, force: true });
 await Promise.all([compile("tsconfig.json"), compile("scripts/tsconfig.esm.json")]);
-fs.writeFileSync("dist/esm/package.json", `${JSON.stringify({ type: "module", sideEffects: false })}\n`);
+fs.writeFileSync(
+  "dist/esm/package.json",
+  `${JSON.stringify({ type: "module", sideEffects: false })}\n`,
+);

@@ -20,14 +20,18 @@ export interface Analyzer {
 function toEdit(call: ts.CallExpression, inference: Inference): Edit[] {
   const text = argumentText(inference);
   const last = call.arguments[0];
-  return text ? [{ callEnd: call.end, position: last?.end ?? call.end - 1, isFirstArgument: !last, text }] : [];
+  return text
+    ? [{ callEnd: call.end, position: last?.end ?? call.end - 1, isFirstArgument: !last, text }]
+    : [];
 }
 
 /** The whole pipeline, for one program: find the calls, read their types, write their schemas. */
 export function createAnalyzer(compiler: Compiler, options: Options): Analyzer {
   const context = new Context(compiler, options);
   const reader = new Reader(context);
-  const candidatesOf = memoize((file: SourceFile) => (file.isDeclarationFile ? [] : candidateCalls(compiler, file)));
+  const candidatesOf = memoize((file: SourceFile) =>
+    file.isDeclarationFile ? [] : candidateCalls(compiler, file),
+  );
 
   function plan(file: SourceFile): Plan {
     const calls = candidatesOf(file).flatMap((node) => recognize(compiler, node) ?? []);
@@ -50,5 +54,8 @@ export function createAnalyzer(compiler: Compiler, options: Options): Analyzer {
 /** Changes whenever the file's output or errors would. Every host puts it in its cache key. */
 export function hashOf({ edits, problems }: Plan): string {
   if (edits.length + problems.length === 0) return "";
-  return createHash("sha256").update(JSON.stringify([edits, problems])).digest("base64url").slice(0, 22);
+  return createHash("sha256")
+    .update(JSON.stringify([edits, problems]))
+    .digest("base64url")
+    .slice(0, 22);
 }

@@ -1,7 +1,13 @@
 // Objects and tuples that Zod's own cannot express.
 
 import * as z from "zod";
-import { $constructor, processSchema, type $ZodCheck, type $ZodType, type ParsePayload } from "zod/v4/core";
+import {
+  $constructor,
+  processSchema,
+  type $ZodCheck,
+  type $ZodType,
+  type ParsePayload,
+} from "zod/v4/core";
 import { isRecord } from "../json.js";
 import { addIssues, after, runSync, type Run } from "../parse/run.js";
 import type { AnyDef } from "../parse/tree.js";
@@ -33,7 +39,8 @@ export function itemSchema(def: ContainerDef, index: number, length: number): $Z
 function declaredValues(input: Record<string, unknown>, keys: string[]): object {
   const values = Object.create(null) as Record<string, unknown>;
   for (const key of keys) {
-    if (key in Object.prototype ? Object.hasOwn(input, key) : key in input) values[key] = input[key];
+    if (key in Object.prototype ? Object.hasOwn(input, key) : key in input)
+      values[key] = input[key];
   }
   return values;
 }
@@ -61,7 +68,11 @@ const ExactObject = $constructor<z.ZodObject>("ExactObject", (inst, zodDef) => {
       // An absent `toString?: number` must read as undefined, not as the inherited function.
       for (const key of keys) {
         if (!(key in Object.prototype) || Object.hasOwn(output, key)) continue;
-        Object.defineProperty(output, key, { value: undefined, writable: true, configurable: true });
+        Object.defineProperty(output, key, {
+          value: undefined,
+          writable: true,
+          configurable: true,
+        });
       }
       return result;
     });
@@ -73,12 +84,18 @@ const ExactObject = $constructor<z.ZodObject>("ExactObject", (inst, zodDef) => {
     if (def.rest) json.additionalProperties = processSchema(def.rest, context, params);
     def.patternValues?.forEach((value, index) => {
       const pattern = def.patterns?.[index]?.source ?? "";
-      json.patternProperties = { ...json.patternProperties, [pattern]: processSchema(value, context, params) };
+      json.patternProperties = {
+        ...json.patternProperties,
+        [pattern]: processSchema(value, context, params),
+      };
     });
   };
 });
 
-export function exactObject(shape: Record<string, z.ZodType>, extra: ExtraKeys<z.ZodType> = {}): z.ZodType {
+export function exactObject(
+  shape: Record<string, z.ZodType>,
+  extra: ExtraKeys<z.ZodType> = {},
+): z.ZodType {
   const { patterns = [], ...others } = extra;
   const def = {
     type: "object" as const,
@@ -102,7 +119,14 @@ const SpreadTuple = $constructor<z.ZodTuple>("SpreadTuple", (inst, zodDef) => {
     if (!Array.isArray(input)) {
       payload.issues.push({ code: "invalid_type", expected: "array", input, inst });
     } else if (input.length < minimum) {
-      payload.issues.push({ code: "too_small", origin: "array", minimum, inclusive: true, input, inst });
+      payload.issues.push({
+        code: "too_small",
+        origin: "array",
+        minimum,
+        inclusive: true,
+        input,
+        inst,
+      });
     } else {
       payload.value = input.map((item, index) => {
         const parsed = runSync(itemSchema(def, index, input.length) as $ZodType, item, context);
@@ -116,13 +140,19 @@ const SpreadTuple = $constructor<z.ZodTuple>("SpreadTuple", (inst, zodDef) => {
   const publishHead = inst._zod.processJSONSchema;
   inst._zod.processJSONSchema = (context, json, params) => {
     publishHead?.(context, json, params);
-    const anyOf = [def.rest as $ZodType, ...tail].map((item) => processSchema(item, context, params));
+    const anyOf = [def.rest as $ZodType, ...tail].map((item) =>
+      processSchema(item, context, params),
+    );
     json[Array.isArray(json.items) ? "additionalItems" : "items"] = { anyOf };
     json.minItems = minimum;
   };
 });
 
-export function spreadTuple(items: readonly z.ZodType[], rest: z.ZodType, tail: readonly z.ZodType[]): z.ZodType {
+export function spreadTuple(
+  items: readonly z.ZodType[],
+  rest: z.ZodType,
+  tail: readonly z.ZodType[],
+): z.ZodType {
   const def = { type: "tuple" as const, items, rest, tail, checks: interpretedOnly() };
   return new SpreadTuple(def);
 }

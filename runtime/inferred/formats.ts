@@ -7,8 +7,10 @@ const LABEL = /^(?!-)[a-z\d-]{1,63}(?<!-)$/i;
 const EMAIL_ATOM = /^[\w!#$%&'*+/=?^`{|}~-]+$/;
 const OCTET = /^(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)$/;
 const DATE = /^(\d{4})-(\d\d)-(\d\d)$/;
-const TIME = /^([01]\d|2[0-3]):([0-5]\d):([0-5]\d|60)(?:\.\d+)?(?:z|([+-])([01]\d|2[0-3]):([0-5]\d))$/i;
-const DURATION = /^P(?:\d+W|(?=.)(?:\d+Y)?(?:\d+M)?(?:\d+D)?(?:T(?=.)(?:\d+H)?(?:\d+M)?(?:\d+S)?)?)$/;
+const TIME =
+  /^([01]\d|2[0-3]):([0-5]\d):([0-5]\d|60)(?:\.\d+)?(?:z|([+-])([01]\d|2[0-3]):([0-5]\d))$/i;
+const DURATION =
+  /^P(?:\d+W|(?=.)(?:\d+Y)?(?:\d+M)?(?:\d+D)?(?:T(?=.)(?:\d+H)?(?:\d+M)?(?:\d+S)?)?)$/;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const URI = /^[a-z][a-z\d+.-]*:(?:\/\/([^/?#]*))?([^#]*)(?:#([^#]*))?$/i;
 const AUTHORITY = /^(?:([^@]*)@)?(?:\[([^\]]*)\]|([^:@[\]]*))(?::\d*)?$/;
@@ -35,7 +37,8 @@ function isIpv6(text: string): boolean {
   const last = text.slice(text.lastIndexOf(":") + 1);
   const halves = (isIpv4(last) ? `${text.slice(0, -last.length)}0:0` : text).split("::", 3);
   const groups = halves.flatMap((half) => (half === "" ? [] : half.split(":", 9)));
-  const isComplete = halves.length === 1 ? groups.length === 8 : halves.length === 2 && groups.length < 8;
+  const isComplete =
+    halves.length === 1 ? groups.length === 8 : halves.length === 2 && groups.length < 8;
   return isComplete && groups.every((group) => /^[\da-f]{1,4}$/i.test(group));
 }
 

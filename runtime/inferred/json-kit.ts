@@ -70,7 +70,9 @@ class Published {
   /** For keywords that can apply twice, once from a property and once from its alias. */
   #add(keyword: string, value: unknown): Published {
     if (!(keyword in this.json)) return this.meta({ [keyword]: value });
-    return this.meta({ allOf: [...((this.json.allOf as JsonSchema[]) ?? []), { [keyword]: value }] });
+    return this.meta({
+      allOf: [...((this.json.allOf as JsonSchema[]) ?? []), { [keyword]: value }],
+    });
   }
 }
 
@@ -80,7 +82,9 @@ const union = (members: readonly Published[]): Published => new Published(anyOf(
 
 function literal(given: Literal | readonly Literal[]): Published {
   const values = [given].flat();
-  const [type, ...others] = new Set(values.map((value) => (value === null ? "null" : typeof value)));
+  const [type, ...others] = new Set(
+    values.map((value) => (value === null ? "null" : typeof value)),
+  );
   const allowed = values.length === 1 ? { const: values[0] } : { enum: values };
   return new Published(others.length === 0 ? { type, ...allowed } : allowed);
 }
@@ -93,12 +97,18 @@ function object(shape: Record<string, Published>, extra: ExtraKeys<Published> = 
     type: "object",
     properties: Object.fromEntries(fields.map(([key, field]) => [key, field.json])),
     ...(required.length > 0 && { required }),
+    // Implied by `required`, but Ajv, which most clients use, overlooks a required "".
+    ...(required.includes("") && { minProperties: required.length }),
     ...(patterns.length > 0 && { patternProperties: Object.fromEntries(patterns) }),
   });
   return extra.rest ? published.catchall(extra.rest) : published;
 }
 
-function tuple(items: readonly Published[], rest?: Published, tail: readonly Published[] = []): Published {
+function tuple(
+  items: readonly Published[],
+  rest?: Published,
+  tail: readonly Published[] = [],
+): Published {
   const minItems = items.filter((item) => !item.isOptional).length + tail.length;
   return new Published({
     type: "array",

@@ -36,7 +36,12 @@ function rank(members: $ZodType[], input: Container): $ZodType[][] {
 }
 
 /** Adds to `parsed` what other members declare. It copies on change, as results are shared. */
-function restore(parsed: Container, input: Container, members: $ZodType[], context: Context): ParsePayload {
+function restore(
+  parsed: Container,
+  input: Container,
+  members: $ZodType[],
+  context: Context,
+): ParsePayload {
   const issues: $ZodRawIssue[] = [];
   let value = parsed;
   if (members.length < 2 || parsed === input) return { value, issues };
@@ -64,7 +69,12 @@ function restore(parsed: Container, input: Container, members: $ZodType[], conte
     if (issues.length > MAX_ISSUES) break;
     if (result.issues.length > 0 || (wasKept && result.value === parsed[key])) continue;
     if (value === parsed) value = copyOf(parsed);
-    Object.defineProperty(value, key, { value: result.value, enumerable: true, writable: true, configurable: true });
+    Object.defineProperty(value, key, {
+      value: result.value,
+      enumerable: true,
+      writable: true,
+      configurable: true,
+    });
   }
   return { value, issues };
 }
@@ -83,7 +93,8 @@ function parseAny(schemas: readonly $ZodType[], input: unknown, context: Context
   let closest: ParsePayload | undefined;
   for (const group of rank(members, input)) {
     const result = firstFit(group, input, context);
-    if (result.issues.length === 0) return restore(result.value as Container, input, members, context);
+    if (result.issues.length === 0)
+      return restore(result.value as Container, input, members, context);
     closest ??= result;
   }
   return closest as ParsePayload;
@@ -91,7 +102,9 @@ function parseAny(schemas: readonly $ZodType[], input: unknown, context: Context
 
 const LosslessUnion = $constructor<z.ZodUnion>("LosslessUnion", (inst, def) => {
   z.ZodUnion.init(inst, def);
-  inst._zod.parse = oncePerObject((payload, context) => parseAny(def.options, payload.value, context));
+  inst._zod.parse = oncePerObject((payload, context) =>
+    parseAny(def.options, payload.value, context),
+  );
 });
 
 export function losslessUnion(options: readonly z.ZodType[]): z.ZodType {

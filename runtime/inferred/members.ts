@@ -61,13 +61,16 @@ export function declaredAt(member: $ZodType, key: string, value: Container): $Zo
 }
 
 /** The members of the value's kind that no discriminator rules out, or the tag that fits none. */
-export function candidatesFor(schemas: readonly $ZodType[], value: Container): $ZodType[] | $ZodRawIssue {
+export function candidatesFor(
+  schemas: readonly $ZodType[],
+  value: Container,
+): $ZodType[] | $ZodRawIssue {
   const kinds = Array.isArray(value) ? ["array", "tuple", "unknown"] : ["object", "unknown"];
   const distinct = new Map(schemas.flatMap(leavesOf).map((leaf) => [defOf(leaf), leaf]));
   let members = [...distinct.values()].filter((leaf) => kinds.includes(defOf(leaf).type));
 
   // A key discriminates when it is a tag in every remaining member; each pick may reveal another.
-  for (let count = Infinity; members.length > 1 && members.length < count; ) {
+  for (let count = Infinity; members.length > 1 && members.length < count;) {
     count = members.length;
     for (const key of tagsOf(members[0] as $ZodType).keys()) {
       const input = Object.hasOwn(value, key) ? value[key] : undefined;

@@ -25,7 +25,9 @@ function hasOnly(schema: JsonSchema, keyword: string): boolean {
 }
 
 export function anyOf(schemas: readonly JsonSchema[]): JsonSchema {
-  const members = schemas.flatMap<JsonSchema>((schema) => (hasOnly(schema, "anyOf") ? (schema.anyOf as JsonSchema[]) : schema));
+  const members = schemas.flatMap<JsonSchema>((schema) =>
+    hasOnly(schema, "anyOf") ? (schema.anyOf as JsonSchema[]) : schema,
+  );
   if (members.length === 1) return members[0] as JsonSchema;
   if (!members.every((member) => hasOnly(member, "type"))) return { anyOf: members };
   const types = [...new Set(members.flatMap((member) => member.type))];
@@ -63,7 +65,11 @@ export function inlineRoot(schema: JsonSchema, defs: Defs): JsonSchema {
 
 function membersOf(schema: JsonSchema, defs: Defs): JsonSchema[] {
   const resolved = resolve(schema, defs);
-  return (resolved.anyOf as JsonSchema[] | undefined)?.flatMap((member) => membersOf(member, defs)) ?? [resolved];
+  return (
+    (resolved.anyOf as JsonSchema[] | undefined)?.flatMap((member) => membersOf(member, defs)) ?? [
+      resolved,
+    ]
+  );
 }
 
 function literalsOf(schema: JsonSchema): unknown[] | undefined {
@@ -76,7 +82,8 @@ function merge(schemas: JsonSchema[]): JsonSchema {
   const bare = schemas.map(({ description: _, ...schema }) => schema);
   const distinct = [...new Map(bare.map((schema) => [JSON.stringify(schema), schema])).values()];
   const { type } = distinct[0] ?? {};
-  const isEnum = distinct.length > 1 && distinct.every((schema) => schema.type === type && literalsOf(schema));
+  const isEnum =
+    distinct.length > 1 && distinct.every((schema) => schema.type === type && literalsOf(schema));
   const merged = isEnum
     ? { ...(type !== undefined && { type }), enum: [...new Set(distinct.flatMap(literalsOf))] }
     : anyOf(distinct);
@@ -103,7 +110,10 @@ function describeAlternatives(members: ObjectSchema[], defs: Defs): string {
 
 function extraKeySchemas(member: ObjectSchema): JsonSchema[] {
   const { additionalProperties, patternProperties = {} } = member;
-  return [...(additionalProperties ? [additionalProperties] : []), ...Object.values(patternProperties)];
+  return [
+    ...(additionalProperties ? [additionalProperties] : []),
+    ...Object.values(patternProperties),
+  ];
 }
 
 function flatten(members: ObjectSchema[], defs: Defs): JsonSchema {
@@ -116,7 +126,8 @@ function flatten(members: ObjectSchema[], defs: Defs): JsonSchema {
   });
   const required = keys.filter((key) => members.every((member) => member.required?.includes(key)));
   const extras = members.flatMap(extraKeySchemas);
-  const checksExtras = extras.length > 0 && members.every((member) => "additionalProperties" in member);
+  const checksExtras =
+    extras.length > 0 && members.every((member) => "additionalProperties" in member);
   return {
     type: "object",
     description: describeAlternatives(members, defs),
@@ -130,5 +141,7 @@ function flatten(members: ObjectSchema[], defs: Defs): JsonSchema {
 export function objectRoot(schema: JsonSchema, defs: Defs, direction: Direction): JsonSchema {
   const members = membersOf(schema, defs);
   if (members.length < 2 || members.some((member) => member.type !== "object")) return schema;
-  return direction === "input" ? flatten(members, defs) : { type: "object", ...resolve(schema, defs) };
+  return direction === "input"
+    ? flatten(members, defs)
+    : { type: "object", ...resolve(schema, defs) };
 }

@@ -9,7 +9,9 @@ function format(name: Format): z.ZodType<string, string> {
   const { test, example } = FORMATS[name];
   // Named "uri" and not "url", for which Zod has its own rules.
   const error = (issue: { code?: string }): string | undefined =>
-    issue.code === "invalid_format" ? `Invalid ${name}: expected the form of "${example}"` : undefined;
+    issue.code === "invalid_format"
+      ? `Invalid ${name}: expected the form of "${example}"`
+      : undefined;
   return z.stringFormat(name, test, { error });
 }
 
@@ -30,7 +32,9 @@ function items(list: z.ZodType, { minItems, maxItems, uniqueItems }: ItemRules):
   let schema = list as z.ZodType<unknown[]>;
   if (minItems !== undefined) schema = schema.check(z.minLength(minItems));
   if (maxItems !== undefined) schema = schema.check(z.maxLength(maxItems));
-  return uniqueItems ? schema.refine(hasNoRepeats, "Items must be unique").meta({ uniqueItems }) : schema;
+  return uniqueItems
+    ? schema.refine(hasNoRepeats, "Items must be unique").meta({ uniqueItems })
+    : schema;
 }
 
 // Each is named, because handing out Zod's namespace would keep all of it in a bundle.

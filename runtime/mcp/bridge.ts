@@ -17,7 +17,10 @@ export function forOlderClient(descriptor: ToolDescriptor): ToolDescriptor {
   return hasObjectOutput(descriptor) ? descriptor : withoutOutput;
 }
 
-export function resultForOlderClient(result: ToolResult, descriptor: () => ToolDescriptor): ToolResult {
+export function resultForOlderClient(
+  result: ToolResult,
+  descriptor: () => ToolDescriptor,
+): ToolResult {
   const { structuredContent: data, ...rest } = result;
   if (data === undefined || (isRecord(data) && hasObjectOutput(descriptor()))) return result;
   const text = JSON.stringify(data);
@@ -29,7 +32,12 @@ export function asCallToolResult(result: ToolResult): CallToolResult {
   return result as CallToolResult;
 }
 
-export function callOverMcp(registry: Registry, name: string, args: unknown, mcp: ServerContext): Promise<ToolResult> {
+export function callOverMcp(
+  registry: Registry,
+  name: string,
+  args: unknown,
+  mcp: ServerContext,
+): Promise<ToolResult> {
   const { signal, notify, _meta } = mcp.mcpReq;
   const progressToken = _meta?.progressToken;
   const options: CallOptions = { signal, mcp };

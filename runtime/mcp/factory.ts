@@ -22,7 +22,11 @@ function mirrorsHeaders({ inputSchema }: ToolDescriptor): boolean {
  * The SDK wants a new server for each HTTP request. These have two handlers over one shared
  * registry, so that a request costs the same however many tools there are.
  */
-export function createFactory(registry: Registry, info: Implementation, instructions?: string): McpServerFactory {
+export function createFactory(
+  registry: Registry,
+  info: Implementation,
+  instructions?: string,
+): McpServerFactory {
   const options = { capabilities: { tools: { listChanged: false }, logging: {} }, instructions };
   const listing = lazy(() => registry.list());
   const olderListing = lazy(() => listing().map(forOlderClient));
@@ -33,14 +37,17 @@ export function createFactory(registry: Registry, info: Implementation, instruct
     server.setRequestHandler("tools/list", () => ({
       tools: (isOlderClient ? olderListing() : listing()) as Tool[],
     }));
-    server.setRequestHandler("tools/call", async ({ params: { name, arguments: args } }, context) => {
-      const result = await callOverMcp(registry, name, args, context).catch((error: unknown) => {
-        if (!(error instanceof UnknownToolError)) throw error;
-        throw new ProtocolError(ProtocolErrorCode.InvalidParams, error.message);
-      });
-      const descriptor = (): ToolDescriptor => byName().get(name) as ToolDescriptor;
-      return asCallToolResult(isOlderClient ? resultForOlderClient(result, descriptor) : result);
-    });
+    server.setRequestHandler(
+      "tools/call",
+      async ({ params: { name, arguments: args } }, context) => {
+        const result = await callOverMcp(registry, name, args, context).catch((error: unknown) => {
+          if (!(error instanceof UnknownToolError)) throw error;
+          throw new ProtocolError(ProtocolErrorCode.InvalidParams, error.message);
+        });
+        const descriptor = (): ToolDescriptor => byName().get(name) as ToolDescriptor;
+        return asCallToolResult(isOlderClient ? resultForOlderClient(result, descriptor) : result);
+      },
+    );
   }
 
   return ({ era, requestInfo }) => {

@@ -17,11 +17,15 @@ export interface HttpServer {
 const PATH = "/mcp";
 
 /** Loaded on use and inside `try`, which lets a bundler for a web runtime leave them out. */
-async function loadNodeModules(): Promise<[typeof import("node:http"), typeof import("@modelcontextprotocol/node")]> {
+async function loadNodeModules(): Promise<
+  [typeof import("node:http"), typeof import("@modelcontextprotocol/node")]
+> {
   try {
     return [await import("node:http"), await import("@modelcontextprotocol/node")];
   } catch (cause) {
-    throw new Error('serveHttp needs Node.js and the package "@modelcontextprotocol/node".', { cause });
+    throw new Error('serveHttp needs Node.js and the package "@modelcontextprotocol/node".', {
+      cause,
+    });
   }
 }
 
@@ -29,10 +33,15 @@ function hostnameOf(address: string): string {
   return address.includes(":") ? `[${address}]` : address;
 }
 
-export async function serveHttp(handler: McpHttpHandler, { port, host = "127.0.0.1" }: HttpOptions): Promise<HttpServer> {
+export async function serveHttp(
+  handler: McpHttpHandler,
+  { port, host = "127.0.0.1" }: HttpOptions,
+): Promise<HttpServer> {
   const [http, sdk] = await loadNodeModules();
   const server = http.createServer();
-  await new Promise<void>((resolve, reject) => server.once("error", reject).listen(port, host, resolve));
+  await new Promise<void>((resolve, reject) =>
+    server.once("error", reject).listen(port, host, resolve),
+  );
 
   const bound = server.address() as AddressInfo;
   const isLoopback = /^(?:::1$|(?:::ffff:)?127\.)/.test(bound.address);

@@ -1,4 +1,8 @@
-import { createMcpHandler, type McpHandlerRequestOptions, type ServerContext } from "@modelcontextprotocol/server";
+import {
+  createMcpHandler,
+  type McpHandlerRequestOptions,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { lazy } from "../lazy.js";
 import { createRegistry, type RegistryOptions } from "../registry.js";

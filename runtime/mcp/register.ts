@@ -8,25 +8,40 @@ const FIRST_MODERN_REVISION = "2026-07-28";
 /** The registry validates. Given real Zod, the SDK would convert it anew for each list. */
 function passThrough(json: JsonSchema): StandardSchemaWithJSON {
   const jsonSchema = { input: () => json, output: () => json };
-  return { "~standard": { version: 1, vendor: "toolshape", validate: (value) => ({ value }), jsonSchema } };
+  return {
+    "~standard": { version: 1, vendor: "toolshape", validate: (value) => ({ value }), jsonSchema },
+  };
 }
 
-export function registerTool(server: McpServer, registry: Registry, descriptor: ToolDescriptor): void {
+export function registerTool(
+  server: McpServer,
+  registry: Registry,
+  descriptor: ToolDescriptor,
+): void {
   const { name, inputSchema, outputSchema, ...metadata } = descriptor;
-  const isOlderClient = (): boolean => (server.server.getNegotiatedProtocolVersion() ?? "") < FIRST_MODERN_REVISION;
+  const isOlderClient = (): boolean =>
+    (server.server.getNegotiatedProtocolVersion() ?? "") < FIRST_MODERN_REVISION;
   const output = outputSchema && passThrough(outputSchema);
 
   const registered = server.registerTool(
     name,
-    { ...(metadata as Pick<Tool, "icons">), inputSchema: passThrough(inputSchema), outputSchema: output },
+    {
+      ...(metadata as Pick<Tool, "icons">),
+      inputSchema: passThrough(inputSchema),
+      outputSchema: output,
+    },
     async (args, context) => {
       const result = await callOverMcp(registry, name, args, context);
-      return asCallToolResult(isOlderClient() ? resultForOlderClient(result, () => descriptor) : result);
+      return asCallToolResult(
+        isOlderClient() ? resultForOlderClient(result, () => descriptor) : result,
+      );
     },
   );
   if (hasObjectOutput(descriptor)) return;
   // The client's revision is not known yet. Left alone, the SDK would wrap the output in `result`.
-  Object.defineProperty(registered, "outputSchema", { get: () => (isOlderClient() ? undefined : output) });
+  Object.defineProperty(registered, "outputSchema", {
+    get: () => (isOlderClient() ? undefined : output),
+  });
 }
 
 /** Adds a registry's tools to your own `McpServer`, beside its prompts, resources and other tools. */

@@ -33,7 +33,12 @@ function refuseProtoKey(run: Run): Run {
   return (payload, context) => {
     const input = payload.value;
     if (!isRecord(input) || !Object.hasOwn(input, "__proto__")) return run(payload, context);
-    payload.issues.push({ code: "custom", message: "This key is not allowed", path: ["__proto__"], input });
+    payload.issues.push({
+      code: "custom",
+      message: "This key is not allowed",
+      path: ["__proto__"],
+      input,
+    });
     return payload;
   };
 }
@@ -80,7 +85,10 @@ export function guard(root: $ZodType, traits: Traits): $ZodType {
         key,
         { enumerable: true, get: () => copy(field) },
       ]);
-      changes.shape = Object.defineProperties({}, Object.fromEntries(fields) as PropertyDescriptorMap);
+      changes.shape = Object.defineProperties(
+        {},
+        Object.fromEntries(fields) as PropertyDescriptorMap,
+      );
     }
     for (const key of CHILD_KEYS) if (def[key]) changes[key] = copy(def[key]);
     for (const key of LIST_KEYS) if (def[key]) changes[key] = def[key].map(copy);
@@ -98,7 +106,9 @@ export function guard(root: $ZodType, traits: Traits): $ZodType {
 
     const copied = clone(schema, copyDef(schema) as $ZodType["_zod"]["def"]);
     const inner: Run = copied._zod.run;
-    let run: Run = isContainer ? (payload, context) => after(inner(payload, context), trimIssues) : inner;
+    let run: Run = isContainer
+      ? (payload, context) => after(inner(payload, context), trimIssues)
+      : inner;
     if (keepsExtraKeys(def)) run = refuseProtoKey(run);
     if (mayThrow) run = alwaysHandled(run);
     if (isContainer && traits.backtracks) run = oncePerObject(run);

@@ -27,7 +27,8 @@ function prepare(source: Source): Parser {
   // The callbacks in an inferred schema are ours: synchronous, and safe to run twice.
   if (source.kind === "inferred") traits.hasCallbacks = false;
   const schema = guard(source.schema(), traits);
-  if (traits.hasCallbacks) return (value) => schema._zod.run({ value, issues: [] }, { async: true });
+  if (traits.hasCallbacks)
+    return (value) => schema._zod.run({ value, issues: [] }, { async: true });
 
   let calls = 0;
   let hot: $ZodType | undefined;

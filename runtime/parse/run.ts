@@ -17,7 +17,11 @@ export function runSync(schema: $ZodType, value: unknown, context: Context): Par
 }
 
 /** Copies, because Zod's containers extend an issue's path in place. */
-export function addIssues(to: $ZodRawIssue[], issues: readonly $ZodRawIssue[], ...prefix: PropertyKey[]): void {
+export function addIssues(
+  to: $ZodRawIssue[],
+  issues: readonly $ZodRawIssue[],
+  ...prefix: PropertyKey[]
+): void {
   for (const issue of issues) to.push({ ...issue, path: [...prefix, ...(issue.path ?? [])] });
 }
 

@@ -61,12 +61,15 @@ export function holdsCallback(schema: $ZodType): boolean {
 
 export function keepsExtraKeys({ type, catchall, rest, patternValues }: AnyDef): boolean {
   if (type !== "object") return type === "record";
-  return [catchall, rest, ...(patternValues ?? [])].some((kept) => kept && defOf(kept).type !== "never");
+  return [catchall, rest, ...(patternValues ?? [])].some(
+    (kept) => kept && defOf(kept).type !== "never",
+  );
 }
 
 function triesSeveralMembers(schema: $ZodType): boolean {
   const { options, discriminator } = defOf(schema);
-  if (!options || discriminator !== undefined || schema._zod.traits.has("LosslessUnion")) return false;
+  if (!options || discriminator !== undefined || schema._zod.traits.has("LosslessUnion"))
+    return false;
   return options.filter((option) => childrenOf(option).length > 0).length > 1;
 }
 

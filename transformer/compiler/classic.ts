@@ -14,9 +14,14 @@ export function referencedProjects(program: ts.Program): ts.ResolvedProjectRefer
   return [...projects].filter((project) => project !== undefined);
 }
 
-export function declarationOutputs(host: typeof ts, { commandLine }: ts.ResolvedProjectReference): string[] {
+export function declarationOutputs(
+  host: typeof ts,
+  { commandLine }: ts.ResolvedProjectReference,
+): string[] {
   return commandLine.fileNames
-    .flatMap((name) => (/\.d\.[cm]?ts$/.test(name) ? [] : host.getOutputFileNames(commandLine, name, false)))
+    .flatMap((name) =>
+      /\.d\.[cm]?ts$/.test(name) ? [] : host.getOutputFileNames(commandLine, name, false),
+    )
     .filter((name) => /\.d\.[cm]?ts$/.test(name));
 }
 
@@ -26,7 +31,9 @@ export function createClassicCompiler(host: typeof ts, program: ts.Program): Com
   const erasers = new Map(
     referencedProjects(program)
       .filter(({ commandLine }) => commandLine.options.removeComments)
-      .flatMap((project) => declarationOutputs(host, project).map((name) => [name, project.sourceFile.fileName])),
+      .flatMap((project) =>
+        declarationOutputs(host, project).map((name) => [name, project.sourceFile.fileName]),
+      ),
   );
 
   const toProperty = (symbol: ts.Symbol): Property => ({
@@ -61,19 +68,27 @@ export function createClassicCompiler(host: typeof ts, program: ts.Program): Com
     defaultOf: (parameter) => parameter.default,
     typeAt: (node) => checker.getTypeAtLocation(node),
     declarationsAt(name) {
-      const symbol =
-        host.isShorthandPropertyAssignment(name.parent)
-          ? checker.getShorthandAssignmentValueSymbol(name.parent)
-          : checker.getSymbolAtLocation(name);
-      const target = symbol && symbol.flags & host.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+      const symbol = host.isShorthandPropertyAssignment(name.parent)
+        ? checker.getShorthandAssignmentValueSymbol(name.parent)
+        : checker.getSymbolAtLocation(name);
+      const target =
+        symbol && symbol.flags & host.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
       return target?.declarations ?? [];
     },
     symbolOf(type) {
       const symbol = own(type).getSymbol();
-      return symbol && { name: symbol.name, flags: symbol.flags, declarations: symbol.declarations ?? [] };
+      return (
+        symbol && {
+          name: symbol.name,
+          flags: symbol.flags,
+          declarations: symbol.declarations ?? [],
+        }
+      );
     },
     partsOf: (type) =>
-      type.flags & host.TypeFlags.StringMapping ? [(type as ts.StringMappingType).type] : (type as ts.UnionType).types,
+      type.flags & host.TypeFlags.StringMapping
+        ? [(type as ts.StringMappingType).type]
+        : (type as ts.UnionType).types,
     textsOf: (template) => (template as ts.TemplateLiteralType).texts,
     valueOf: (literal) =>
       literal.flags & host.TypeFlags.BooleanLiteral
@@ -98,10 +113,14 @@ export function createClassicCompiler(host: typeof ts, program: ts.Program): Com
       return symbol && toProperty(symbol);
     },
     indexSignaturesOf: (type) =>
-      checker.getIndexInfosOfType(own(type)).map((info) => ({ key: info.keyType, value: info.type, declaration: info.declaration })),
+      checker
+        .getIndexInfosOfType(own(type))
+        .map((info) => ({ key: info.keyType, value: info.type, declaration: info.declaration })),
     callSignaturesOf: (type) => own(type).getCallSignatures().map(toSignature),
-    isCallable: (type) => own(type).getCallSignatures().length + own(type).getConstructSignatures().length > 0,
-    isUnresolved: (type) => ["error", "unresolved"].includes(Reflect.get(type, "intrinsicName") as string),
+    isCallable: (type) =>
+      own(type).getCallSignatures().length + own(type).getConstructSignatures().length > 0,
+    isUnresolved: (type) =>
+      ["error", "unresolved"].includes(Reflect.get(type, "intrinsicName") as string),
     isAssignable: (source, target) => checker.isTypeAssignableTo(own(source), own(target)),
     isImpossible: (type) => checker.isTypeAssignableTo(own(type), checker.getNeverType()),
     print: (type) => checker.typeToString(own(type)),

@@ -4,6 +4,9 @@ import type ts from "typescript";
 export type Node = ts.Node;
 export type SourceFile = ts.SourceFile;
 
+/** The property by which the runtime's declarations mark `tool`, `schemaOf` and `mcpResult`. */
+export const BRAND = "~toolshape";
+
 export interface Type {
   readonly flags: number;
 }
@@ -27,7 +30,8 @@ export interface IndexSignature {
 
 export interface Signature {
   readonly declaration: ts.SignatureDeclaration | undefined;
-  readonly firstParameter: { type: Type; declaration: ts.ParameterDeclaration | undefined } | undefined;
+  readonly firstParameter:
+    { type: Type; declaration: ts.ParameterDeclaration | undefined } | undefined;
   awaitedResult(): Type | undefined;
 }
 
@@ -82,8 +86,11 @@ export interface Compiler {
 /** The last identifier of the name in a type reference, a base or an import type. */
 export function referencedName(node: Node): Node | undefined {
   const { typeName, expression, qualifier } = node as Partial<
-    Pick<ts.TypeReferenceNode, "typeName"> & Pick<ts.ExpressionWithTypeArguments, "expression"> & Pick<ts.ImportTypeNode, "qualifier">
+    Pick<ts.TypeReferenceNode, "typeName"> &
+      Pick<ts.ExpressionWithTypeArguments, "expression"> &
+      Pick<ts.ImportTypeNode, "qualifier">
   >;
-  const name = (typeName ?? qualifier ?? expression) as (Node & { right?: Node; name?: Node }) | undefined;
+  const name = (typeName ?? qualifier ?? expression) as
+    (Node & { right?: Node; name?: Node }) | undefined;
   return name?.right ?? name?.name ?? name;
 }

@@ -26,16 +26,24 @@ export function createTransformer(
       // An earlier transformer's nodes have no position, and may hold ones that do.
       if (node.pos >= 0 && !holdsEdit(node)) return node;
       const visited = compiler.visitEachChild(node, visit, context);
-      const edit = compiler.isCallExpression(visited) && pending.get(compiler.getOriginalNode(node).end);
+      const edit =
+        compiler.isCallExpression(visited) && pending.get(compiler.getOriginalNode(node).end);
       if (!edit) return visited;
       pending.delete(edit.callEnd);
       // An identifier is printed as it stands: far cheaper than a tree for every later pass.
       const args = [...visited.arguments, context.factory.createIdentifier(edit.text)];
-      return context.factory.updateCallExpression(visited, visited.expression, visited.typeArguments, args);
+      return context.factory.updateCallExpression(
+        visited,
+        visited.expression,
+        visited.typeArguments,
+        args,
+      );
     }
 
     const result = compiler.visitEachChild(file, visit, context);
     if (pending.size === 0) return result;
-    throw new Error(`toolshape: another transformer replaced a tool() call in ${file.fileName}. List toolshape first.`);
+    throw new Error(
+      `toolshape: another transformer replaced a tool() call in ${file.fileName}. List toolshape first.`,
+    );
   };
 }

@@ -23,13 +23,17 @@ export interface Dialect {
 /** For built code. The runtime's `z` has these, and it stays on one line to spare source maps. */
 export const BUILT: Dialect = {
   group: (open, entries, close) =>
-    open === "{" && entries.length > 0 ? `{ ${entries.join(", ")} }` : open + entries.join(", ") + close,
+    open === "{" && entries.length > 0
+      ? `{ ${entries.join(", ")} }`
+      : open + entries.join(", ") + close,
   format: (name) => `z.format(${valueText(name)})`,
   date: () => "z.jsonDate()",
   exactObject(shape, { rest, patterns, hidden }) {
     const extras = [
       ...(rest ? [`rest: ${rest}`] : []),
-      ...(patterns.length > 0 ? [`patterns: [${patterns.map((pair) => `[${pair.join(", ")}]`).join(", ")}]`] : []),
+      ...(patterns.length > 0
+        ? [`patterns: [${patterns.map((pair) => `[${pair.join(", ")}]`).join(", ")}]`]
+        : []),
       ...(hidden.length > 0 ? [`hidden: ${valueText(hidden)}`] : []),
     ];
     return `z.exactObject(${shape}${extras.length > 0 ? `, { ${extras.join(", ")} }` : ""})`;
@@ -63,19 +67,29 @@ export const PLAIN: Dialect = {
       ? `${DATE_TIME}.transform((text) => new Date(text))`
       : `z.date().transform((date) => date.toISOString()).pipe(${DATE_TIME})`,
   exactObject(shape, { rest, patterns, hidden }) {
-    const values = [...patterns.map(([, value]) => value), ...(rest && rest !== "z.never()" ? [rest] : [])];
-    if (values.length === 0) return `/* Zod takes an inherited key for a sent one */ z.object(${shape})`;
+    const values = [
+      ...patterns.map(([, value]) => value),
+      ...(rest && rest !== "z.never()" ? [rest] : []),
+    ];
+    if (values.length === 0)
+      return `/* Zod takes an inherited key for a sent one */ z.object(${shape})`;
     const value = values.length === 1 ? values.join() : `z.union([${values.join(", ")}])`;
-    const gap = hidden.length > 0 ? "lets hidden keys through: list them in `omit`" : "does not check key patterns";
+    const gap =
+      hidden.length > 0
+        ? "lets hidden keys through: list them in `omit`"
+        : "does not check key patterns";
     return `/* this ${gap} */ z.object(${shape}).catchall(${value})`;
   },
-  losslessUnion: (members) => `/* Zod keeps only the keys of the first member that fits */ z.union(${members})`,
+  losslessUnion: (members) =>
+    `/* Zod keeps only the keys of the first member that fits */ z.union(${members})`,
   spreadTuple: (items, rest, tail) =>
     `/* Zod cannot count from the end */ z.tuple(${items}, z.union([${[rest, ...tail].join(", ")}]))`,
   items: (list, { minItems, maxItems, uniqueItems }) =>
     list +
     (minItems === undefined ? "" : `.check(z.minLength(${minItems}))`) +
     (maxItems === undefined ? "" : `.check(z.maxLength(${maxItems}))`) +
-    (uniqueItems ? ".refine((items) => new Set(items.map((item) => JSON.stringify(item))).size === items.length).meta({ uniqueItems: true })" : ""),
+    (uniqueItems
+      ? ".refine((items) => new Set(items.map((item) => JSON.stringify(item))).size === items.length).meta({ uniqueItems: true })"
+      : ""),
   named: (name, body) => `z.lazy((): z.ZodType => ${body}).meta({ id: ${valueText(name)} })`,
 };

@@ -6,22 +6,29 @@ import { childrenOf, labelOf, mapChildren, reachableFrom, type Shape } from "../
 export function mergeEqual(root: Shape): Shape {
   const shapes = [...reachableFrom(root)];
   const indexes = new Map(shapes.map((shape, index) => [shape, index]));
-  const children = shapes.map((shape) => childrenOf(shape).map((child) => indexes.get(child) as number));
+  const children = shapes.map((shape) =>
+    childrenOf(shape).map((child) => indexes.get(child) as number),
+  );
 
   // Each round splits the groups whose members' children are in different groups.
   let keys = shapes.map(labelOf);
   let groups: number[] = [];
-  for (let count = 0; ; ) {
+  for (let count = 0; ;) {
     const firsts = new Map<string, number>();
     groups = keys.map((key, index) => firsts.get(key) ?? (firsts.set(key, index), index));
     if (firsts.size === shapes.length) return root;
     if (firsts.size === count) break;
     count = firsts.size;
-    keys = groups.map((group, index) => `${group}:${children[index]?.map((child) => groups[child]).join()}`);
+    keys = groups.map(
+      (group, index) => `${group}:${children[index]?.map((child) => groups[child]).join()}`,
+    );
   }
 
-  const merged = groups.map((group, index) => (group === index ? { ...shapes[index] } : undefined) as Shape);
-  const mergedOf = (shape: Shape): Shape => merged[groups[indexes.get(shape) as number] as number] as Shape;
+  const merged = groups.map(
+    (group, index) => (group === index ? { ...shapes[index] } : undefined) as Shape,
+  );
+  const mergedOf = (shape: Shape): Shape =>
+    merged[groups[indexes.get(shape) as number] as number] as Shape;
   for (const shape of merged) if (shape) Object.assign(shape, mapChildren(shape, mergedOf));
   return mergedOf(root);
 }
@@ -60,7 +67,8 @@ export function planSharing(root: Shape): Sharing {
     let total = 0;
     for (const shape of childrenFirst) {
       let size = ownSize(shape);
-      for (const child of childrenOf(shape)) size += defined.has(child) ? REFERENCE_SIZE : (sizes.get(child) ?? 0);
+      for (const child of childrenOf(shape))
+        size += defined.has(child) ? REFERENCE_SIZE : (sizes.get(child) ?? 0);
       sizes.set(shape, size);
       if (size > limit && (uses.get(shape) ?? 0) > 1) defined.add(shape);
       if (defined.has(shape) || shape === root) total += size;

@@ -10,7 +10,8 @@ export interface Spliced {
 /** Applies edits to source text, for hosts that take no transformer. */
 export function splice(text: string, edits: readonly Edit[]): Spliced {
   const edited = new MagicString(text);
-  for (const edit of edits) edited.appendLeft(edit.position, `${edit.isFirstArgument ? "" : ", "}${edit.text}`);
+  for (const edit of edits)
+    edited.appendLeft(edit.position, `${edit.isFirstArgument ? "" : ", "}${edit.text}`);
   return {
     code: edited.toString(),
     map: (source) => edited.generateMap({ source, hires: true, includeContent: true }),

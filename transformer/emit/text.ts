@@ -3,7 +3,10 @@
 import type { Json } from "../model/shape.js";
 
 function escapeSeparators(text: string): string {
-  return text.replace(/[\u0085\u2028\u2029]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return text.replace(
+    /[\u0085\u2028\u2029]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 export function keyText(key: string): string {
@@ -15,7 +18,9 @@ export function keyText(key: string): string {
 export function valueText(value: Json | object): string {
   if (Array.isArray(value)) return `[${value.map(valueText).join(", ")}]`;
   if (typeof value !== "object" || value === null) return escapeSeparators(JSON.stringify(value));
-  const entries = Object.entries(value).map(([key, item]) => `${keyText(key)}: ${valueText(item as Json)}`);
+  const entries = Object.entries(value).map(
+    ([key, item]) => `${keyText(key)}: ${valueText(item as Json)}`,
+  );
   return entries.length > 0 ? `{ ${entries.join(", ")} }` : "{}";
 }
 

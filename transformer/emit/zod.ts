@@ -1,6 +1,15 @@
 // A finished shape as Zod source text.
 
-import { core, type Field, type Literal, type Notes, type ObjectShape, type Rules, type Shape, type TupleShape } from "../model/shape.js";
+import {
+  core,
+  type Field,
+  type Literal,
+  type Notes,
+  type ObjectShape,
+  type Rules,
+  type Shape,
+  type TupleShape,
+} from "../model/shape.js";
 import { findDiscriminator } from "../model/unions.js";
 import type { Dialect } from "./dialect.js";
 import { mergeEqual, planSharing } from "./share.js";
@@ -90,18 +99,31 @@ export function toZod(shape: Shape, direction: "input" | "output", dialect: Dial
   function objectText({ fields, patterns, rest, hidden }: ObjectShape, hint: string): string {
     const named = dialect.group("{", fields.map(fieldText), "}");
     const restText = rest && text(rest, `${hint} value`);
-    if (patterns.length === 0 && hidden.length === 0 && !fields.some(({ name }) => name in Object.prototype)) {
+    if (
+      patterns.length === 0 &&
+      hidden.length === 0 &&
+      !fields.some(({ name }) => name in Object.prototype)
+    ) {
       return `z.object(${named})${restText ? `.catchall(${restText})` : ""}`;
     }
-    const pairs = patterns.map(({ pattern, value }): [string, string] => [patternText(pattern), text(value, `${hint} value`)]);
+    const pairs = patterns.map(({ pattern, value }): [string, string] => [
+      patternText(pattern),
+      text(value, `${hint} value`),
+    ]);
     return dialect.exactObject(named, { rest: restText, patterns: pairs, hidden });
   }
 
   function tupleText({ items, required, rest, tail }: TupleShape, hint: string): string {
-    const head = list(items.map((item, index) => text(item, hint) + (index < required ? "" : ".optional()")));
+    const head = list(
+      items.map((item, index) => text(item, hint) + (index < required ? "" : ".optional()")),
+    );
     if (!rest) return `z.tuple(${head})`;
     if (tail.length === 0) return `z.tuple(${head}, ${text(rest, hint)})`;
-    return dialect.spreadTuple(head, text(rest, hint), tail.map((item) => text(item, hint)));
+    return dialect.spreadTuple(
+      head,
+      text(rest, hint),
+      tail.map((item) => text(item, hint)),
+    );
   }
 
   /** Zod's own unions lose nothing where at most one member can take any given value. */
@@ -127,7 +149,10 @@ export function toZod(shape: Shape, direction: "input" | "output", dialect: Dial
   function ownText(each: Shape, hint: string): string {
     switch (each.kind) {
       case "string":
-        return (each.rules.format ? dialect.format(each.rules.format) : "z.string()") + rulesText(each.rules);
+        return (
+          (each.rules.format ? dialect.format(each.rules.format) : "z.string()") +
+          rulesText(each.rules)
+        );
       case "number":
         return `z.number()${rulesText(each.rules)}`;
       case "boolean":
@@ -153,7 +178,8 @@ export function toZod(shape: Shape, direction: "input" | "output", dialect: Dial
       case "noted":
         return text(each.inner, hint) + notesText(each.notes);
       case "limited": {
-        const hasMethods = each.inner.kind === "array" && !defined.has(each.inner) && !each.rules.uniqueItems;
+        const hasMethods =
+          each.inner.kind === "array" && !defined.has(each.inner) && !each.rules.uniqueItems;
         const inner = text(each.inner, hint);
         return hasMethods ? inner + rulesText(each.rules) : dialect.items(inner, each.rules);
       }
@@ -172,7 +198,8 @@ export function toZod(shape: Shape, direction: "input" | "output", dialect: Dial
     }
     const own = ownText(each, hint);
     // Through a cycle, this shape may have been named while its own text was being made.
-    if (constants.has(each) || uses.get(each) === 1 || own.length < WORTH_A_NAME) return constants.get(each) ?? own;
+    if (constants.has(each) || uses.get(each) === 1 || own.length < WORTH_A_NAME)
+      return constants.get(each) ?? own;
     const name = nameFor(each, hint);
     eager.push(`const ${name}Schema = ${own};`);
     return `${name}Schema`;

@@ -3,70 +3,17 @@
 import type ts from "typescript";
 import { createAnalyzer, type Analyzer } from "../analyze.js";
 import { createClassicCompiler, referencedProjects } from "../compiler/classic.js";
+import type { Compiler } from "../compiler/compiler.js";
 import type { Options } from "../model/options.js";
 import type { Plan } from "../model/plan.js";
-
-export interface FileFacts {
-  /** The same object for as long as the file's text is the same. */
-  source: object;
-  imports: readonly string[];
-  /** It can change types in files that do not import it. */
-  isAmbient: boolean;
-}
-
-export type ImportGraph = ReadonlyMap<string, FileFacts>;
-
-/** Two fields that every release has had, though not in its public types. */
-interface ModuleReferences {
-  imports: readonly ts.Node[];
-  moduleAugmentations: readonly ts.Node[];
-}
-
-function importGraph(host: typeof ts, program: ts.Program): ImportGraph {
-  const checker = program.getTypeChecker();
-  const graph = new Map<string, FileFacts>();
-  for (const file of program.getSourceFiles()) {
-    const { imports, moduleAugmentations } = file as unknown as ModuleReferences;
-    const targets = imports.flatMap((name) => checker.getSymbolAtLocation(name)?.declarations ?? []);
-    const isScript = !host.isExternalModule(file) && !file.fileName.endsWith(".json");
-    graph.set(file.fileName, {
-      source: file,
-      imports: targets.map((declaration) => declaration.getSourceFile().fileName),
-      isAmbient: isScript || moduleAugmentations.length > 0 || file.statements.some(host.isNamespaceExportDeclaration),
-    });
-  }
-  return graph;
-}
-
-/** Every file that can bear on the types in these. */
-export function reachOf(graph: ImportGraph, names: Iterable<string>): Set<string> {
-  const reached = new Set(names);
-  for (const [name, { isAmbient }] of graph) if (isAmbient) reached.add(name);
-  for (const name of reached) for (const target of graph.get(name)?.imports ?? []) reached.add(target);
-  return reached;
-}
-
-/** The files whose plans may differ, or undefined if any may. */
-function affectedFiles(before: ImportGraph, after: ImportGraph): Set<string> | undefined {
-  const affected = new Set<string>();
-  const importers = new Map<string, Set<string>>();
-  for (const name of before.keys()) if (!after.has(name)) affected.add(name);
-  for (const [name, { source, imports }] of after) {
-    const old = before.get(name);
-    if (old?.source !== source || old.imports.join("\0") !== imports.join("\0")) affected.add(name);
-    for (const target of imports) importers.set(target, (importers.get(target) ?? new Set<string>()).add(name));
-  }
-  for (const name of affected) {
-    if (before.get(name)?.isAmbient || after.get(name)?.isAmbient) return undefined;
-    for (const importer of importers.get(name) ?? []) affected.add(importer);
-  }
-  return affected;
-}
+import { affectedFiles, importGraph, type ImportGraph } from "./import-graph.js";
 
 /** The plans of one TypeScript 5 or 6 program. */
 export class ProgramPlans {
   readonly #plans = new Map<string, Plan>();
   readonly #inheritedReads = new Set<string>();
+  #compiler: Compiler | undefined;
+  #ownFiles: ReadonlySet<ts.SourceFile> | undefined;
   #analyzer: Analyzer | undefined;
   #graph: ImportGraph | undefined;
 
@@ -76,8 +23,26 @@ export class ProgramPlans {
     readonly options: Options,
   ) {}
 
+  get compiler(): Compiler {
+    return (this.#compiler ??= createClassicCompiler(this.host, this.program));
+  }
+
+  /** The files that this project emits. */
+  get ownFiles(): ReadonlySet<ts.SourceFile> {
+    if (this.#ownFiles) return this.#ownFiles;
+    const { program } = this;
+    const referenced = new Set(
+      referencedProjects(program).flatMap(({ commandLine }) => commandLine.fileNames),
+    );
+    const isOwn = (file: ts.SourceFile): boolean =>
+      !file.isDeclarationFile &&
+      !program.isSourceFileFromExternalLibrary(file) &&
+      !referenced.has(file.fileName);
+    return (this.#ownFiles = new Set(program.getSourceFiles().filter(isOwn)));
+  }
+
   get graph(): ImportGraph {
-    return (this.#graph ??= importGraph(this.host, this.program));
+    return (this.#graph ??= importGraph(this.compiler, this.program.getSourceFiles()));
   }
 
   get filesRead(): ReadonlySet<string> {
@@ -85,7 +50,7 @@ export class ProgramPlans {
   }
 
   plan(file: ts.SourceFile): Plan {
-    this.#analyzer ??= createAnalyzer(createClassicCompiler(this.host, this.program), this.options);
+    this.#analyzer ??= createAnalyzer(this.compiler, this.options);
     const plan = this.#plans.get(file.fileName) ?? this.#analyzer.plan(file);
     this.#plans.set(file.fileName, plan);
     return plan;
@@ -93,7 +58,12 @@ export class ProgramPlans {
 
   /** What the next program may reuse. It holds no checker, so the old one can be freed. */
   save(): SavedPlans {
-    return { settings: this.#settings(), graph: this.graph, plans: this.#plans, filesRead: this.filesRead };
+    return {
+      settings: this.#settings(),
+      graph: this.graph,
+      plans: this.#plans,
+      filesRead: this.filesRead,
+    };
   }
 
   restore(saved: SavedPlans | undefined): this {
@@ -105,7 +75,9 @@ export class ProgramPlans {
   }
 
   #settings(): string {
-    const references = referencedProjects(this.program).map(({ commandLine }) => commandLine.options);
+    const references = referencedProjects(this.program).map(
+      ({ commandLine }) => commandLine.options,
+    );
     return JSON.stringify([this.options, this.program.getCompilerOptions(), references]);
   }
 }

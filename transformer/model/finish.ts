@@ -3,8 +3,24 @@
 
 import { findLacks } from "./json-form.js";
 import type { Options } from "./options.js";
-import { ANY_KEY, ELEMENT, faults, formatPath, type Fault, type Path, type Site } from "./problems.js";
-import { childrenOf, core, isContainer, mapChildren, type Field, type ObjectShape, type Shape } from "./shape.js";
+import {
+  ANY_KEY,
+  ELEMENT,
+  faults,
+  formatPath,
+  type Fault,
+  type Path,
+  type Site,
+} from "./problems.js";
+import {
+  childrenOf,
+  core,
+  isContainer,
+  mapChildren,
+  type Field,
+  type ObjectShape,
+  type Shape,
+} from "./shape.js";
 import { inOrder } from "./unions.js";
 
 export const MAX_DEPTH = 100;
@@ -48,14 +64,18 @@ function keepsExtraKeys({ rest, patterns }: ObjectShape): boolean {
 
 function hiddenKeys(shape: Shape): string[] {
   const object = core(shape);
-  return object.kind === "object" ? object.fields.filter((field) => field.isHidden).map(({ name }) => name) : [];
+  return object.kind === "object"
+    ? object.fields.filter((field) => field.isHidden).map(({ name }) => name)
+    : [];
 }
 
 /** A key that one member hides must not get in through another's index signature. */
 function alsoHiding(shape: Shape, keys: string[]): Shape {
   if (keys.length === 0) return shape;
   if ("inner" in shape) return mapChildren(shape, (inner) => alsoHiding(inner, keys));
-  return shape.kind === "object" && keepsExtraKeys(shape) ? { ...shape, hidden: [...shape.hidden, ...keys] } : shape;
+  return shape.kind === "object" && keepsExtraKeys(shape)
+    ? { ...shape, hidden: [...shape.hidden, ...keys] }
+    : shape;
 }
 
 export function finish(draft: Shape, direction: "input" | "output", options: Options): Finished {
@@ -66,7 +86,10 @@ export function finish(draft: Shape, direction: "input" | "output", options: Opt
   const unfinished = new Set<Shape>();
   let deepPlace: Place | undefined;
 
-  const step = ({ path, site }: Place, key: Path[number]): Place => ({ path: [...path, key], site });
+  const step = ({ path, site }: Place, key: Path[number]): Place => ({
+    path: [...path, key],
+    site,
+  });
 
   function causeOf(shape: Shape, path: Path): { fault: Fault; path: Path } {
     if (shape.kind === "unsupported") return { fault: shape.fault, path };
@@ -77,13 +100,19 @@ export function finish(draft: Shape, direction: "input" | "output", options: Opt
   function leaveOut(what: string, shape: Shape, { path }: Place): void {
     const cause = causeOf(shape, []);
     const subject = cause.path.length > 0 ? `its "${formatPath(cause.path)}"` : "it";
-    notes.push(`${formatPath(path) || "(root)"}: ${what} left out, as ${subject} ${cause.fault.what}`);
+    notes.push(
+      `${formatPath(path) || "(root)"}: ${what} left out, as ${subject} ${cause.fault.what}`,
+    );
   }
 
   function finishField(field: Field, parent: Place): Field | undefined {
-    const place = { path: [...parent.path, field.name], site: (!field.inLibrary && field.site) || parent.site };
+    const place = {
+      path: [...parent.path, field.name],
+      site: (!field.inLibrary && field.site) || parent.site,
+    };
     if (field.isHidden) {
-      if (!field.isOptional && direction === "input") findings.push({ fault: faults.hiddenRequired(), ...place });
+      if (!field.isOptional && direction === "input")
+        findings.push({ fault: faults.hiddenRequired(), ...place });
       return undefined;
     }
     if (field.inLibrary && lacks.has(field.shape)) return void leaveOut("was", field.shape, place);
@@ -97,9 +126,19 @@ export function finish(draft: Shape, direction: "input" | "output", options: Opt
       return { kind: "never" };
     };
     const fields = object.fields.flatMap((field) => finishField(field, place) ?? []);
-    const patterns = object.patterns.map(({ pattern, value }) => ({ pattern, value: finishValue(value) }));
+    const patterns = object.patterns.map(({ pattern, value }) => ({
+      pattern,
+      value: finishValue(value),
+    }));
     const rest = object.rest && finishValue(object.rest);
-    const result: ObjectShape = { kind: "object", name: object.name, fields, patterns, rest, hidden: [] };
+    const result: ObjectShape = {
+      kind: "object",
+      name: object.name,
+      fields,
+      patterns,
+      rest,
+      hidden: [],
+    };
     if (keepsExtraKeys(result)) {
       const absent = new Set([...object.hidden, ...object.fields.map(({ name }) => name)]);
       for (const { name } of fields) absent.delete(name);
@@ -116,14 +155,17 @@ export function finish(draft: Shape, direction: "input" | "output", options: Opt
       return [];
     });
     const [first = { kind: "null" }, ...others] = members.filter(({ kind }) => kind !== "null");
-    const inner: Shape = others.length > 0 ? { kind: "union", members: [first, ...others], name } : first;
+    const inner: Shape =
+      others.length > 0 ? { kind: "union", members: [first, ...others], name } : first;
     return others.length + 1 < members.length ? { kind: "nullable", inner } : inner;
   }
 
   function finishContainer(shape: Shape, place: Place): Shape {
     if (shape.kind === "object") return finishObject(shape, place);
     const items: Shape[] = shape.kind === "tuple" ? shape.items : [];
-    return mapChildren(shape, (child) => visit(child, step(place, items.includes(child) ? items.indexOf(child) : ELEMENT)));
+    return mapChildren(shape, (child) =>
+      visit(child, step(place, items.includes(child) ? items.indexOf(child) : ELEMENT)),
+    );
   }
 
   function visitContainer(shape: Shape, place: Place): Shape {
@@ -144,7 +186,10 @@ export function finish(draft: Shape, direction: "input" | "output", options: Opt
 
   function visit(shape: Shape, place: Place): Shape {
     if (shape.kind === "flagged") {
-      if (shape.isTolerated) notes.push(`${formatPath(place.path) || "(root)"}: a tag was skipped, as it ${shape.fault.what}`);
+      if (shape.isTolerated)
+        notes.push(
+          `${formatPath(place.path) || "(root)"}: a tag was skipped, as it ${shape.fault.what}`,
+        );
       else findings.push({ fault: shape.fault, ...place });
       return visit(shape.inner, place);
     }
@@ -153,10 +198,13 @@ export function finish(draft: Shape, direction: "input" | "output", options: Opt
       return { kind: "never" };
     }
     if (shape.kind === "choice") return finishChoice(shape, place);
-    return isContainer(shape) ? visitContainer(shape, place) : mapChildren(shape, (child) => visit(child, place));
+    return isContainer(shape)
+      ? visitContainer(shape, place)
+      : mapChildren(shape, (child) => visit(child, place));
   }
 
   const shape = visit(draft, { path: [], site: undefined });
-  if (deepPlace && depthOf(shape) > MAX_DEPTH) findings.push({ fault: faults.tooDeep(MAX_DEPTH), ...deepPlace });
+  if (deepPlace && depthOf(shape) > MAX_DEPTH)
+    findings.push({ fault: faults.tooDeep(MAX_DEPTH), ...deepPlace });
   return { shape, findings, notes };
 }

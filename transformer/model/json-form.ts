@@ -28,7 +28,9 @@ function findLack(shape: Shape, lacks: ReadonlyMap<Shape, Lack>): Lack | undefin
     }
     case "object": {
       // A property of the user's own is reported where it stands, and does not count here.
-      const field = shape.fields.find((each) => each.inLibrary && !each.isOptional && lacks.has(each.shape));
+      const field = shape.fields.find(
+        (each) => each.inLibrary && !each.isOptional && lacks.has(each.shape),
+      );
       if (field) return through(field.shape, field.name);
       return shape.fields.length === 0 ? through(shape.rest, ANY_KEY) : undefined;
     }
@@ -41,7 +43,7 @@ function findLack(shape: Shape, lacks: ReadonlyMap<Shape, Lack>): Lack | undefin
 export function findLacks(draft: Shape): Map<Shape, Lack> {
   const lacks = new Map<Shape, Lack>();
   const farthestFirst = [...reachableFrom(draft)].reverse();
-  for (let known = -1; known < lacks.size; ) {
+  for (let known = -1; known < lacks.size;) {
     known = lacks.size;
     for (const shape of farthestFirst) {
       const lack = lacks.has(shape) ? undefined : findLack(shape, lacks);

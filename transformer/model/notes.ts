@@ -8,7 +8,9 @@ function couldBe(shape: Shape, value: Json): boolean {
     if (member.kind === "literal") return member.values.some((literal) => literal === value);
     if (member.kind === "unknown") return true;
     if (Array.isArray(value)) return member.kind === "array" || member.kind === "tuple";
-    return (value === null ? "null" : typeof value) === (member.kind === "date" ? "string" : member.kind);
+    return (
+      (value === null ? "null" : typeof value) === (member.kind === "date" ? "string" : member.kind)
+    );
   });
 }
 
@@ -58,7 +60,8 @@ export function applyNotes(shape: Shape, doc: Doc): Shape {
   if (shape.kind === "never") return shape;
   const [notes, asides] = notesOf(doc, shape);
   if (asides.length > 0) {
-    const description = notes.description ?? (shape.kind === "noted" ? shape.notes.description : undefined);
+    const description =
+      notes.description ?? (shape.kind === "noted" ? shape.notes.description : undefined);
     notes.description = [...(description === undefined ? [] : [description]), ...asides].join("\n");
   }
   return addNotes(shape, notes);

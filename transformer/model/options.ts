@@ -19,7 +19,9 @@ const ALLOWED: Record<string, readonly unknown[]> = {
 };
 
 const TS_PATCH_KEYS = new Set(
-  "transform transformProgram import name type after afterDeclarations tsConfig isEsm resolvePathAliases".split(" "),
+  "transform transformProgram import name type after afterDeclarations tsConfig isEsm resolvePathAliases".split(
+    " ",
+  ),
 );
 
 export function parseOptions(entry: Readonly<Record<string, unknown>> = {}): Options {
@@ -28,14 +30,21 @@ export function parseOptions(entry: Readonly<Record<string, unknown>> = {}): Opt
     const allowed = Object.hasOwn(ALLOWED, key) ? ALLOWED[key] : undefined;
     if (!allowed) {
       const known = Object.keys(ALLOWED).join('" and "');
-      throw new SetupError(`unknown option "${key}" in the plugin entry. The options are "${known}".`);
+      throw new SetupError(
+        `unknown option "${key}" in the plugin entry. The options are "${known}".`,
+      );
     }
     if (!allowed.includes(value)) {
       const choices = allowed.map((choice) => JSON.stringify(choice)).join(" or ");
-      throw new SetupError(`the option "${key}" cannot be ${JSON.stringify(value)}. Use ${choices}.`);
+      throw new SetupError(
+        `the option "${key}" cannot be ${JSON.stringify(value)}. Use ${choices}.`,
+      );
     }
   }
-  return { types: entry.types === "basic" ? "basic" : "full", inferOutput: entry.inferOutput === true };
+  return {
+    types: entry.types === "basic" ? "basic" : "full",
+    inferOutput: entry.inferOutput === true,
+  };
 }
 
 export function findPluginEntry(plugins: unknown): Record<string, unknown> | undefined {

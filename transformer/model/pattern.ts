@@ -7,7 +7,8 @@ export function dropNeedlessEscapes(source: string): string {
   let inClass = false;
   return source.replace(/\\(.)|[[\]]/gsu, (match, escaped: string | undefined) => {
     if (escaped === undefined) inClass = match === "[";
-    else if (escaped === "_" || !(NEEDED_ESCAPES.test(escaped) || (inClass && escaped === "-"))) return escaped;
+    else if (escaped === "_" || !(NEEDED_ESCAPES.test(escaped) || (inClass && escaped === "-")))
+      return escaped;
     return match;
   });
 }
@@ -26,7 +27,8 @@ function escapeText(text: string): string {
     .replace(/[\p{Cc}\p{Cs}\u2028\u2029]/gu, (char) => `\\u{${char.charCodeAt(0).toString(16)}}`);
 }
 
-export type Placeholder = "string" | "number" | "bigint" | "Uppercase" | "Lowercase" | "Capitalize" | "Uncapitalize";
+export type Placeholder =
+  "string" | "number" | "bigint" | "Uppercase" | "Lowercase" | "Capitalize" | "Uncapitalize";
 
 type Atom = (source: string) => string;
 
@@ -77,7 +79,10 @@ function placeholderSource(placeholder: Placeholder, delimiter: string | undefin
 }
 
 /** An anchored pattern for a template literal type; `texts` surround the placeholders. */
-export function templatePattern(texts: readonly string[], placeholders: readonly Placeholder[]): string {
+export function templatePattern(
+  texts: readonly string[],
+  placeholders: readonly Placeholder[],
+): string {
   const parts = placeholders.map((placeholder, index) => {
     const following = texts[index + 1] ?? "";
     const isLast = index === placeholders.length - 1;
@@ -89,4 +94,5 @@ export function templatePattern(texts: readonly string[], placeholders: readonly
 }
 
 /** The keys that a number index signature covers: numbers as JavaScript prints them. */
-export const NUMERIC_KEY = "^(?:0|-?(?:[1-9]\\d*|(?:0|[1-9]\\d*)\\.\\d*[1-9]|[1-9](?:\\.\\d*[1-9])?e[+-]\\d+))$";
+export const NUMERIC_KEY =
+  "^(?:0|-?(?:[1-9]\\d*|(?:0|[1-9]\\d*)\\.\\d*[1-9]|[1-9](?:\\.\\d*[1-9])?e[+-]\\d+))$";

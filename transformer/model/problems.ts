@@ -1,4 +1,4 @@
-// Every build error: its code, what is wrong, and what to do. docs/errors.md has an entry for each.
+// Every build error and warning: its code, what is wrong, and what to do. docs/errors.md has an entry for each.
 
 export interface Site {
   file: string;
@@ -33,64 +33,164 @@ function fault(code: number, what: string, fix: string): Fault {
 
 export const faults = {
   anyType: () =>
-    fault(91001, "has the type any, which would let everything through", "Give it a real type, or use unknown for any JSON value"),
+    fault(
+      91001,
+      "has the type any, which would let everything through",
+      "Give it a real type, or use unknown for any JSON value",
+    ),
   functionType: () =>
     fault(91002, "is a function, which JSON cannot carry", `Remove it with Omit, ${OR_HIDE}`),
   classType: (name: string) =>
-    fault(91003, `is an instance of ${name}, which JSON cannot carry`, `Use plain data (an interface, an array or a Record), ${OR_HIDE}`),
+    fault(
+      91003,
+      `is an instance of ${name}, which JSON cannot carry`,
+      `Use plain data (an interface, an array or a Record), ${OR_HIDE}`,
+    ),
   noJsonForm: (what: string) =>
-    fault(91004, `is ${what}, which has no JSON form`, `Use a string, a number or other JSON data, ${OR_HIDE}`),
+    fault(
+      91004,
+      `is ${what}, which has no JSON form`,
+      `Use a string, a number or other JSON data, ${OR_HIDE}`,
+    ),
   unboundGeneric: (name: string) =>
-    fault(91005, `depends on the unbound generic type ${name}`, "Call tool() where the type is concrete, as in tool(handler<Order>)"),
+    fault(
+      91005,
+      `depends on the unbound generic type ${name}`,
+      "Call tool() where the type is concrete, as in tool(handler<Order>)",
+    ),
   unresolvedType: () =>
     fault(91006, "has an unresolved type", "Fix the import or the spelling of the type's name"),
   requiredUndefined: () =>
-    fault(91007, "is required but includes undefined, which JSON cannot carry", 'Make it optional with "?", or use null'),
+    fault(
+      91007,
+      "is required but includes undefined, which JSON cannot carry",
+      'Make it optional with "?", or use null',
+    ),
   needsFullTypes: (what: string) =>
-    fault(91008, `is ${what}, which "types": "basic" does not allow`, `Remove that option from the plugin entry, ${OR_EXPLICIT}`),
+    fault(
+      91008,
+      `is ${what}, which "types": "basic" does not allow`,
+      `Remove that option from the plugin entry, ${OR_EXPLICIT}`,
+    ),
   tooDeep: (limit: number) =>
-    fault(91009, `is nested more than ${limit} levels deep, or expands without end`, `Make the type refer to itself with the same type arguments, ${OR_EXPLICIT}`),
+    fault(
+      91009,
+      `is nested more than ${limit} levels deep, or expands without end`,
+      `Make the type refer to itself with the same type arguments, ${OR_EXPLICIT}`,
+    ),
   protoKey: () =>
     fault(91010, "is named __proto__, which JavaScript does not treat as data", "Rename it"),
   inexpressible: (what: string) =>
-    fault(91011, `is ${what}, which cannot be checked exactly`, `Write the resulting type out, ${OR_EXPLICIT}`),
+    fault(
+      91011,
+      `is ${what}, which cannot be checked exactly`,
+      `Write the resulting type out, ${OR_EXPLICIT}`,
+    ),
 
   notAnObject: (type: string) =>
-    fault(91101, `must be an object with named properties, but is ${type}`, 'Wrap it, as in { value: T }; a handler that wants only its context says "input: {}"'),
+    fault(
+      91101,
+      `must be an object with named properties, but is ${type}`,
+      'Wrap it, as in { value: T }; a handler that wants only its context says "input: {}"',
+    ),
   untypedParameter: () =>
-    fault(91102, "comes from a parameter that has no type", 'Annotate the first parameter; a handler that wants only its context says "input: {}"'),
+    fault(
+      91102,
+      "comes from a parameter that has no type",
+      'Annotate the first parameter; a handler that wants only its context says "input: {}"',
+    ),
   restParameter: () =>
     fault(91103, "comes from a rest parameter", "Take one object as the first parameter"),
   overloads: () =>
-    fault(91104, "has overloads, so there is no one type to read", "Wrap it in a function with one signature"),
+    fault(
+      91104,
+      "has overloads, so there is no one type to read",
+      "Wrap it in a function with one signature",
+    ),
   unreadableHandler: () =>
-    fault(91105, "has no function type that the compiler can see", "Pass tool() a typed function, or an object whose execute is one"),
+    fault(
+      91105,
+      "has no function type that the compiler can see",
+      "Pass tool() a typed function, or an object whose execute is one",
+    ),
   mixedResults: () =>
-    fault(91106, "is structured data in some cases and nothing in others", "Return data in every case, or mcpResult({ isError: true, ... }) for the others"),
+    fault(
+      91106,
+      "is structured data in some cases and nothing in others",
+      "Return data in every case, or mcpResult({ isError: true, ... }) for the others",
+    ),
   unreadableOmit: () =>
-    fault(91107, "has an omit list that is not known at build time", 'Write it as omit: ["key"], or declare the list "as const"'),
+    fault(
+      91107,
+      "has an omit list that is not known at build time",
+      'Write it as omit: ["key"], or declare the list "as const"',
+    ),
   omitsUnknownKey: (key: string) =>
-    fault(91107, `has no property ${JSON.stringify(key)} to omit`, "Correct the name, or remove it from omit"),
+    fault(
+      91107,
+      `has no property ${JSON.stringify(key)} to omit`,
+      "Correct the name, or remove it from omit",
+    ),
 
-  duplicateTag: (tag: string) =>
-    fault(91201, `has a duplicate @${tag} tag`, "Keep one of them"),
+  duplicateTag: (tag: string) => fault(91201, `has a duplicate @${tag} tag`, "Keep one of them"),
   malformedTag: (tag: string, value: string, expected: string) =>
     fault(91202, `has a malformed @${tag} value, ${JSON.stringify(value)}`, `Write ${expected}`),
   reversedBounds: (lower: string, upper: string) =>
-    fault(91203, `has reversed bounds: no value satisfies both ${lower} and ${upper}`, "Swap or widen them"),
+    fault(
+      91203,
+      `has reversed bounds: no value satisfies both ${lower} and ${upper}`,
+      "Swap or widen them",
+    ),
   unknownFormat: (format: string, known: readonly string[]) =>
-    fault(91204, `has the unknown @format ${JSON.stringify(format)}`, `Use one of ${known.join(", ")}, or a @pattern`),
+    fault(
+      91204,
+      `has the unknown @format ${JSON.stringify(format)}`,
+      `Use one of ${known.join(", ")}, or a @pattern`,
+    ),
   tagOnHandler: (tag: string) =>
-    fault(91205, `has a @${tag} tag, which constrains nothing there`, "Move it to the property that it is meant for"),
+    fault(
+      91205,
+      `has a @${tag} tag, which constrains nothing there`,
+      "Move it to the property that it is meant for",
+    ),
   tagOnWrongType: (tag: string, applies: string, actual: string) =>
-    fault(91206, `has a @${tag} tag, which applies to ${applies}, but it is ${actual}`, "Remove the tag; to constrain an element or one member of a union, put the tag on a type alias"),
+    fault(
+      91206,
+      `has a @${tag} tag, which applies to ${applies}, but it is ${actual}`,
+      "Remove the tag; to constrain an element or one member of a union, put the tag on a type alias",
+    ),
   hiddenRequired: () =>
-    fault(91207, "is required, so it cannot be hidden or omitted: the handler would not get it", "Make it optional, or take it out with Omit and supply it in the handler"),
+    fault(
+      91207,
+      "is required, so it cannot be hidden or omitted: the handler would not get it",
+      "Make it optional, or take it out with Omit and supply it in the handler",
+    ),
 
   looseNulls: () =>
-    fault(91301, "cannot be read with strictNullChecks off, which erases null and undefined from types", 'Set "strict" or "strictNullChecks" to true in tsconfig.json'),
+    fault(
+      91301,
+      "cannot be read with strictNullChecks off, which erases null and undefined from types",
+      'Set "strict" or "strictNullChecks" to true in tsconfig.json',
+    ),
   erasedComments: (config: string) =>
-    fault(91302, `comes from a referenced project whose removeComments erases its tags (${config})`, 'Set "removeComments" to false in that project'),
+    fault(
+      91302,
+      `comes from a referenced project whose removeComments erases its tags (${config})`,
+      'Set "removeComments" to false in that project',
+    ),
+
+  noDescription: () =>
+    fault(
+      91401,
+      "has no description, so a model must guess what it does",
+      "Give its handler a JSDoc comment",
+    ),
+  looksSensitive: () =>
+    fault(
+      91402,
+      "looks like a credential or a transport setting, and a model can set it",
+      "If it should not, list it in omit or tag it @hidden",
+    ),
 };
 
 export const BAD_OPTION = 91303;
@@ -117,6 +217,11 @@ export function withCause(cause: Fault, hint: string | undefined): Fault {
   return hint === undefined ? cause : { ...cause, fix: `${cause.fix}. See ${hint}` };
 }
 
-export function toProblem(owner: string, subject: string, { code, what, fix }: Fault, site: Site): Problem {
+export function toProblem(
+  owner: string,
+  subject: string,
+  { code, what, fix }: Fault,
+  site: Site,
+): Problem {
   return { code, message: `${owner}: ${subject} ${what}. ${fix}.`, site };
 }

@@ -15,16 +15,24 @@ export function isObjectRoot(draft: Shape): boolean {
 /** Hides keys at the top alone. It copies, since drafts are shared between tools. */
 export function omitKeys(draft: Shape, keys: readonly string[], found: Fault[]): Shape {
   if (keys.length === 0) return draft;
-  const objects = alternativesOf(draft).filter((shape): shape is ObjectShape => shape.kind === "object");
+  const objects = alternativesOf(draft).filter(
+    (shape): shape is ObjectShape => shape.kind === "object",
+  );
   const takes = (object: ObjectShape, key: string): boolean =>
-    object.rest !== undefined || object.patterns.length > 0 || object.fields.some(({ name }) => name === key);
+    object.rest !== undefined ||
+    object.patterns.length > 0 ||
+    object.fields.some(({ name }) => name === key);
   for (const key of keys) {
-    if (objects.length > 0 && !objects.some((object) => takes(object, key))) found.push(faults.omitsUnknownKey(key));
+    if (objects.length > 0 && !objects.some((object) => takes(object, key)))
+      found.push(faults.omitsUnknownKey(key));
   }
   const hide = (shape: Shape): Shape => {
-    if (shape.kind !== "object") return shape.kind === "choice" || "inner" in shape ? mapChildren(shape, hide) : shape;
+    if (shape.kind !== "object")
+      return shape.kind === "choice" || "inner" in shape ? mapChildren(shape, hide) : shape;
     const fields = shape.fields.map((field) =>
-      keys.includes(field.name) ? { ...field, isHidden: true, site: undefined, shape: { kind: "never" as const } } : field,
+      keys.includes(field.name)
+        ? { ...field, isHidden: true, site: undefined, shape: { kind: "never" as const } }
+        : field,
     );
     return { ...shape, fields, hidden: [...keys] };
   };

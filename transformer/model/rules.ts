@@ -46,7 +46,9 @@ function tighter(name: keyof Rules, a: Rules[keyof Rules], b: Rules[keyof Rules]
 function combine(a: Rules, b: Rules): Rules | Fault {
   if (a.format && b.format && a.format !== b.format) return faults.duplicateTag("format");
   const names = NAMES.filter((name) => name in a || name in b);
-  const rules: Rules = Object.fromEntries(names.map((name) => [name, tighter(name, a[name], b[name])]));
+  const rules: Rules = Object.fromEntries(
+    names.map((name) => [name, tighter(name, a[name], b[name])]),
+  );
   for (const [lower, upper] of BOUND_PAIRS) {
     const [low = -Infinity, high = Infinity] = [rules[lower], rules[upper]];
     const isOpen = lower === "exclusiveMinimum" || upper === "exclusiveMaximum";
@@ -67,7 +69,8 @@ function satisfies(value: Literal, rules: Rules): boolean {
   if (typeof value !== "number") return true;
   const { exclusiveMinimum = -Infinity, exclusiveMaximum = Infinity } = rules;
   const steps = [...(rules.multipleOf ?? []), ...(rules.integer ? [1] : [])];
-  const isInRange = value >= minimum && value <= maximum && value > exclusiveMinimum && value < exclusiveMaximum;
+  const isInRange =
+    value >= minimum && value <= maximum && value > exclusiveMinimum && value < exclusiveMaximum;
   return isInRange && steps.every((step) => Number.isInteger(value / step));
 }
 
@@ -82,8 +85,13 @@ const KIND_NAMES: Partial<Record<Shape["kind"], string>> = {
 function takes(shape: Shape, name: keyof Rules, rules: Rules, wasNarrowed: boolean): boolean {
   const target = TARGETS[name];
   if (shape.kind === "date") return name === "format" && rules.format === "date-time";
-  if (shape.kind === "literal") return wasNarrowed && shape.values.every((value) => typeof value === target);
-  return shape.kind === target || shape.kind === "unsupported" || (shape.kind === "tuple" && target === "array");
+  if (shape.kind === "literal")
+    return wasNarrowed && shape.values.every((value) => typeof value === target);
+  return (
+    shape.kind === target ||
+    shape.kind === "unsupported" ||
+    (shape.kind === "tuple" && target === "array")
+  );
 }
 
 function describe(members: Shape[]): string {
@@ -117,13 +125,19 @@ function constrain(shape: Shape, rules: Rules, found: Fault[]): Shape {
  * Applies the rules that suit the shape, and adds a fault for each that does not.
  * `wasNarrowed` says that they were written for a wider type, so literals are filtered by them.
  */
-export function applyRules(shape: Shape, rules: Rules, wasNarrowed: boolean, found: Fault[]): Shape {
+export function applyRules(
+  shape: Shape,
+  rules: Rules,
+  wasNarrowed: boolean,
+  found: Fault[],
+): Shape {
   if (!hasRules(rules)) return shape;
   const members = alternativesOf(shape).filter(({ kind }) => kind !== "null");
   if (wasNarrowed && members.every(({ kind }) => kind === "never")) return shape;
   const suited = NAMES.filter((name) => {
     if (!(name in rules)) return false;
-    if (members.length > 0 && members.every((member) => takes(member, name, rules, wasNarrowed))) return true;
+    if (members.length > 0 && members.every((member) => takes(member, name, rules, wasNarrowed)))
+      return true;
     found.push(faults.tagOnWrongType(name, `${TARGETS[name]}s`, describe(members)));
     return false;
   });

@@ -129,7 +129,10 @@ export function mapChildren(shape: Shape, map: (child: Shape) => Shape): Shape {
     case "union":
       return { ...shape, members: shape.members.map((member) => map(member)) };
     case "choice":
-      return { ...shape, choices: shape.choices.map((each) => ({ ...each, shape: map(each.shape) })) };
+      return {
+        ...shape,
+        choices: shape.choices.map((each) => ({ ...each, shape: map(each.shape) })),
+      };
     default:
       return shape;
   }
@@ -179,7 +182,10 @@ export function labelOf(shape: Shape): string {
       return `${shape.kind} ${shape.required} ${shape.items.length} ${shape.tail.length}`;
     case "object": {
       const keys = shape.fields.map(({ name, isOptional }) => (isOptional ? "?" : "!") + name);
-      return shape.kind + JSON.stringify([keys, shape.patterns.map(({ pattern }) => pattern), shape.hidden]);
+      return (
+        shape.kind +
+        JSON.stringify([keys, shape.patterns.map(({ pattern }) => pattern), shape.hidden])
+      );
     }
     default:
       return shape.kind;

@@ -22,7 +22,16 @@ export interface Doc {
 }
 
 const BASIC_FORMATS = ["email", "uri", "uuid"];
-const FORMATS = [...BASIC_FORMATS, "date-time", "date", "time", "duration", "ipv4", "ipv6", "hostname"];
+const FORMATS = [
+  ...BASIC_FORMATS,
+  "date-time",
+  "date",
+  "time",
+  "duration",
+  "ipv4",
+  "ipv6",
+  "hostname",
+];
 const DECIMAL = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
 
 type Reader = (value: string, doc: Doc, name: string, options: Options) => Fault | void;
@@ -30,20 +39,25 @@ type Reader = (value: string, doc: Doc, name: string, options: Options) => Fault
 function numeric(expected: string, isAllowed: (number: number) => boolean): Reader {
   return (value, { rules }, name) => {
     const number = Number(value) + 0;
-    if (!DECIMAL.test(value) || !isAllowed(number)) return faults.malformedTag(name, value, expected);
+    if (!DECIMAL.test(value) || !isAllowed(number))
+      return faults.malformedTag(name, value, expected);
     Object.assign(rules, { [name]: name === "multipleOf" ? [number] : number });
   };
 }
 
 function flag(set: (doc: Doc, isOn: boolean, name: string) => void): Reader {
   return (value, doc, name) => {
-    if (!/^(?:true|false)?$/.test(value)) return faults.malformedTag(name, value, "true, false or nothing");
+    if (!/^(?:true|false)?$/.test(value))
+      return faults.malformedTag(name, value, "true, false or nothing");
     set(doc, value !== "false", name);
   };
 }
 
 const bound = numeric("a finite decimal number", Number.isFinite);
-const count = numeric("a whole number, zero or more", (number) => Number.isSafeInteger(number) && number >= 0);
+const count = numeric(
+  "a whole number, zero or more",
+  (number) => Number.isSafeInteger(number) && number >= 0,
+);
 const ruleFlag = flag(({ rules }, isOn, name) => isOn && Object.assign(rules, { [name]: true }));
 const hint = flag(({ metadata }, isOn, name) => {
   metadata.annotations = { ...metadata.annotations, [`${name}Hint`]: isOn };
@@ -67,7 +81,11 @@ const RESTRICTING: Record<string, Reader> = {
     // Anchors inside slashes can never match, so the slashes were meant as delimiters.
     const isDelimited = /^\/\^.*\/[a-z]*$|^\/.*[^\\]\$\/[a-z]*$/.test(value);
     if (value === "" || isDelimited || !isValidPattern(source)) {
-      return faults.malformedTag(name, value, "a regular expression that is valid in Unicode mode, without slashes or flags");
+      return faults.malformedTag(
+        name,
+        value,
+        "a regular expression that is valid in Unicode mode, without slashes or flags",
+      );
     }
     rules.pattern = [source];
   },

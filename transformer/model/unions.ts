@@ -1,4 +1,13 @@
-import { childrenOf, core, isContainer, labelOf, type Choice, type Literal, type ObjectShape, type Shape } from "./shape.js";
+import {
+  childrenOf,
+  core,
+  isContainer,
+  labelOf,
+  type Choice,
+  type Literal,
+  type ObjectShape,
+  type Shape,
+} from "./shape.js";
 
 const FINGERPRINT_DEPTH = 8;
 const fingerprints = new WeakMap<Shape, string[]>();
@@ -8,7 +17,8 @@ function fingerprint(shape: Shape, depth: number): string {
   const known = fingerprints.get(shape) ?? [];
   fingerprints.set(shape, known);
   if (known[depth] !== undefined) return known[depth];
-  const children = depth === 0 ? [] : childrenOf(shape).map((child) => fingerprint(child, depth - 1));
+  const children =
+    depth === 0 ? [] : childrenOf(shape).map((child) => fingerprint(child, depth - 1));
   if (shape.kind === "choice") children.sort();
   return (known[depth] = `${labelOf(shape)}(${children.join()})`.slice(0, 2000));
 }
@@ -27,22 +37,35 @@ export function inOrder(choices: readonly Choice[]): Choice[] {
   const sorted = [...choices].sort((a, b) => a.rank - b.rank || compareValues(print(a), print(b)));
   if (!sorted.some(({ shape }) => core(shape).kind === "date")) return sorted;
   // Text that a string member takes stays text, and a Date is never taken for an empty object.
-  const stage = ({ shape }: Choice): number => (isContainer(core(shape)) ? 2 : Number(core(shape).kind === "date"));
+  const stage = ({ shape }: Choice): number =>
+    isContainer(core(shape)) ? 2 : Number(core(shape).kind === "date");
   return sorted.sort((a, b) => stage(a) - stage(b));
 }
 
 /** A required key whose literals pick exactly one of the objects. */
-export function findDiscriminator(objects: readonly ObjectShape[], isUsable: (tag: Shape) => boolean): string | undefined {
+export function findDiscriminator(
+  objects: readonly ObjectShape[],
+  isUsable: (tag: Shape) => boolean,
+): string | undefined {
   return objects[0]?.fields
     .map((field) => field.name)
     .find((key) => {
       const values = objects.map(({ fields }) => {
         const field = fields.find(({ name }) => name === key);
         const tag = field?.shape.kind === "noted" ? field.shape.inner : field?.shape;
-        const isTag = field && !field.isOptional && tag?.kind === "literal" && isUsable(tag) && isUsable(field.shape);
+        const isTag =
+          field &&
+          !field.isOptional &&
+          tag?.kind === "literal" &&
+          isUsable(tag) &&
+          isUsable(field.shape);
         return isTag ? tag.values : undefined;
       });
       const all = values.flat();
-      return !(key in Object.prototype) && !values.includes(undefined) && new Set(all).size === all.length;
+      return (
+        !(key in Object.prototype) &&
+        !values.includes(undefined) &&
+        new Set(all).size === all.length
+      );
     });
 }

@@ -10,7 +10,9 @@ export type View = {
   /** What to call it where only basic types are allowed, if it is not one. */
   beyondBasic?: string | undefined;
 } & (
-  | { kind: "any" | "unknown" | "null" | "undefined" | "never" | "date" | "any object" | "not null" }
+  | {
+      kind: "any" | "unknown" | "null" | "undefined" | "never" | "date" | "any object" | "not null";
+    }
   | { kind: "string" | "number"; patterns: string[] }
   | { kind: "literal"; value: Literal }
   | { kind: "list"; list: List }
@@ -31,7 +33,12 @@ export function membersOf({ compiler }: Context, type: Type): readonly Type[] {
 export function createClassifier(context: Context): (type: Type) => View {
   const { compiler } = context;
   const { TypeFlags, SymbolFlags, SyntaxKind } = compiler;
-  const GENERIC = TypeFlags.TypeParameter | TypeFlags.IndexedAccess | TypeFlags.Conditional | TypeFlags.Substitution | TypeFlags.Index;
+  const GENERIC =
+    TypeFlags.TypeParameter |
+    TypeFlags.IndexedAccess |
+    TypeFlags.Conditional |
+    TypeFlags.Substitution |
+    TypeFlags.Index;
 
   const isStandard = ({ declarations }: Declared): boolean =>
     declarations.some((declaration) => context.ownerOf(declaration) === "standard library");
@@ -41,12 +48,16 @@ export function createClassifier(context: Context): (type: Type) => View {
     if (type.flags & TypeFlags.Number) return "number";
     if (type.flags & TypeFlags.BigInt) return "bigint";
     if (type.flags & TypeFlags.Intersection) {
-      const [only, ...others] = compiler.partsOf(type).filter((part) => !(part.flags & TypeFlags.Object));
+      const [only, ...others] = compiler
+        .partsOf(type)
+        .filter((part) => !(part.flags & TypeFlags.Object));
       return only && others.length === 0 ? placeholderOf(only) : undefined;
     }
     if (!(type.flags & TypeFlags.StringMapping)) return undefined;
     const name = compiler.symbolOf(type)?.name ?? "";
-    const isPlain = compiler.partsOf(type).every((argument) => placeholderOf(argument) === "string");
+    const isPlain = compiler
+      .partsOf(type)
+      .every((argument) => placeholderOf(argument) === "string");
     return isPlain && CASE_MAPPINGS.includes(name) ? (name as Placeholder) : undefined;
   }
 
@@ -56,26 +67,38 @@ export function createClassifier(context: Context): (type: Type) => View {
     const generic = compiler.partsOf(type).find((part) => part.flags & GENERIC);
     if (generic) return classify(generic);
     if (placeholders.includes(undefined)) return refuse(faults.inexpressible(compiler.print(type)));
-    const pattern = templatePattern(isTemplate ? compiler.textsOf(type) : ["", ""], placeholders as Placeholder[]);
+    const pattern = templatePattern(
+      isTemplate ? compiler.textsOf(type) : ["", ""],
+      placeholders as Placeholder[],
+    );
     return { kind: "string", patterns: [pattern], beyondBasic: "a template literal type" };
   }
 
   function literal(type: Type): View {
     const value = compiler.valueOf(type);
     if (typeof value !== "number") return { kind: "literal", value };
-    return Number.isFinite(value) ? { kind: "literal", value: value + 0 } : refuse(faults.noJsonForm(String(value)));
+    return Number.isFinite(value)
+      ? { kind: "literal", value: value + 0 }
+      : refuse(faults.noJsonForm(String(value)));
   }
 
   /** An interface that extends `Array`, or an intersection of arrays. */
   function arrayLike(type: Type): View | undefined {
     const isArrayMember = ({ declarations }: Declared): boolean =>
       declarations.some(({ parent }) => /^(?:Readonly)?Array$/.test(nameOf(parent) ?? ""));
-    const element = compiler.indexSignaturesOf(type).find(({ key }) => key.flags & TypeFlags.Number)?.value;
+    const element = compiler
+      .indexSignaturesOf(type)
+      .find(({ key }) => key.flags & TypeFlags.Number)?.value;
     const properties = compiler.propertiesOf(type);
-    if (!element || !properties.some((each) => each.name === "length" && isStandard(each))) return undefined;
+    if (!element || !properties.some((each) => each.name === "length" && isStandard(each)))
+      return undefined;
     if (!properties.some(isArrayMember)) return undefined;
-    const isPlain = properties.every((each) => isArrayMember(each) || each.flags & SymbolFlags.Optional);
-    return isPlain ? { kind: "list", list: { elements: [element] } } : refuse(faults.inexpressible("an array with properties of its own"));
+    const isPlain = properties.every(
+      (each) => isArrayMember(each) || each.flags & SymbolFlags.Optional,
+    );
+    return isPlain
+      ? { kind: "list", list: { elements: [element] } }
+      : refuse(faults.inexpressible("an array with properties of its own"));
   }
 
   /** A built-in is declared as an interface and a variable, and a package's class often is too. */
@@ -83,8 +106,11 @@ export function createClassifier(context: Context): (type: Type) => View {
     if (symbol.flags & SymbolFlags.Class) return true;
     if (!(symbol.flags & SymbolFlags.Interface)) return false;
     if (symbol.flags & SymbolFlags.Variable && isStandard(symbol)) return true;
-    if (symbol.declarations.every((declaration) => context.ownerOf(declaration) === "user")) return false;
-    return compiler.propertiesOf(type).some(({ flags }) => flags & SymbolFlags.Method && !(flags & SymbolFlags.Optional));
+    if (symbol.declarations.every((declaration) => context.ownerOf(declaration) === "user"))
+      return false;
+    return compiler
+      .propertiesOf(type)
+      .some(({ flags }) => flags & SymbolFlags.Method && !(flags & SymbolFlags.Optional));
   }
 
   function isGenericMapping(declaration: Node | undefined, type: Type): boolean {
@@ -94,7 +120,12 @@ export function createClassifier(context: Context): (type: Type) => View {
 
   function isGeneric(type: Type): boolean {
     if (type.flags & GENERIC) return true;
-    const hasParts = type.flags & (TypeFlags.Union | TypeFlags.Intersection | TypeFlags.TemplateLiteral | TypeFlags.StringMapping);
+    const hasParts =
+      type.flags &
+      (TypeFlags.Union |
+        TypeFlags.Intersection |
+        TypeFlags.TemplateLiteral |
+        TypeFlags.StringMapping);
     return Boolean(hasParts) && compiler.partsOf(type).some(isGeneric);
   }
 
@@ -104,32 +135,48 @@ export function createClassifier(context: Context): (type: Type) => View {
     const symbol = compiler.symbolOf(type);
     const standardName = symbol && isStandard(symbol) ? symbol.name : undefined;
     if (standardName === "Date") return { kind: "date", beyondBasic: "a Date" };
-    if (standardName === "Function" || compiler.isCallable(type)) return refuse(faults.functionType());
+    if (standardName === "Function" || compiler.isCallable(type))
+      return refuse(faults.functionType());
     if (standardName === "Object") return { kind: "not null", beyondBasic: "Object" };
 
     const extended = symbol && symbol.flags & SymbolFlags.Interface ? arrayLike(type) : undefined;
     if (extended) return extended;
     if (symbol && isClassLike(type, symbol)) return refuse(faults.classType(symbol.name));
     const declarations = symbol?.declarations ?? [];
-    if (isGenericMapping(declarations[0], type)) return refuse(faults.unboundGeneric(compiler.print(type)));
+    if (isGenericMapping(declarations[0], type))
+      return refuse(faults.unboundGeneric(compiler.print(type)));
 
     const indexes = compiler.indexSignaturesOf(type);
     // Written as `{}`, it takes anything but null. An interface or mapping with no keys is an object.
     const isBraces = declarations.every(({ kind }) => kind === SyntaxKind.TypeLiteral);
-    if (isBraces && context.options.types === "full" && indexes.length + compiler.propertiesOf(type).length === 0) {
+    if (
+      isBraces &&
+      context.options.types === "full" &&
+      indexes.length + compiler.propertiesOf(type).length === 0
+    ) {
       return { kind: "not null" };
     }
-    return { kind: "object", declarations, parts: [type], beyondBasic: indexes.length > 0 ? "an object with an index signature" : undefined };
+    return {
+      kind: "object",
+      declarations,
+      parts: [type],
+      beyondBasic: indexes.length > 0 ? "an object with an index signature" : undefined,
+    };
   }
 
   /** A primitive with a brand, which exists in types alone. */
   function branded(type: Type, primitives: View[], brands: Type[]): View {
-    if (brands.some((brand) => brand.flags & TypeFlags.Object && compiler.propertyOf(brand, "length"))) {
+    if (
+      brands.some((brand) => brand.flags & TypeFlags.Object && compiler.propertyOf(brand, "length"))
+    ) {
       return refuse(faults.inexpressible(compiler.print(type)));
     }
     const [first] = primitives as [View];
     const patterns = primitives.flatMap((view) => ("patterns" in view ? view.patterns : []));
-    return primitives.find((view) => view.kind === "literal") ?? ("patterns" in first ? { ...first, patterns } : first);
+    return (
+      primitives.find((view) => view.kind === "literal") ??
+      ("patterns" in first ? { ...first, patterns } : first)
+    );
   }
 
   function intersection(type: Type): View {
@@ -137,38 +184,56 @@ export function createClassifier(context: Context): (type: Type) => View {
     const generic = parts.find((part) => part.flags & GENERIC);
     if (generic) return classify(generic);
     const brands = parts.filter((part) => part.flags & (TypeFlags.Object | TypeFlags.NonPrimitive));
-    if (brands.length < parts.length) return branded(type, parts.filter((part) => !brands.includes(part)).map(classify), brands);
-    if (compiler.propertiesOf(type).length === 0 && compiler.isImpossible(type)) return { kind: "never" };
+    if (brands.length < parts.length)
+      return branded(type, parts.filter((part) => !brands.includes(part)).map(classify), brands);
+    if (compiler.propertiesOf(type).length === 0 && compiler.isImpossible(type))
+      return { kind: "never" };
 
     const solid = parts.filter((part) => !["not null", "any object"].includes(classify(part).kind));
     const views = solid.map(classify);
-    const special = views.find(({ kind }) => kind === "unsupported") ?? views.find(({ kind }) => kind === "date");
+    const special =
+      views.find(({ kind }) => kind === "unsupported") ?? views.find(({ kind }) => kind === "date");
     if (special || solid.length <= 1) return special ?? views[0] ?? { kind: "any object" };
     if (views.some(({ kind }) => kind === "list")) {
-      const narrowest = solid.find((part) => classify(part).kind === "list" && compiler.isAssignable(part, type));
-      return narrowest ? classify(narrowest) : (arrayLike(type) ?? refuse(faults.inexpressible(compiler.print(type))));
+      const narrowest = solid.find(
+        (part) => classify(part).kind === "list" && compiler.isAssignable(part, type),
+      );
+      return narrowest
+        ? classify(narrowest)
+        : (arrayLike(type) ?? refuse(faults.inexpressible(compiler.print(type))));
     }
-    return { kind: "object", declarations: views.flatMap((view) => (view.kind === "object" ? view.declarations : [])), parts: solid };
+    return {
+      kind: "object",
+      declarations: views.flatMap((view) => (view.kind === "object" ? view.declarations : [])),
+      parts: solid,
+    };
   }
 
   const classify: (type: Type) => View = memoize((type): View => {
     const { flags } = type;
     if (flags & TypeFlags.String) return { kind: "string", patterns: [] };
     if (flags & TypeFlags.Number) return { kind: "number", patterns: [] };
-    if (flags & (TypeFlags.StringLiteral | TypeFlags.NumberLiteral | TypeFlags.BooleanLiteral)) return literal(type);
+    if (flags & (TypeFlags.StringLiteral | TypeFlags.NumberLiteral | TypeFlags.BooleanLiteral))
+      return literal(type);
     if (flags & (TypeFlags.Undefined | TypeFlags.Void)) return { kind: "undefined" };
     if (flags & TypeFlags.Null) return { kind: "null" };
     if (flags & TypeFlags.Object) return object(type);
-    if (flags & TypeFlags.Intersection) return { ...intersection(type), beyondBasic: "an intersection" };
+    if (flags & TypeFlags.Intersection)
+      return { ...intersection(type), beyondBasic: "an intersection" };
     if (flags & (TypeFlags.TemplateLiteral | TypeFlags.StringMapping)) return template(type);
-    if (flags & TypeFlags.Any) return compiler.isUnresolved(type) ? refuse(faults.unresolvedType()) : { kind: "any" };
+    if (flags & TypeFlags.Any)
+      return compiler.isUnresolved(type) ? refuse(faults.unresolvedType()) : { kind: "any" };
     if (flags & TypeFlags.Unknown) return { kind: "unknown", beyondBasic: "unknown" };
-    if (flags & TypeFlags.NonPrimitive) return { kind: "any object", beyondBasic: "the type object" };
+    if (flags & TypeFlags.NonPrimitive)
+      return { kind: "any object", beyondBasic: "the type object" };
     if (flags & TypeFlags.Never) return { kind: "never" };
     if (flags & GENERIC) return refuse(faults.unboundGeneric(compiler.print(type)));
     if (flags & TypeFlags.BigIntLike) return refuse(faults.noJsonForm("a bigint"));
     if (flags & TypeFlags.ESSymbolLike) return refuse(faults.noJsonForm("a symbol"));
-    const what = flags & TypeFlags.Enum ? "an enum whose values are computed at run time" : compiler.print(type);
+    const what =
+      flags & TypeFlags.Enum
+        ? "an enum whose values are computed at run time"
+        : compiler.print(type);
     return refuse(faults.inexpressible(what));
   });
 

@@ -37,12 +37,17 @@ function commentOf(node: Node): Comment | undefined {
   if (trailing) blocks.push(trailing);
   if (blocks.length === 0) return undefined;
   const comment = parseComment(blocks);
-  return detached.length > 0 ? { ...comment, tags: [...parseComment(detached).tags, ...comment.tags] } : comment;
+  return detached.length > 0
+    ? { ...comment, tags: [...parseComment(detached).tags, ...comment.tags] }
+    : comment;
 }
 
 /** A client that filled in a published default could change what the caller never meant to. */
 function withDefaultAsProse({ default: value, ...doc }: Doc): Doc {
-  const lines = [...(doc.description ? [htmlToText(doc.description)] : []), ...(value ? [`Default: ${value}`] : [])];
+  const lines = [
+    ...(doc.description ? [htmlToText(doc.description)] : []),
+    ...(value ? [`Default: ${value}`] : []),
+  ];
   return { ...doc, description: lines.join("\n") || undefined };
 }
 

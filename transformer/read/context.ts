@@ -23,7 +23,11 @@ export class Context {
     let owner = this.#owners.get(file);
     if (!owner) {
       const inPackage = this.relative(file.fileName).split("/").includes("node_modules");
-      owner = this.compiler.isDefaultLibrary(file) ? "standard library" : inPackage ? "package" : "user";
+      owner = this.compiler.isDefaultLibrary(file)
+        ? "standard library"
+        : inPackage
+          ? "package"
+          : "user";
       this.#owners.set(file, owner);
       if (owner !== "standard library") this.filesRead.add(file.fileName);
     }

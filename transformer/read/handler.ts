@@ -25,11 +25,18 @@ export class ToolArgument {
     const argument = call.arguments[0] as Node;
     const type = compiler.typeAt(argument);
     const inner = unwrap(compiler, argument);
-    this.#options = reader.membersOf(type).some((member) => compiler.isCallable(member)) ? undefined : type;
-    this.#literal = inner.kind === compiler.SyntaxKind.ObjectLiteralExpression ? (inner as ts.ObjectLiteralExpression) : undefined;
+    this.#options = reader.membersOf(type).some((member) => compiler.isCallable(member))
+      ? undefined
+      : type;
+    this.#literal =
+      inner.kind === compiler.SyntaxKind.ObjectLiteralExpression
+        ? (inner as ts.ObjectLiteralExpression)
+        : undefined;
     this.handlerNode = this.#written("execute") ?? inner;
     const isSpread = argument.kind === compiler.SyntaxKind.SpreadElement;
-    this.signature = this.#signatureOf(isSpread ? undefined : this.#options ? this.#optionType("execute") : type);
+    this.signature = this.#signatureOf(
+      isSpread ? undefined : this.#options ? this.#optionType("execute") : type,
+    );
   }
 
   presenceOf(name: string): Presence {
@@ -45,7 +52,9 @@ export class ToolArgument {
     const { compiler } = this.reader.context;
     const node = this.#written(name);
     const type = node && compiler.typeAt(node);
-    return type && type.flags & compiler.TypeFlags.StringLiteral ? String(compiler.valueOf(type)) : undefined;
+    return type && type.flags & compiler.TypeFlags.StringLiteral
+      ? String(compiler.valueOf(type))
+      : undefined;
   }
 
   /** Only a tuple of literals says for certain which keys are in the list. */
@@ -67,10 +76,19 @@ export class ToolArgument {
   /** Where the handler's comment may stand, nearest the call first. */
   handlerDeclarations(): Node[] {
     const { compiler } = this.reader.context;
-    const given = this.#options ? (compiler.propertyOf(this.#options, "execute")?.declarations ?? []) : [];
+    const given = this.#options
+      ? (compiler.propertyOf(this.#options, "execute")?.declarations ?? [])
+      : [];
     const declared = "code" in this.signature ? undefined : this.signature.declaration;
-    const isFunction = declared && declared.kind !== compiler.SyntaxKind.FunctionType && declared.kind !== compiler.SyntaxKind.CallSignature;
-    const starts = [...given, ...(this.#options ? [] : [this.handlerNode]), ...(isFunction ? [declared] : [])];
+    const isFunction =
+      declared &&
+      declared.kind !== compiler.SyntaxKind.FunctionType &&
+      declared.kind !== compiler.SyntaxKind.CallSignature;
+    const starts = [
+      ...given,
+      ...(this.#options ? [] : [this.handlerNode]),
+      ...(isFunction ? [declared] : []),
+    ];
     return [...new Set(starts.flatMap((node) => this.#follow(node, new Set())))];
   }
 
@@ -79,10 +97,14 @@ export class ToolArgument {
     const { compiler } = this.reader.context;
     const inside = (node: Node): Node[] => {
       if (node.kind !== compiler.SyntaxKind.CallExpression) return this.#follow(node, new Set());
-      const functions = (node as ts.CallExpression).arguments.filter((each) => compiler.isCallable(compiler.typeAt(each)));
+      const functions = (node as ts.CallExpression).arguments.filter((each) =>
+        compiler.isCallable(compiler.typeAt(each)),
+      );
       return functions.length === 1 ? inside(unwrap(compiler, functions[0] as Node)) : [];
     };
-    return this.handlerNode.kind === compiler.SyntaxKind.CallExpression ? inside(this.handlerNode) : [];
+    return this.handlerNode.kind === compiler.SyntaxKind.CallExpression
+      ? inside(this.handlerNode)
+      : [];
   }
 
   /** A node and all that it is another name for. */
@@ -92,7 +114,8 @@ export class ToolArgument {
     const node = unwrap(compiler, start);
     if (seen.has(node)) return [];
     seen.add(node);
-    const next = (nodes: readonly (Node | undefined)[]): Node[] => nodes.flatMap((each) => (each ? this.#follow(each, seen) : []));
+    const next = (nodes: readonly (Node | undefined)[]): Node[] =>
+      nodes.flatMap((each) => (each ? this.#follow(each, seen) : []));
     switch (node.kind) {
       case kinds.Identifier:
       case kinds.PropertyAccessExpression:
@@ -153,7 +176,10 @@ export class ToolArgument {
     const [first, ...others] = members.flatMap((member) => compiler.callSignaturesOf(member));
     if (!first) return faults.unreadableHandler();
     // `flag ? a : b` is as good as one function, if both take the same type.
-    const isSame = (other: Signature): boolean => other.firstParameter?.type === first.firstParameter?.type;
-    return others.length === 0 || (others.length === members.length - 1 && others.every(isSame)) ? first : faults.overloads();
+    const isSame = (other: Signature): boolean =>
+      other.firstParameter?.type === first.firstParameter?.type;
+    return others.length === 0 || (others.length === members.length - 1 && others.every(isSame))
+      ? first
+      : faults.overloads();
   }
 }

@@ -5,7 +5,12 @@ import type { Reader } from "./reader.js";
 import { readValue } from "./values.js";
 import type { Leaf } from "./written.js";
 
-export function readList(reader: Reader, { elements, flags }: List, leaves: readonly Leaf[], inLibrary: boolean): Shape {
+export function readList(
+  reader: Reader,
+  { elements, flags }: List,
+  leaves: readonly Leaf[],
+  inLibrary: boolean,
+): Shape {
   const { ElementFlags } = reader.context.compiler;
 
   function readElement(type: Type, index: number): Shape {
@@ -15,9 +20,13 @@ export function readList(reader: Reader, { elements, flags }: List, leaves: read
       const isAligned = leaf.elements.length === elements.length;
       const written = isAligned ? leaf.elements.slice(index, index + 1) : leaf.elements;
       const found = written.flatMap((element) => reader.syntax.readingsOf(element));
-      return isAligned && leaves.length === 1 ? found : found.map((reading) => ({ ...reading, isUncertain: true }));
+      return isAligned && leaves.length === 1
+        ? found
+        : found.map((reading) => ({ ...reading, isUncertain: true }));
     });
-    return reader.inside(undefined, () => readValue(reader, { members: reader.membersOf(type), readings, inLibrary }));
+    return reader.inside(undefined, () =>
+      readValue(reader, { members: reader.membersOf(type), readings, inLibrary }),
+    );
   }
 
   if (!flags) return { kind: "array", element: readElement(elements[0] as Type, 0) };
@@ -25,7 +34,10 @@ export function readList(reader: Reader, { elements, flags }: List, leaves: read
   const tuple: TupleShape = { kind: "tuple", items: [], required: 0, tail: [] };
   elements.forEach((type, index) => {
     const flag = flags[index] ?? 0;
-    const item = flag & ElementFlags.Variadic ? unsupported(faults.unboundGeneric(reader.context.compiler.print(type))) : readElement(type, index);
+    const item =
+      flag & ElementFlags.Variadic
+        ? unsupported(faults.unboundGeneric(reader.context.compiler.print(type)))
+        : readElement(type, index);
     if (flag & ElementFlags.Variable) tuple.rest = item;
     else (tuple.rest ? tuple.tail : tuple.items).push(item);
     if (flag & ElementFlags.Required && !tuple.rest) tuple.required++;

@@ -17,7 +17,8 @@ export function readMetadata(argument: ToolArgument, isInferring: boolean): Tool
 
   // A variable's comment stands before its statement, unless the statement declares several.
   const placesOf = (node: Node): Node[] =>
-    node.kind === compiler.SyntaxKind.VariableDeclaration && (node.parent as ts.VariableDeclarationList).declarations?.[0] === node
+    node.kind === compiler.SyntaxKind.VariableDeclaration &&
+    (node.parent as ts.VariableDeclarationList).declarations?.[0] === node
       ? [node, node.parent.parent]
       : [node];
   const commentsOn = (nodes: Node[]) =>
@@ -33,8 +34,13 @@ export function readMetadata(argument: ToolArgument, isInferring: boolean): Tool
   const comments = commentsOn([...argument.handlerDeclarations(), ...(holder ? [holder] : [])]);
   const docs = comments.map(({ doc }) => doc);
   const title = docs.find((doc) => doc.metadata.title)?.metadata.title;
-  const described = docs.find((doc) => doc.description) ?? commentsOn(argument.wrappedDeclarations()).find(({ doc }) => doc.description)?.doc;
-  const annotations = Object.assign({}, ...docs.map((doc) => doc.metadata.annotations).reverse()) as Record<string, boolean>;
+  const described =
+    docs.find((doc) => doc.description) ??
+    commentsOn(argument.wrappedDeclarations()).find(({ doc }) => doc.description)?.doc;
+  const annotations = Object.assign(
+    {},
+    ...docs.map((doc) => doc.metadata.annotations).reverse(),
+  ) as Record<string, boolean>;
 
   return {
     metadata: {
@@ -45,7 +51,12 @@ export function readMetadata(argument: ToolArgument, isInferring: boolean): Tool
     faults: comments
       .filter(({ declaration }) => !context.isTolerated(declaration))
       .flatMap(({ doc, declaration }) => {
-        const found = doc.constraints.length === 0 ? doc.faults : isInferring ? doc.constraints.map(faults.tagOnHandler) : [];
+        const found =
+          doc.constraints.length === 0
+            ? doc.faults
+            : isInferring
+              ? doc.constraints.map(faults.tagOnHandler)
+              : [];
         return found.map((fault) => ({ fault, declaration }));
       }),
   };

@@ -49,7 +49,11 @@ export class Reader {
       this.#containers.clear();
       const steps = this.#trail.slice(0, MAX_DEPTH);
       const site = steps.findLast((step) => step?.site)?.site;
-      return { fault: faults.tooDeep(MAX_DEPTH), path: steps.map((step) => step?.name ?? ELEMENT), site };
+      return {
+        fault: faults.tooDeep(MAX_DEPTH),
+        path: steps.map((step) => step?.name ?? ELEMENT),
+        site,
+      };
     }
   }
 
@@ -60,8 +64,14 @@ export class Reader {
     return shape;
   }
 
-  container(type: Type, view: Extract<View, { kind: "list" | "object" }>, written: readonly Leaf[], inLibrary: boolean): Shape {
-    const leaves = view.kind === "list" ? this.#listLeaves(type, written) : this.#objectLeaves(view, written);
+  container(
+    type: Type,
+    view: Extract<View, { kind: "list" | "object" }>,
+    written: readonly Leaf[],
+    inLibrary: boolean,
+  ): Shape {
+    const leaves =
+      view.kind === "list" ? this.#listLeaves(type, written) : this.#objectLeaves(view, written);
     const key = `${Number(inLibrary)} ${leaves.map((leaf) => this.syntax.keyOf(leaf)).join()}`;
     const variants = this.#containers.get(type) ?? new Map<string, Shape>();
     const known = variants.get(key);
@@ -69,7 +79,10 @@ export class Reader {
     if (++this.#count > MAX_CONTAINERS) throw new Endless();
 
     // Filled in afterwards, so that a cycle can point at it. Until then only its kind is known.
-    const shape = view.kind === "object" ? emptyObject() : ({ kind: view.list.flags ? "tuple" : "array" } as Shape);
+    const shape =
+      view.kind === "object"
+        ? emptyObject()
+        : ({ kind: view.list.flags ? "tuple" : "array" } as Shape);
     this.#containers.set(type, variants.set(key, shape));
     if (view.kind === "list") Object.assign(shape, readList(this, view.list, leaves, inLibrary));
     else if (shape.kind === "object") readObject(this, { type, view, leaves, inLibrary }, shape);
@@ -81,15 +94,25 @@ export class Reader {
     const lists = written.filter((leaf) => leaf.kind === "list");
     const { compiler } = this.context;
     if (lists.length > 0 || compiler.listOf(type)) return lists;
-    const own = this.#objectLeaves({ declarations: compiler.symbolOf(type)?.declarations ?? [] }, written);
+    const own = this.#objectLeaves(
+      { declarations: compiler.symbolOf(type)?.declarations ?? [] },
+      written,
+    );
     return this.syntax.lendersOf(own).filter((leaf) => leaf.kind === "list");
   }
 
   /** The same wherever a plain interface is used, so that it is read once. */
-  #objectLeaves({ declarations }: { declarations: readonly Leaf["node"][] }, written: readonly Leaf[]): Leaf[] {
+  #objectLeaves(
+    { declarations }: { declarations: readonly Leaf["node"][] },
+    written: readonly Leaf[],
+  ): Leaf[] {
     return declarations.flatMap((node): Leaf[] => {
-      const generic = written.filter((leaf) => leaf.kind === "object" && leaf.scope.size > 0 && leaf.declarations.includes(node));
-      return generic.length > 0 ? generic : [{ kind: "object", node, scope: NO_SCOPE, declarations: [node] }];
+      const generic = written.filter(
+        (leaf) => leaf.kind === "object" && leaf.scope.size > 0 && leaf.declarations.includes(node),
+      );
+      return generic.length > 0
+        ? generic
+        : [{ kind: "object", node, scope: NO_SCOPE, declarations: [node] }];
     });
   }
 }

@@ -31,7 +31,8 @@ export class Tagger {
     const constrained = applyRules(shape, doc.rules, wasNarrowed, found);
     const isTolerated = this.context.isTolerated(declaration);
     return found.reduceRight<Shape>((inner, fault) => {
-      const located = isElsewhere && !isTolerated ? withCause(fault, this.context.describe(declaration)) : fault;
+      const located =
+        isElsewhere && !isTolerated ? withCause(fault, this.context.describe(declaration)) : fault;
       return { kind: "flagged", inner, fault: located, isTolerated };
     }, constrained);
   }

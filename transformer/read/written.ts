@@ -77,7 +77,8 @@ export class Syntax {
     const known = isKept && this.#unscoped.get(written.node);
     if (known) return known;
     if (isOutermost) this.#steps = 0;
-    if (++this.#steps > MAX_STEPS || this.#nesting > MAX_NESTING) return leaf({ ...written, kind: "opaque" });
+    if (++this.#steps > MAX_STEPS || this.#nesting > MAX_NESTING)
+      return leaf({ ...written, kind: "opaque" });
     this.#nesting++;
     const readings = this.#follow(written);
     this.#nesting--;
@@ -87,26 +88,32 @@ export class Syntax {
 
   /** Equal for two uses of a generic type that were written alike. */
   keyOf({ node, scope }: Written, depth = KEY_DEPTH): string {
-    const bound = depth === 0 ? [] : [...scope.values()].map((argument) => this.keyOf(argument, depth - 1));
+    const bound =
+      depth === 0 ? [] : [...scope.values()].map((argument) => this.keyOf(argument, depth - 1));
     return `${this.context.idOf(node)}<${bound.join()}>`;
   }
 
   /** These leaves, and those that lend them properties: bases, and a mapped type's arguments. */
   lendersOf(leaves: readonly Leaf[]): Leaf[] {
     const found = new Map<string, Leaf>();
-    const add = (each: Leaf): unknown => found.has(this.keyOf(each)) || found.set(this.keyOf(each), each);
+    const add = (each: Leaf): unknown =>
+      found.has(this.keyOf(each)) || found.set(this.keyOf(each), each);
     leaves.forEach(add);
     for (const each of found.values()) {
       if (each.kind !== "object" || found.size > MAX_READINGS) continue;
-      const sources = each.node.kind === this.#kinds.MappedType ? [...each.scope.values()] : this.basesOf(each);
-      for (const source of sources) for (const reading of this.readingsOf(source)) reading.leaves.forEach(add);
+      const sources =
+        each.node.kind === this.#kinds.MappedType ? [...each.scope.values()] : this.basesOf(each);
+      for (const source of sources)
+        for (const reading of this.readingsOf(source)) reading.leaves.forEach(add);
     }
     return [...found.values()];
   }
 
   basesOf({ declarations, scope }: { declarations: readonly Node[]; scope: Scope }): Written[] {
     return declarations
-      .flatMap((declaration) => [...((declaration as ts.InterfaceDeclaration).heritageClauses ?? [])])
+      .flatMap((declaration) => [
+        ...((declaration as ts.InterfaceDeclaration).heritageClauses ?? []),
+      ])
       .flatMap((clause) => clause.types.map((node) => ({ node, scope })));
   }
 
@@ -116,18 +123,23 @@ export class Syntax {
       if (each.kind === "list") return each.elements.flatMap((element) => this.readingsOf(element));
       if (each.kind !== "object") return [];
       if (each.node.kind !== this.#kinds.MappedType) {
-        const indexes = this.#membersOf(each).filter((member) => member.kind === this.#kinds.IndexSignature);
+        const indexes = this.#membersOf(each).filter(
+          (member) => member.kind === this.#kinds.IndexSignature,
+        );
         return indexes.flatMap((index) => this.#typeOf(index, each.scope));
       }
       const keys = this.keysOf(each);
-      return key !== undefined && keys && !keys.includes(key) ? [] : this.#typeOf(each.node, each.scope);
+      return key !== undefined && keys && !keys.includes(key)
+        ? []
+        : this.#typeOf(each.node, each.scope);
     });
   }
 
   /** A mapped type's keys in their order, if they were written as literals. */
   keysOf({ node, scope }: Written): string[] | undefined {
     const { typeParameter, nameType } = node as ts.MappedTypeNode;
-    if (node.kind !== this.#kinds.MappedType || nameType || !typeParameter.constraint) return undefined;
+    if (node.kind !== this.#kinds.MappedType || nameType || !typeParameter.constraint)
+      return undefined;
     return literalsOf(this.readingsOf({ node: typeParameter.constraint, scope }));
   }
 
@@ -138,7 +150,9 @@ export class Syntax {
 
   #membersOf(each: Leaf): Node[] {
     if (each.kind !== "object") return [];
-    return each.declarations.flatMap((declaration) => [...((declaration as ts.TypeLiteralNode).members ?? [])]);
+    return each.declarations.flatMap((declaration) => [
+      ...((declaration as ts.TypeLiteralNode).members ?? []),
+    ]);
   }
 
   #follow(written: Written): Reading[] {
@@ -161,12 +175,21 @@ export class Syntax {
       case kinds.MappedType:
         return leaf({ ...written, kind: "object", declarations: [node] });
       case kinds.ArrayType:
-        return leaf({ ...written, kind: "list", elements: [bind((node as ts.ArrayTypeNode).elementType, scope)] });
+        return leaf({
+          ...written,
+          kind: "list",
+          elements: [bind((node as ts.ArrayTypeNode).elementType, scope)],
+        });
       case kinds.TupleType:
-        return leaf({ ...written, kind: "list", elements: (node as ts.TupleTypeNode).elements.map((item) => bind(item, scope)) });
+        return leaf({
+          ...written,
+          kind: "list",
+          elements: (node as ts.TupleTypeNode).elements.map((item) => bind(item, scope)),
+        });
       case kinds.NamedTupleMember:
       case kinds.RestType: {
-        const isSpread = node.kind === kinds.RestType || (node as ts.NamedTupleMember).dotDotDotToken;
+        const isSpread =
+          node.kind === kinds.RestType || (node as ts.NamedTupleMember).dotDotDotToken;
         const readings = this.#typeOf(node, scope);
         return isSpread ? this.unnamedValuesOf(leavesOf(readings)) : readings;
       }
@@ -174,10 +197,15 @@ export class Syntax {
       case kinds.OptionalType:
         return this.#typeOf(node, scope);
       case kinds.TypeOperator:
-        return (node as ts.TypeOperatorNode).operator === kinds.KeyOfKeyword ? this.#keyof(written) : this.#typeOf(node, scope);
+        return (node as ts.TypeOperatorNode).operator === kinds.KeyOfKeyword
+          ? this.#keyof(written)
+          : this.#typeOf(node, scope);
       case kinds.UnionType:
         return (node as ts.UnionTypeNode).types.flatMap((member) =>
-          follow(member).map((reading) => ({ ...reading, member: reading.member ?? { node: member, scope } })),
+          follow(member).map((reading) => ({
+            ...reading,
+            member: reading.member ?? { node: member, scope },
+          })),
         );
       case kinds.IntersectionType:
         return (node as ts.IntersectionTypeNode).types.map(follow).reduce(intersect);
@@ -200,10 +228,13 @@ export class Syntax {
     const kinds = this.#kinds;
     const { literal } = written.node as ts.LiteralTypeNode;
     const { text, operand } = literal as ts.StringLiteral & { operand?: ts.NumericLiteral };
-    const isText = literal.kind === kinds.StringLiteral || literal.kind === kinds.NoSubstitutionTemplateLiteral;
+    const isText =
+      literal.kind === kinds.StringLiteral || literal.kind === kinds.NoSubstitutionTemplateLiteral;
     if (isText) return leaf({ ...written, kind: "literal", value: text });
-    if (literal.kind === kinds.NumericLiteral) return leaf({ ...written, kind: "literal", value: Number(text) });
-    if (operand?.kind === kinds.NumericLiteral) return leaf({ ...written, kind: "literal", value: 0 - Number(operand.text) });
+    if (literal.kind === kinds.NumericLiteral)
+      return leaf({ ...written, kind: "literal", value: Number(text) });
+    if (operand?.kind === kinds.NumericLiteral)
+      return leaf({ ...written, kind: "literal", value: 0 - Number(operand.text) });
     if (literal.kind === kinds.NullKeyword) return leaf({ ...written, kind: "nothing" });
     return leaf({ ...written, kind: "literal", value: literal.kind === kinds.TrueKeyword });
   }
@@ -211,7 +242,9 @@ export class Syntax {
   #keyof(written: Written): Reading[] {
     const lenders = this.lendersOf(leavesOf(this.#typeOf(written.node, written.scope)));
     const names = lenders.flatMap((each) => this.keysOf(each) ?? this.#membersOf(each).map(nameOf));
-    const literals = names.flatMap((value) => (value === undefined ? [] : leaf({ ...written, kind: "literal", value })));
+    const literals = names.flatMap((value) =>
+      value === undefined ? [] : leaf({ ...written, kind: "literal", value }),
+    );
     // The names are for order alone; the opaque leaf says that there may be others.
     return [...literals, ...leaf({ ...written, kind: "opaque" })];
   }
@@ -220,7 +253,9 @@ export class Syntax {
     const node = written.node as ts.ConditionalTypeNode;
     if (this.#conditionals.has(node)) return leaf({ ...written, kind: "opaque" });
     this.#conditionals.add(node);
-    const branches = [node.trueType, node.falseType].flatMap((branch) => this.readingsOf({ ...written, node: branch }));
+    const branches = [node.trueType, node.falseType].flatMap((branch) =>
+      this.readingsOf({ ...written, node: branch }),
+    );
     this.#conditionals.delete(node);
     return branches.map((reading) => ({ ...reading, isUncertain: true }));
   }
@@ -233,10 +268,15 @@ export class Syntax {
     if (leaves.length === 1 && only?.node.kind === this.#kinds.TypeQuery && !keys) {
       const { compiler } = this.context;
       const elements = compiler.listOf(compiler.typeAt(only.node))?.elements ?? [];
-      return [...elements.flatMap((element) => this.#literalOfType(element, written)), ...leaf(only)];
+      return [
+        ...elements.flatMap((element) => this.#literalOfType(element, written)),
+        ...leaf(only),
+      ];
     }
     const lenders = this.lendersOf(leaves);
-    const readings = keys ? keys.flatMap((key) => this.#valuesAt(lenders, key)) : this.unnamedValuesOf(lenders);
+    const readings = keys
+      ? keys.flatMap((key) => this.#valuesAt(lenders, key))
+      : this.unnamedValuesOf(lenders);
     return readings.length > 0 ? readings : leaf({ ...written, kind: "opaque" });
   }
 
@@ -252,7 +292,8 @@ export class Syntax {
 
   #literalOfType(type: { flags: number }, written: Written): Reading[] {
     const { compiler } = this.context;
-    const isLiteral = type.flags & (compiler.TypeFlags.StringLiteral | compiler.TypeFlags.NumberLiteral);
+    const isLiteral =
+      type.flags & (compiler.TypeFlags.StringLiteral | compiler.TypeFlags.NumberLiteral);
     return isLiteral ? leaf({ ...written, kind: "literal", value: compiler.valueOf(type) }) : [];
   }
 
@@ -261,7 +302,10 @@ export class Syntax {
     const kinds = this.#kinds;
     const name = referencedName(written.node);
     const declarations = (name ? compiler.declarationsAt(name) : []).filter(
-      ({ kind }) => kind !== kinds.VariableDeclaration && kind !== kinds.ModuleDeclaration && kind !== kinds.FunctionDeclaration,
+      ({ kind }) =>
+        kind !== kinds.VariableDeclaration &&
+        kind !== kinds.ModuleDeclaration &&
+        kind !== kinds.FunctionDeclaration,
     );
     const [first] = declarations;
     if (!first || first.kind === kinds.TypeParameter) {
@@ -269,7 +313,9 @@ export class Syntax {
       return argument ? this.readingsOf(argument) : leaf({ ...written, kind: "opaque" });
     }
     if (first.kind === kinds.EnumDeclaration || first.kind === kinds.EnumMember) {
-      const members = declarations.flatMap((each) => [...((each as ts.EnumDeclaration).members ?? [each])]);
+      const members = declarations.flatMap((each) => [
+        ...((each as ts.EnumDeclaration).members ?? [each]),
+      ]);
       return members.flatMap((member) => this.#literalOfType(compiler.typeAt(member), written));
     }
 
@@ -295,7 +341,8 @@ export class Syntax {
       (declaration as ts.InterfaceDeclaration).typeParameters?.forEach((parameter, index) => {
         const argument = given?.[index];
         const fallback = this.context.compiler.defaultOf(parameter);
-        if (argument) bound.set(parameter, this.#passedOn(argument, scope) ?? bind(argument, scope));
+        if (argument)
+          bound.set(parameter, this.#passedOn(argument, scope) ?? bind(argument, scope));
         else if (fallback) bound.set(parameter, bind(fallback, new Map(bound)));
       });
     }
@@ -304,8 +351,14 @@ export class Syntax {
 
   /** A bare parameter is replaced at once, so that `Tree<T>` inside `Tree<T>` has the same key. */
   #passedOn(argument: Node, scope: Scope): Written | undefined {
-    const name = scope.size > 0 && argument.kind === this.#kinds.TypeReference && referencedName(argument);
-    return name ? this.context.compiler.declarationsAt(name).map((each) => scope.get(each)).find(Boolean) : undefined;
+    const name =
+      scope.size > 0 && argument.kind === this.#kinds.TypeReference && referencedName(argument);
+    return name
+      ? this.context.compiler
+          .declarationsAt(name)
+          .map((each) => scope.get(each))
+          .find(Boolean)
+      : undefined;
   }
 }
 
@@ -326,6 +379,8 @@ export function leavesOf(readings: readonly Reading[]): Leaf[] {
 }
 
 function literalsOf(readings: readonly Reading[]): string[] | undefined {
-  const values = leavesOf(readings).map((each) => (each.kind === "literal" ? String(each.value) : undefined));
+  const values = leavesOf(readings).map((each) =>
+    each.kind === "literal" ? String(each.value) : undefined,
+  );
   return values.includes(undefined) ? undefined : (values as string[]);
 }

@@ -20,7 +20,11 @@ const STALE_WARNING =
 const plansOf = new WeakMap<ts.Program, ProgramPlans>();
 let hasWarned = false;
 
-export function createBareTransformer(program: ts.Program, entry: Record<string, unknown>, extras: BareExtras): ts.TransformerFactory<ts.SourceFile> {
+export function createBareTransformer(
+  program: ts.Program,
+  entry: Record<string, unknown>,
+  extras: BareExtras,
+): ts.TransformerFactory<ts.SourceFile> {
   const plans = plansOf.get(program) ?? new ProgramPlans(extras.ts, program, parseOptions(entry));
   plansOf.set(program, plans);
   if (!hasWarned && isRebuildable(program)) {

@@ -3,7 +3,10 @@
 import type ts from "typescript";
 import { SetupError } from "../../model/options.js";
 
-type FileDiagnostics = (file: ts.SourceFile, token?: ts.CancellationToken) => readonly ts.Diagnostic[];
+type FileDiagnostics = (
+  file: ts.SourceFile,
+  token?: ts.CancellationToken,
+) => readonly ts.Diagnostic[];
 
 interface BuildInfo {
   /** Only in an incremental build. */
@@ -29,8 +32,11 @@ const STAMP = "+toolshape:";
 
 function internalsOf(host: typeof ts, program: ts.Program): ProgramInternals {
   const internals = program as unknown as Partial<ProgramInternals>;
-  if (typeof internals.getBindAndCheckDiagnostics === "function") return internals as ProgramInternals;
-  throw new SetupError(`TypeScript ${host.version} lacks an internal that keeps schemas fresh. Use 5.9 or 6.0.`);
+  if (typeof internals.getBindAndCheckDiagnostics === "function")
+    return internals as ProgramInternals;
+  throw new SetupError(
+    `TypeScript ${host.version} lacks an internal that keeps schemas fresh. Use 5.9 or 6.0.`,
+  );
 }
 
 export function isRebuildable(program: ts.Program): boolean {
@@ -44,10 +50,17 @@ export function stampVersion(file: ts.SourceFile, hash: string): void {
   if (original !== undefined) versioned.version = hash === "" ? original : original + STAMP + hash;
 }
 
-export function addBuilderDiagnostics(host: typeof ts, program: ts.Program, extra: FileDiagnostics): void {
+export function addBuilderDiagnostics(
+  host: typeof ts,
+  program: ts.Program,
+  extra: FileDiagnostics,
+): void {
   const internals = internalsOf(host, program);
   const original = internals.getBindAndCheckDiagnostics;
-  internals.getBindAndCheckDiagnostics = (file, token) => [...original(file, token), ...extra(file)];
+  internals.getBindAndCheckDiagnostics = (file, token) => [
+    ...original(file, token),
+    ...extra(file),
+  ];
 }
 
 export function isSolutionBuild(program: ts.Program): boolean {

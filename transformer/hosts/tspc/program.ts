@@ -8,27 +8,43 @@ import { createTransformer } from "../../emit/ast.js";
 import { parseOptions, SetupError } from "../../model/options.js";
 import { BAD_OPTION } from "../../model/problems.js";
 import { toDiagnostic } from "../diagnostics.js";
-import { ProgramPlans, reachOf, type SavedPlans } from "../plan-cache.js";
-import { addBuilderDiagnostics, isRebuildable, isSolutionBuild, preventSkipping, stampVersion } from "./internals.js";
+import { isInNodeModules, reachOf } from "../import-graph.js";
+import { ProgramPlans, type SavedPlans } from "../plan-cache.js";
+import {
+  addBuilderDiagnostics,
+  isRebuildable,
+  isSolutionBuild,
+  preventSkipping,
+  stampVersion,
+} from "./internals.js";
 
 /** By tsconfig, for watch mode. */
 const savedPlans = new Map<unknown, SavedPlans>();
-
-function ownFiles(program: ts.Program): ts.SourceFile[] {
-  return program.getSourceFiles().filter((file) => !file.isDeclarationFile && !program.isSourceFileFromExternalLibrary(file));
-}
+const attached = new WeakSet<ts.Program>();
 
 /** `tsc -b` looks only at a project's listed files and its direct references. */
 function readsUnlistedFiles(plans: ProgramPlans): boolean {
   const { host, program } = plans;
-  const withTools = ownFiles(program).filter((file) => plans.plan(file).inferences.length > 0);
+  const withTools = [...plans.ownFiles].filter((file) => plans.plan(file).inferences.length > 0);
   if (withTools.length === 0) return false;
-  const references = (program.getResolvedProjectReferences() ?? []).filter((project) => project !== undefined);
-  const listed = new Set([...program.getRootFileNames(), ...references.flatMap((project) => declarationOutputs(host, project))]);
-  const reached = [...reachOf(plans.graph, withTools.map((file) => file.fileName))].filter((name) => !name.includes("/node_modules/"));
+  const references = (program.getResolvedProjectReferences() ?? []).filter(
+    (project) => project !== undefined,
+  );
+  const listed = new Set([
+    ...program.getRootFileNames(),
+    ...references.flatMap((project) => declarationOutputs(host, project)),
+  ]);
+  const reached = [
+    ...reachOf(
+      plans.graph,
+      withTools.map((file) => file.fileName),
+    ),
+  ].filter((name) => !isInNodeModules(name));
   return [...reached, ...plans.filesRead].some((name) => {
     const file = program.getSourceFile(name);
-    return file && !listed.has(name) && !program.isSourceFileDefaultLibrary(file) && !isOwnPackage(name);
+    return (
+      file && !listed.has(name) && !program.isSourceFileDefaultLibrary(file) && !isOwnPackage(name)
+    );
   });
 }
 
@@ -40,17 +56,26 @@ function keepFresh(plans: ProgramPlans): void {
   const { host, program } = plans;
   const { configFilePath, watch } = program.getCompilerOptions();
   plans.restore(savedPlans.get(configFilePath));
-  for (const file of ownFiles(program)) stampVersion(file, hashOf(plans.plan(file)));
-  if (watch || process.argv.some((flag) => /^(?:-w|--watch)$/i.test(flag))) savedPlans.set(configFilePath, plans.save());
+  for (const file of plans.ownFiles) stampVersion(file, hashOf(plans.plan(file)));
+  // `tsc -b` does not pass `watch` on to its projects.
+  if (watch || process.argv.some((flag) => /^(?:-w|--watch)$/i.test(flag)))
+    savedPlans.set(configFilePath, plans.save());
   if (!isSolutionBuild(program)) return;
   // Under `noCheck`, `tsc -b` would also skip a project whose last build failed.
-  const hasProblems = ownFiles(program).some((file) => plans.plan(file).problems.length > 0);
+  const hasProblems = [...plans.ownFiles].some((file) => plans.plan(file).problems.length > 0);
   if (hasProblems || readsUnlistedFiles(plans)) preventSkipping(host, program);
 }
 
 /** An error like the compiler's own, so that watch mode lives to see the tsconfig mended. */
 function refuseToBuild(host: typeof ts, program: ts.Program, { message }: SetupError): void {
-  const diagnostic = { category: host.DiagnosticCategory.Error, code: BAD_OPTION, messageText: message, file: undefined, start: undefined, length: undefined };
+  const diagnostic = {
+    category: host.DiagnosticCategory.Error,
+    code: BAD_OPTION,
+    messageText: message,
+    file: undefined,
+    start: undefined,
+    length: undefined,
+  };
   const { getOptionsDiagnostics } = program;
   program.getOptionsDiagnostics = (token) => [...getOptionsDiagnostics(token), diagnostic];
   program.emit = () => ({ emitSkipped: true, diagnostics: [diagnostic] });
@@ -59,7 +84,7 @@ function refuseToBuild(host: typeof ts, program: ts.Program, { message }: SetupE
 function install(plans: ProgramPlans): void {
   const { host, program } = plans;
   const { noCheck } = program.getCompilerOptions();
-  const own = new Set(ownFiles(program));
+  const own = plans.ownFiles;
   const problemsOf = (file: ts.SourceFile | undefined): ts.Diagnostic[] =>
     (file ? [file] : [...own])
       .filter((each) => own.has(each))
@@ -67,19 +92,35 @@ function install(plans: ProgramPlans): void {
       .map((problem) => toDiagnostic(host, program, problem));
 
   const { emit, getSemanticDiagnostics, getGlobalDiagnostics } = program;
-  program.getSemanticDiagnostics = (file, token) => [...getSemanticDiagnostics(file, token), ...problemsOf(file)];
+  program.getSemanticDiagnostics = (file, token) => [
+    ...getSemanticDiagnostics(file, token),
+    ...problemsOf(file),
+  ];
   addBuilderDiagnostics(host, program, problemsOf);
   // Under `noCheck` the builder asks for no file's diagnostics, but it still asks for these.
-  if (noCheck) program.getGlobalDiagnostics = (token) => [...getGlobalDiagnostics(token), ...problemsOf(undefined)];
+  if (noCheck)
+    program.getGlobalDiagnostics = (token) => [
+      ...getGlobalDiagnostics(token),
+      ...problemsOf(undefined),
+    ];
 
-  const transformer = createTransformer(host, (file) => (own.has(file) ? plans.plan(file).edits : []));
+  const transformer = createTransformer(host, (file) =>
+    own.has(file) ? plans.plan(file).edits : [],
+  );
   program.emit = (file, write, token, onlyDeclarations, given, ...others) => {
     const transformers = { ...given, before: [transformer, ...(given?.before ?? [])] };
     return emit(file, write, token, onlyDeclarations, transformers, ...others);
   };
 }
 
-export function attachToProgram(host: typeof ts, program: ts.Program, entry: Record<string, unknown>): ts.Program {
+export function attachToProgram(
+  host: typeof ts,
+  program: ts.Program,
+  entry: Record<string, unknown> | undefined,
+): ts.Program {
+  // A compiler that ts-patch has patched for good comes here once by itself and once from our CLI.
+  if (attached.has(program)) return program;
+  attached.add(program);
   try {
     const plans = new ProgramPlans(host, program, parseOptions(entry));
     // A plain build is analysed after its type check, which then runs just as it does without us.

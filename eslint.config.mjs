@@ -1,0 +1,45 @@
+import js from "@eslint/js";
+import globals from "globals";
+import tseslint from "typescript-eslint";
+
+const typesOnly = ["typescript", "typescript7/*"].map((name) => ({
+  group: [name],
+  allowTypeImports: true,
+  message: "The compiler comes from the user's project. Import its types only.",
+}));
+
+/** Holds the one-way flow that docs/architecture.md describes. */
+function forbid(files, ...groups) {
+  const patterns = [...typesOnly, ...groups.map((regex) => ({ regex }))];
+  return { files, rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns }] } };
+}
+
+export default tseslint.config(
+  { ignores: ["dist", "**/out", "coverage", ".scratch", "test/fixtures", "test/formats"] },
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    rules: {
+      "@typescript-eslint/no-unused-vars": [
+        "error",
+        { argsIgnorePattern: "^_", varsIgnorePattern: "^_", ignoreRestSiblings: true },
+      ],
+    },
+  },
+  { files: ["test/**"], languageOptions: { globals: globals.jest } },
+  { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
+  {
+    files: ["runtime/**", "transformer/**"],
+    rules: { "@typescript-eslint/explicit-module-boundary-types": "error" },
+  },
+  forbid(["runtime/**"], "^(?!\\.|zod(/|$))", "/transformer/"),
+  forbid(["runtime/mcp/**", "runtime/ai.ts"], "/transformer/"),
+  forbid(["transformer/**"], "/runtime/"),
+  forbid(["transformer/model/**"], "^(?!\\./)"),
+  forbid(["transformer/compiler/**"], "/(runtime|read|emit|hosts)/"),
+  forbid(["transformer/read/**"], "/(runtime|emit|hosts)/", "/compiler/(classic|native)"),
+  forbid(["transformer/emit/**"], "/(runtime|read|hosts|compiler)/"),
+  forbid(["transformer/hosts/project/**"], "/runtime/", "jest"),
+  forbid(["transformer/hosts/cli/inspect.ts"], "/runtime/(?!index\\.js)"),
+);

@@ -1,0 +1,130 @@
+// Asks ahead, a level of all the types at a time, what reading these calls is likely to ask.
+// It affects speed alone: whatever it misses is asked later, one question at a time.
+
+import type ts from "typescript";
+import type * as Api from "typescript7/sync";
+import { BRAND, referencedName, type Compiler, type Node, type Type } from "./compiler.js";
+import type { Queries, Request } from "./native.js";
+
+/** An ever-expanding generic has no last level. */
+const MAX_LEVELS = 40;
+const MAX_INSTANCES = 2000;
+const BATCH_SIZE = 2000;
+
+export function prefetch(
+  compiler: Compiler,
+  queries: Queries,
+  sync: typeof Api,
+  api: Api.API,
+  calls: readonly ts.CallExpression[],
+): void {
+  const { TypeFlags, SymbolFlags, SyntaxKind } = compiler;
+  const seen = new Set<Type | Node>();
+  const instances = new Map<Node | undefined, number>();
+  let next: Request<void>[] = calls.map(visitCall);
+
+  function addType(type: Type | undefined): void {
+    if (!type || seen.has(type)) return;
+    seen.add(type);
+    if (type.flags & TypeFlags.Object) next.push(visitObject(type));
+    else if (type.flags & (TypeFlags.UnionOrIntersection | TypeFlags.TemplateLiteral))
+      next.push(visitParts(type));
+  }
+
+  function addSyntax(node: Node | undefined): void {
+    // A literal's members are reached through its type, and only if they are needed.
+    if (!node || node.kind === SyntaxKind.TypeLiteral || node.kind === SyntaxKind.FunctionType)
+      return;
+    const isReference =
+      node.kind === SyntaxKind.TypeReference ||
+      node.kind === SyntaxKind.ExpressionWithTypeArguments;
+    const name = isReference && referencedName(node);
+    if (name && !seen.has(name)) next.push(visitName(name));
+    if (name) seen.add(name);
+    node.forEachChild(addSyntax);
+  }
+
+  function* visitName(name: Node): Request<void> {
+    for (const declaration of yield* queries.declarationsAt.ask(name)) {
+      if (seen.has(declaration)) continue;
+      seen.add(declaration);
+      if (declaration.kind === SyntaxKind.TypeAliasDeclaration)
+        addSyntax((declaration as ts.TypeAliasDeclaration).type);
+      if (declaration.kind === SyntaxKind.InterfaceDeclaration)
+        (declaration as ts.InterfaceDeclaration).heritageClauses?.forEach(addSyntax);
+      if (declaration.kind === SyntaxKind.EnumDeclaration) {
+        yield* sync.all(...(declaration as ts.EnumDeclaration).members.map(queries.typeAt.ask));
+      }
+    }
+  }
+
+  function* visitParts(type: Type): Request<void> {
+    (yield* queries.partsOf.ask(type)).forEach(addType);
+    if (type.flags & TypeFlags.Intersection) yield* visitMembers(type);
+  }
+
+  function* visitObject(type: Type): Request<void> {
+    const list = yield* queries.listOf.ask(type);
+    if (list) return list.elements.forEach(addType);
+    const [symbol, isCallable] = yield* sync.all(
+      queries.symbolOf.ask(type),
+      queries.isCallable.ask(type),
+    );
+    if (isCallable || (symbol && symbol.flags & (SymbolFlags.Class | SymbolFlags.Variable))) return;
+    const declaration = symbol?.declarations[0];
+    const count = (instances.get(declaration) ?? 0) + 1;
+    instances.set(declaration, count);
+    if (count > MAX_INSTANCES) return;
+    if (declaration?.kind === SyntaxKind.MappedType) addType(yield* queries.keysOf.ask(type));
+    yield* visitMembers(type);
+  }
+
+  function* visitMembers(type: Type): Request<void> {
+    const [properties, indexes] = yield* sync.all(
+      queries.propertiesOf.ask(type),
+      queries.indexSignaturesOf.ask(type),
+    );
+    if (properties.some(({ flags }) => flags & SymbolFlags.Method)) return;
+    (yield* queries.propertyTypes.ask(type)).forEach(addType);
+    for (const { value } of indexes) addType(value);
+    for (const { declarations } of properties)
+      for (const each of declarations) addSyntax((each as ts.PropertySignature).type);
+  }
+
+  function* visitCall(call: ts.CallExpression): Request<void> {
+    const callee = yield* queries.typeAt.ask(call.expression);
+    if (
+      !(callee.flags & TypeFlags.Object) ||
+      !(yield* queries.propertiesOf.ask(callee)).some(({ name }) => name === BRAND)
+    )
+      return;
+    const argument = call.arguments[0];
+    if (!argument) return addType(yield* queries.typeAt.ask(call.typeArguments?.[0] as Node));
+
+    let handler: Type | undefined = yield* queries.typeAt.ask(argument);
+    const names: Node[] = [argument];
+    if (!(yield* queries.isCallable.ask(handler))) {
+      const properties = yield* queries.propertiesOf.ask(handler);
+      yield* queries.propertyTypes.ask(handler);
+      const execute = properties.find(({ name }) => name === "execute");
+      names.push(
+        ...(execute?.declarations ?? []).map(
+          (each) => (each as ts.PropertyAssignment).initializer ?? each,
+        ),
+      );
+      handler = properties.some(({ name }) => name === "input") ? undefined : execute?.type();
+    }
+    for (const name of names) if (name.kind === SyntaxKind.Identifier) next.push(visitName(name));
+    for (const { firstParameter } of handler ? yield* queries.callSignaturesOf.ask(handler) : []) {
+      addType(firstParameter?.type);
+      addSyntax(firstParameter?.declaration?.type);
+    }
+  }
+
+  for (let level = 0; level < MAX_LEVELS && next.length > 0; level++) {
+    const requests = next;
+    next = [];
+    for (let start = 0; start < requests.length; start += BATCH_SIZE)
+      api.batch(...requests.slice(start, start + BATCH_SIZE));
+  }
+}

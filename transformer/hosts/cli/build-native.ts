@@ -1,0 +1,148 @@
+// TypeScript 7 takes no transformer. Diagnostics and declarations come from the user's own text,
+// and JavaScript from a second program, in memory, whose text has the schemas spliced in.
+
+import fs from "node:fs";
+import path from "node:path";
+import type * as Api from "typescript7/sync";
+import type { SourceFile } from "../../compiler/compiler.js";
+import type { NativeModules } from "../../compiler/native.js";
+import { splice } from "../../emit/splice.js";
+import type { Plan } from "../../model/plan.js";
+import { formatLine, formatWithFrame, locate } from "../format.js";
+import { inspectProject } from "../project/native-engine.js";
+import type { Builder, BuildFlags, Outcome } from "./builder.js";
+import { pointAtOriginal } from "./source-maps.js";
+import { isPretty, paint } from "./terminal.js";
+
+/** As `tsc` does, it stops at the first stage that finds anything. */
+function diagnose(
+  program: Api.Program,
+  isChecked: boolean,
+  needsDeclarations: boolean,
+): Api.Diagnostic[] {
+  const stages = [
+    () => program.getSyntacticDiagnostics(),
+    () => [...program.getProgramDiagnostics(), ...program.getGlobalDiagnostics()],
+    () => (isChecked ? program.getSemanticDiagnostics() : []),
+    () => (needsDeclarations ? program.getDeclarationDiagnostics() : []),
+  ];
+  const found = stages.reduce<readonly Api.Diagnostic[]>(
+    (earlier, stage) => (earlier.length > 0 ? earlier : stage()),
+    [],
+  );
+  return [...program.getConfigFileParsingDiagnostics(), ...found];
+}
+
+/** A file that is as it should be is left alone, so that nothing downstream rebuilds. */
+function write(fileName: string, text: string): void {
+  if (fs.existsSync(fileName) && fs.readFileSync(fileName, "utf8") === text) return;
+  fs.mkdirSync(path.dirname(fileName), { recursive: true });
+  fs.writeFileSync(fileName, text);
+}
+
+export function createNativeBuilder(modules: NativeModules, flags: BuildFlags): Builder {
+  const { sync } = modules;
+  const api = new sync.API({ cwd: process.cwd() });
+  const format = isPretty ? sync.formatDiagnosticsWithColorAndContext : sync.formatDiagnostics;
+
+  function emitScripts(
+    snapshot: Api.Snapshot,
+    configPath: string,
+    files: readonly SourceFile[],
+    plans: readonly Plan[],
+  ): Api.EmitOutput {
+    const edited = new Map(
+      files.flatMap((file, index) => {
+        const edits = plans[index]?.edits ?? [];
+        return edits.length > 0
+          ? [[file.fileName, { original: file.text, spliced: splice(file.text, edits) }] as const]
+          : [];
+      }),
+    );
+    const fileSystem = modules.fs.createFileSystemLayer(
+      [...edited].map(([name, { spliced }]) => [name, spliced.code]),
+    );
+    const second = snapshot.update({ fileSystem, ensurePrograms: true });
+    try {
+      const { program } = second.getConfiguredProject(configPath) as Api.Project;
+      const { outDir } = program.getCompilerOptions();
+      const names = files
+        .map((file) => file.fileName)
+        .filter((name) => outDir !== undefined || !name.endsWith(".json"));
+      const emitted = program.getJavaScriptEmit(names);
+      const outputFiles = [...emitted.outputFiles].map(([name, file]) => {
+        const source = edited.get(file.sourceFileName ?? "");
+        return [
+          name,
+          source
+            ? { text: pointAtOriginal(name, file.text, source.spliced, source.original) }
+            : file,
+        ] as const;
+      });
+      return { ...emitted, outputFiles: new Map(outputFiles) };
+    } finally {
+      second.dispose();
+    }
+  }
+
+  function buildSnapshot(snapshot: Api.Snapshot, configPath: string): Outcome {
+    const project = snapshot.getConfiguredProject(configPath) as Api.Project;
+    const { program } = project;
+    const options = program.getCompilerOptions();
+    const isEmitting = !flags.noEmit && !options.noEmit;
+    const hasDeclarations = Boolean(options.declaration || options.composite);
+    const diagnostics = diagnose(
+      program,
+      !flags.noCheck,
+      hasDeclarations && (!isEmitting || options.noEmitOnError === true),
+    );
+
+    const loaded = inspectProject(modules, api, project, configPath);
+    const files = loaded.ownFiles();
+    const plans = loaded.plans(files);
+    const problems = plans
+      .flatMap((plan) => plan.problems)
+      .map((problem) => locate(problem, loaded.sourceOf(problem.site.file)));
+    let wasSkipped =
+      isEmitting && options.noEmitOnError === true && diagnostics.length + problems.length > 0;
+
+    const emitted: Api.EmitOutput[] = [];
+    if (isEmitting && !wasSkipped && files.length > 0) {
+      const inputs = new Set<string>(program.getSourceFileNames());
+      const typed = files.map((file) => file.fileName).filter((name) => !name.endsWith(".json"));
+      if (hasDeclarations) emitted.push(program.getDeclarationEmit(typed));
+      if (!options.emitDeclarationOnly)
+        emitted.push(emitScripts(snapshot, configPath, files, plans));
+      // The compiler reports an output that would overwrite an input, and leaves the refusing to us.
+      for (const { outputFiles } of emitted)
+        for (const [name, { text }] of outputFiles) if (!inputs.has(name)) write(name, text);
+      diagnostics.push(...emitted.flatMap((each) => each.diagnostics));
+      wasSkipped = emitted.some((each) => each.emitSkipped);
+    }
+    return {
+      errors: [
+        ...sync
+          .sortAndDeduplicateDiagnostics(diagnostics)
+          .map((each) => format([each], api).replace(/\r?\n$/, "")),
+        ...problems.map((problem) =>
+          isPretty ? formatWithFrame(problem, "error", paint) : formatLine(problem),
+        ),
+      ],
+      wasSkipped,
+      inputs: [...program.getSourceFileNames(), ...loaded.configFiles],
+      outputs: emitted.flatMap((each) => [...each.outputFiles.keys()]),
+    };
+  }
+
+  return (configPath) => {
+    const snapshot = api.createSnapshot({
+      openProjects: [configPath],
+      fileNotifications: { invalidateAll: true },
+    });
+    try {
+      return buildSnapshot(snapshot, configPath);
+    } finally {
+      snapshot.dispose();
+    }
+  };
+}

@@ -1,0 +1,16 @@
+import { formatWithFrame } from "../format.js";
+import { survey } from "./survey.js";
+import { counted, paint } from "./terminal.js";
+
+export function check(configPath: string): number {
+  const calls = survey(configPath);
+  const errors = calls.flatMap((call) => call.errors);
+  const warnings = calls.flatMap((call) => call.warnings);
+  for (const warning of warnings) console.log(formatWithFrame(warning, "warning", paint));
+  for (const error of errors) console.log(formatWithFrame(error, "error", paint));
+  const tools = calls.filter(({ inference }) => inference.kind === "tool");
+  console.log(
+    `${counted(tools.length, "tool")}: ${counted(errors.length, "error")}, ${counted(warnings.length, "warning")}.`,
+  );
+  return errors.length > 0 ? 1 : 0;
+}

@@ -1,0 +1,35 @@
+import type { Inference } from "../../model/plan.js";
+import { warningsOf } from "../../model/warnings.js";
+import type { Located } from "../format.js";
+import { Project } from "../project/project.js";
+import { isSolution, withReferences } from "../project/tsconfig.js";
+
+export interface Surveyed {
+  inference: Inference;
+  errors: Located[];
+  warnings: Located[];
+}
+
+/** Every call in a project and in those that it references, by file and position. */
+export function survey(configPath: string): Surveyed[] {
+  return withReferences(configPath)
+    .filter((each) => !isSolution(each))
+    .flatMap((each) => {
+      const project = new Project(each);
+      try {
+        return project
+          .planAll()
+          .flatMap((plan) => plan.inferences)
+          .sort(
+            (a, b) => a.site.file.localeCompare(b.site.file, "en") || a.site.start - b.site.start,
+          )
+          .map((inference) => ({
+            inference,
+            errors: inference.problems.map((problem) => project.locate(problem)),
+            warnings: warningsOf(inference).map((problem) => project.locate(problem)),
+          }));
+      } finally {
+        project.close();
+      }
+    });
+}

@@ -1,0 +1,101 @@
+import path from "node:path";
+import type * as Api from "typescript7/sync";
+import { createAnalyzer } from "../../analyze.js";
+import type { SourceFile } from "../../compiler/compiler.js";
+import { createNativeCompiler, type NativeModules } from "../../compiler/native.js";
+import { parseOptions, SetupError } from "../../model/options.js";
+import { importGraph, isInNodeModules, type ImportGraph } from "../import-graph.js";
+import type { Engine, EngineInputs, Loaded } from "./engine.js";
+import { pluginEntryOf, withBases, withReferences } from "./tsconfig.js";
+
+const NO_INPUTS = 18003;
+
+/** The plans of one TypeScript 7 program. */
+export function inspectProject(
+  modules: NativeModules,
+  api: Api.API,
+  project: Api.Project,
+  configPath: string,
+): Omit<Loaded, "listedFiles"> {
+  const { program } = project;
+  const compiler = createNativeCompiler(modules, api, project, configPath);
+  const analyzer = createAnalyzer(compiler, parseOptions(pluginEntryOf(configPath)));
+  const references = withReferences(configPath).slice(0, -1);
+  const sourceOf = (name: string): SourceFile | undefined =>
+    program.getSourceFile(name) as SourceFile | undefined;
+
+  /** By their metadata, since fetching a file's syntax is costly. */
+  function namesWhere(test: (name: string, metadata: Api.SourceFileMetadata) => boolean): string[] {
+    const names = program.getSourceFileNames();
+    const metadata = api.batch(...names.map((name) => program.getSourceFileMetadata.gen(name)));
+    return names.filter(
+      (name, index) =>
+        metadata[index] && !metadata[index].isDefaultLibrary && test(name, metadata[index]),
+    );
+  }
+
+  let graph: ImportGraph | undefined;
+  return {
+    configFiles: [configPath, ...references].flatMap(withBases),
+    sourceOf,
+    ownFiles() {
+      const referenced = new Set<string>(
+        references.flatMap((each) => api.parseConfigFile(each).fileNames),
+      );
+      const names = namesWhere(
+        (name, { isFromExternalLibrary }) => !isFromExternalLibrary && !referenced.has(name),
+      );
+      return names
+        .flatMap((name) => sourceOf(name) ?? [])
+        .filter((file) => !file.isDeclarationFile);
+    },
+    plans(files) {
+      analyzer.expect(files);
+      return files.map((file) => analyzer.plan(file));
+    },
+    graph: () =>
+      (graph ??= importGraph(
+        compiler,
+        namesWhere((name) => !isInNodeModules(name)).flatMap((name) => sourceOf(name) ?? []),
+      )),
+    filesRead: () => analyzer.filesRead,
+  };
+}
+
+export function createNativeEngine(modules: NativeModules, inputs: EngineInputs): Engine {
+  const { configPath, stamps, overlays, extraRoots } = inputs;
+  const api = new modules.sync.API({ cwd: path.dirname(configPath) });
+  let last: Api.Snapshot | undefined;
+
+  function parse(): Api.ParsedCommandLine {
+    const parsed = api.parseConfigFile(configPath);
+    const error = parsed.errors.find(({ code }) => code !== NO_INPUTS);
+    if (error) throw new SetupError(`${configPath}: ${error.text}`);
+    return parsed;
+  }
+
+  function load(): Loaded {
+    const { fileNames, options, projectReferences } = parse();
+    last?.dispose();
+    const snapshot = api.createSnapshot({
+      fileNotifications: { invalidateAll: true },
+      fileSystem: modules.fs.createFileSystemLayer([...overlays]),
+      createPrograms: [
+        {
+          rootFiles: [...new Set([...fileNames, ...extraRoots])],
+          compilerOptions: options,
+          options: { projectReferences },
+        },
+      ],
+    });
+    last = snapshot;
+    const [program] = snapshot.operation.createdPrograms;
+    for (const name of program.getSourceFileNames()) stamps.record(name);
+    return {
+      ...inspectProject(modules, api, program.getProject(), configPath),
+      listedFiles: fileNames,
+    };
+  }
+
+  return { listFiles: () => parse().fileNames, load, close: () => api.close() };
+}
