@@ -145,6 +145,7 @@ const SpreadTuple = $constructor<z.ZodTuple>("SpreadTuple", (inst, zodDef) => {
     );
     json[Array.isArray(json.items) ? "additionalItems" : "items"] = { anyOf };
     json.minItems = minimum;
+    if (items.length === 0) delete json.prefixItems;
   };
 });
 

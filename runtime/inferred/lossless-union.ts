@@ -7,7 +7,14 @@ import { finalizeIssues, MAX_ISSUES } from "../feedback.js";
 import { addIssues, oncePerObject, runSync, type Context } from "../parse/run.js";
 import { defOf } from "../parse/tree.js";
 import { interpretedOnly } from "./containers.js";
-import { candidatesFor, declaredAt, isContainer, unwrap, type Container } from "./members.js";
+import {
+  candidatesFor,
+  contradictedTag,
+  declaredAt,
+  isContainer,
+  unwrap,
+  type Container,
+} from "./members.js";
 
 function failure(input: unknown, attempts: ParsePayload[]): ParsePayload {
   if (attempts.length === 1) return attempts[0] as ParsePayload;
@@ -25,6 +32,19 @@ function firstFit(schemas: readonly $ZodType[], input: unknown, context: Context
   return failure(input, attempts);
 }
 
+/**
+ * A member whose keys are all optional fits any object. As in TypeScript, it does not count for
+ * one that holds only other members' keys.
+ */
+function addressed(members: $ZodType[], input: Container): $ZodType[] {
+  if (Array.isArray(input)) return members;
+  const keys = Object.keys(input);
+  const some = members.filter((member) =>
+    keys.some((key) => declaredAt(member, key, input).length > 0),
+  );
+  return some.length > 0 ? some : members;
+}
+
 /** Members by how many of the value's keys they name, most first, with equals grouped. */
 function rank(members: $ZodType[], input: Container): $ZodType[][] {
   const groups = new Map<number, $ZodType[]>();
@@ -33,6 +53,15 @@ function rank(members: $ZodType[], input: Container): $ZodType[][] {
     groups.set(named.length, [...(groups.get(named.length) ?? []), member]);
   }
   return [...groups].sort(([a], [b]) => b - a).map(([, group]) => group);
+}
+
+/** Refuses a key that only members with another tag declare, as TypeScript does in a literal. */
+function ruledOut(key: string, input: Container, members: $ZodType[]): ParsePayload | undefined {
+  const owners = members.filter((member) => declaredAt(member, key, input).length > 0);
+  const [tag, ...others] = owners.map((member) => contradictedTag(member, input));
+  if (tag === undefined || tag === key || others.includes(undefined)) return undefined;
+  const message = `Not allowed with this value of ${JSON.stringify(tag)}`;
+  return { value: input[key], issues: [{ code: "custom", message, input: input[key] }] };
 }
 
 /** Adds to `parsed` what other members declare. It copies on change, as results are shared. */
@@ -57,13 +86,11 @@ function restore(
     if (key === "__proto__") {
       result = runSync(z.never(), sent, context);
     } else if (!wasKept) {
-      result = parseAny(declared, sent, context);
+      result = ruledOut(key, input, members) ?? parseAny(declared, sent, context);
     } else {
       // Where all members agree, the one that parsed this key has lost nothing.
       if (new Set(declared.map((schema) => defOf(unwrap(schema)))).size < 2) continue;
-      const inner = candidatesFor(declared, sent as Container);
-      if (!Array.isArray(inner)) continue;
-      result = restore(parsed[key] as Container, sent as Container, inner, context);
+      result = restoreChild(parsed[key] as Container, sent as Container, declared, context);
     }
     addIssues(issues, result.issues, Array.isArray(input) ? Number(key) : key);
     if (issues.length > MAX_ISSUES) break;
@@ -79,6 +106,21 @@ function restore(
   return { value, issues };
 }
 
+function restoreChild(
+  parsed: Container,
+  input: Container,
+  schemas: $ZodType[],
+  context: Context,
+): ParsePayload {
+  // An emptied object only seemed to fit, so the choice of a member is made anew.
+  if (!Array.isArray(parsed) && Object.keys(parsed).length === 0)
+    return parseAny(schemas, input, context);
+  const members = candidatesFor(schemas, input);
+  return Array.isArray(members)
+    ? restore(parsed, input, members, context)
+    : { value: parsed, issues: [] };
+}
+
 function copyOf(container: Container): Container {
   if (Array.isArray(container)) return [...container] as unknown as Container;
   return Object.defineProperties({}, Object.getOwnPropertyDescriptors(container));
@@ -91,7 +133,7 @@ function parseAny(schemas: readonly $ZodType[], input: unknown, context: Context
   if (members.length < 2) return firstFit(members.length === 0 ? schemas : members, input, context);
 
   let closest: ParsePayload | undefined;
-  for (const group of rank(members, input)) {
+  for (const group of rank(addressed(members, input), input)) {
     const result = firstFit(group, input, context);
     if (result.issues.length === 0)
       return restore(result.value as Container, input, members, context);

@@ -49,6 +49,15 @@ const tagsOf = cached((member): Map<string, unknown[]> => {
   return tags;
 });
 
+/** A key for which the value has something other than this member's literals. */
+export function contradictedTag(member: $ZodType, value: Container): string | undefined {
+  for (const [key, allowed] of tagsOf(member)) {
+    const sent = Object.hasOwn(value, key) ? value[key] : undefined;
+    if (sent !== undefined && !allowed.includes(sent)) return key;
+  }
+  return undefined;
+}
+
 /** What a member declares for one key or index of the value. */
 export function declaredAt(member: $ZodType, key: string, value: Container): $ZodType[] {
   const def = defOf(member);

@@ -49,7 +49,11 @@ export function createServer(options: ServerOptions): ToolServer {
   const factory = createFactory(createRegistry(options), { name, version }, instructions);
   const webHandler = lazy(() => createMcpHandler(factory));
   return {
-    serveStdio: () => serveStdio(factory, { onerror: reportStdioError }),
+    serveStdio() {
+      // The SDK listens to stdout once for each reply that has to wait, which Node takes for a leak.
+      process.stdout.setMaxListeners(0);
+      return serveStdio(factory, { onerror: reportStdioError });
+    },
     serveHttp: (address) => serveHttp(createMcpHandler(factory), address),
     fetch: (request, requestOptions) => webHandler().fetch(request, requestOptions),
   };

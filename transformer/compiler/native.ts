@@ -71,7 +71,23 @@ class NativeProperty extends NativeSymbol implements Property {
   }
 }
 
-export function createQueries({ sync, ast }: NativeModules, api: Api.API, checker: Api.Checker) {
+type Batched =
+  | "typeAt"
+  | "declarationsAt"
+  | "symbolOf"
+  | "partsOf"
+  | "keysOf"
+  | "listOf"
+  | "propertiesOf"
+  | "indexSignaturesOf"
+  | "callSignaturesOf"
+  | "isCallable";
+
+export type Queries = {
+  [Name in Batched]: Query<Parameters<Compiler[Name]>[0], ReturnType<Compiler[Name]>>;
+} & { propertyTypes: Query<Type, readonly Type[]> };
+
+function createQueries({ sync, ast }: NativeModules, api: Api.API, checker: Api.Checker): Queries {
   function query<Key, Answer>(request: (key: Key) => Request<Answer>): Query<Key, Answer> {
     const answers = new Map<Key, Answer>();
     function* ask(key: Key): Request<Answer> {
@@ -167,8 +183,6 @@ export function createQueries({ sync, ast }: NativeModules, api: Api.API, checke
     }),
   };
 }
-
-export type Queries = ReturnType<typeof createQueries>;
 
 export function createNativeCompiler(
   modules: NativeModules,

@@ -55,7 +55,7 @@ function splitLine(line: string): [string, Tag[]] {
   const tags: Tag[] = [];
   let lead = line;
   let from = 0;
-  for (const match of line.matchAll(/(?<=^|\s)@([A-Za-z][\w-]*)(?=[\s:={]|$)/g)) {
+  for (const match of line.matchAll(/(?<=^|\s)@([A-Za-z][\w-]*)(?=[\s:={(]|$)/g)) {
     const current = tags.at(-1);
     if (current?.name === "pattern") break;
     const [name, end] = [match[1] as string, match.index + match[0].length];
@@ -70,7 +70,10 @@ function splitLine(line: string): [string, Tag[]] {
 }
 
 function linesOf(block: string): string[] {
-  const [first = "", ...others] = block.slice(3, -2).split(/\r\n|[\r\n]/);
+  const [first = "", ...others] = block
+    .slice(3, -2)
+    .replace(/\s\*+$/, "")
+    .split(/\r\n|[\r\n]/);
   return [first.trimStart(), ...others.map((line) => line.replace(/^\s*(?:\* ?)?/, ""))];
 }
 

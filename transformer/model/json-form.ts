@@ -1,4 +1,4 @@
-import { ANY_KEY, ELEMENT, type Path } from "./problems.js";
+import { ELEMENT, type Path } from "./problems.js";
 import { reachableFrom, type Shape } from "./shape.js";
 
 /** Why a shape has no JSON form: the step to the part of it that has none. */
@@ -31,8 +31,7 @@ function findLack(shape: Shape, lacks: ReadonlyMap<Shape, Lack>): Lack | undefin
       const field = shape.fields.find(
         (each) => each.inLibrary && !each.isOptional && lacks.has(each.shape),
       );
-      if (field) return through(field.shape, field.name);
-      return shape.fields.length === 0 ? through(shape.rest, ANY_KEY) : undefined;
+      return field && through(field.shape, field.name);
     }
     default:
       return undefined;

@@ -32,160 +32,161 @@ function fault(code: number, what: string, fix: string): Fault {
 }
 
 export const faults = {
-  anyType: () =>
+  anyType: (): Fault =>
     fault(
       91001,
       "has the type any, which would let everything through",
       "Give it a real type, or use unknown for any JSON value",
     ),
-  functionType: () =>
+  functionType: (): Fault =>
     fault(91002, "is a function, which JSON cannot carry", `Remove it with Omit, ${OR_HIDE}`),
-  classType: (name: string) =>
+  classType: (name: string): Fault =>
     fault(
       91003,
       `is an instance of ${name}, which JSON cannot carry`,
       `Use plain data (an interface, an array or a Record), ${OR_HIDE}`,
     ),
-  noJsonForm: (what: string) =>
+  noJsonForm: (what: string): Fault =>
     fault(
       91004,
       `is ${what}, which has no JSON form`,
       `Use a string, a number or other JSON data, ${OR_HIDE}`,
     ),
-  unboundGeneric: (name: string) =>
+  unboundGeneric: (name: string): Fault =>
     fault(
       91005,
       `depends on the unbound generic type ${name}`,
       "Call tool() where the type is concrete, as in tool(handler<Order>)",
     ),
-  unresolvedType: () =>
+  unresolvedType: (): Fault =>
     fault(91006, "has an unresolved type", "Fix the import or the spelling of the type's name"),
-  requiredUndefined: () =>
+  requiredUndefined: (): Fault =>
     fault(
       91007,
       "is required but includes undefined, which JSON cannot carry",
       'Make it optional with "?", or use null',
     ),
-  needsFullTypes: (what: string) =>
+  needsFullTypes: (what: string): Fault =>
     fault(
       91008,
       `is ${what}, which "types": "basic" does not allow`,
       `Remove that option from the plugin entry, ${OR_EXPLICIT}`,
     ),
-  tooDeep: (limit: number) =>
+  tooDeep: (limit: number): Fault =>
     fault(
       91009,
       `is nested more than ${limit} levels deep, or expands without end`,
       `Make the type refer to itself with the same type arguments, ${OR_EXPLICIT}`,
     ),
-  protoKey: () =>
+  protoKey: (): Fault =>
     fault(91010, "is named __proto__, which JavaScript does not treat as data", "Rename it"),
-  inexpressible: (what: string) =>
+  inexpressible: (what: string): Fault =>
     fault(
       91011,
       `is ${what}, which cannot be checked exactly`,
       `Write the resulting type out, ${OR_EXPLICIT}`,
     ),
 
-  notAnObject: (type: string) =>
+  notAnObject: (type: string): Fault =>
     fault(
       91101,
       `must be an object with named properties, but is ${type}`,
       'Wrap it, as in { value: T }; a handler that wants only its context says "input: {}"',
     ),
-  untypedParameter: () =>
+  untypedParameter: (): Fault =>
     fault(
       91102,
       "comes from a parameter that has no type",
       'Annotate the first parameter; a handler that wants only its context says "input: {}"',
     ),
-  restParameter: () =>
+  restParameter: (): Fault =>
     fault(91103, "comes from a rest parameter", "Take one object as the first parameter"),
-  overloads: () =>
+  overloads: (): Fault =>
     fault(
       91104,
       "has overloads, so there is no one type to read",
       "Wrap it in a function with one signature",
     ),
-  unreadableHandler: () =>
+  unreadableHandler: (): Fault =>
     fault(
       91105,
       "has no function type that the compiler can see",
       "Pass tool() a typed function, or an object whose execute is one",
     ),
-  mixedResults: () =>
+  mixedResults: (): Fault =>
     fault(
       91106,
       "is structured data in some cases and nothing in others",
       "Return data in every case, or mcpResult({ isError: true, ... }) for the others",
     ),
-  unreadableOmit: () =>
+  unreadableOmit: (): Fault =>
     fault(
       91107,
       "has an omit list that is not known at build time",
       'Write it as omit: ["key"], or declare the list "as const"',
     ),
-  omitsUnknownKey: (key: string) =>
+  omitsUnknownKey: (key: string): Fault =>
     fault(
       91107,
       `has no property ${JSON.stringify(key)} to omit`,
       "Correct the name, or remove it from omit",
     ),
 
-  duplicateTag: (tag: string) => fault(91201, `has a duplicate @${tag} tag`, "Keep one of them"),
-  malformedTag: (tag: string, value: string, expected: string) =>
+  duplicateTag: (tag: string): Fault =>
+    fault(91201, `has a duplicate @${tag} tag`, "Keep one of them"),
+  malformedTag: (tag: string, value: string, expected: string): Fault =>
     fault(91202, `has a malformed @${tag} value, ${JSON.stringify(value)}`, `Write ${expected}`),
-  reversedBounds: (lower: string, upper: string) =>
+  reversedBounds: (lower: string, upper: string): Fault =>
     fault(
       91203,
       `has reversed bounds: no value satisfies both ${lower} and ${upper}`,
       "Swap or widen them",
     ),
-  unknownFormat: (format: string, known: readonly string[]) =>
+  unknownFormat: (format: string, known: readonly string[]): Fault =>
     fault(
       91204,
       `has the unknown @format ${JSON.stringify(format)}`,
       `Use one of ${known.join(", ")}, or a @pattern`,
     ),
-  tagOnHandler: (tag: string) =>
+  tagOnHandler: (tag: string): Fault =>
     fault(
       91205,
       `has a @${tag} tag, which constrains nothing there`,
       "Move it to the property that it is meant for",
     ),
-  tagOnWrongType: (tag: string, applies: string, actual: string) =>
+  tagOnWrongType: (tag: string, applies: string, actual: string): Fault =>
     fault(
       91206,
       `has a @${tag} tag, which applies to ${applies}, but it is ${actual}`,
       "Remove the tag; to constrain an element or one member of a union, put the tag on a type alias",
     ),
-  hiddenRequired: () =>
+  hiddenRequired: (): Fault =>
     fault(
       91207,
       "is required, so it cannot be hidden or omitted: the handler would not get it",
       "Make it optional, or take it out with Omit and supply it in the handler",
     ),
 
-  looseNulls: () =>
+  looseNulls: (): Fault =>
     fault(
       91301,
       "cannot be read with strictNullChecks off, which erases null and undefined from types",
       'Set "strict" or "strictNullChecks" to true in tsconfig.json',
     ),
-  erasedComments: (config: string) =>
+  erasedComments: (config: string): Fault =>
     fault(
       91302,
       `comes from a referenced project whose removeComments erases its tags (${config})`,
       'Set "removeComments" to false in that project',
     ),
 
-  noDescription: () =>
+  noDescription: (): Fault =>
     fault(
       91401,
       "has no description, so a model must guess what it does",
       "Give its handler a JSDoc comment",
     ),
-  looksSensitive: () =>
+  looksSensitive: (): Fault =>
     fault(
       91402,
       "looks like a credential or a transport setting, and a model can set it",

@@ -178,6 +178,8 @@ export function labelOf(shape: Shape): string {
       return shape.kind + JSON.stringify(shape.values);
     case "noted":
       return shape.kind + JSON.stringify(shape.notes);
+    case "unsupported":
+      return shape.kind + shape.fault.what;
     case "tuple":
       return `${shape.kind} ${shape.required} ${shape.items.length} ${shape.tail.length}`;
     case "object": {

@@ -9,6 +9,8 @@ import { memoize, nameOf, type Context } from "./context.js";
 export type View = {
   /** What to call it where only basic types are allowed, if it is not one. */
   beyondBasic?: string | undefined;
+  /** Of the interface, class or literal that it is, by which to find where it was written. */
+  declarations?: readonly Node[] | undefined;
 } & (
   | {
       kind: "any" | "unknown" | "null" | "undefined" | "never" | "date" | "any object" | "not null";
@@ -217,7 +219,12 @@ export function createClassifier(context: Context): (type: Type) => View {
       return literal(type);
     if (flags & (TypeFlags.Undefined | TypeFlags.Void)) return { kind: "undefined" };
     if (flags & TypeFlags.Null) return { kind: "null" };
-    if (flags & TypeFlags.Object) return object(type);
+    if (flags & TypeFlags.Object) {
+      const view = object(type);
+      return compiler.listOf(type)
+        ? view
+        : { declarations: compiler.symbolOf(type)?.declarations, ...view };
+    }
     if (flags & TypeFlags.Intersection)
       return { ...intersection(type), beyondBasic: "an intersection" };
     if (flags & (TypeFlags.TemplateLiteral | TypeFlags.StringMapping)) return template(type);

@@ -5,56 +5,37 @@ import { membersOf, type View } from "./classify.js";
 import type { Context } from "./context.js";
 import type { Leaf, Reading } from "./written.js";
 
-function leafAllows(leaf: Leaf, view: View): boolean {
-  if (leaf.kind === "opaque") return true;
+/** Whether a leaf could be one side of an intersection that makes this type. */
+function allows(leaf: Leaf, view: View): boolean {
+  if (leaf.kind === "opaque" || leaf.kind === "object") return true;
   switch (view.kind) {
     case "literal":
       if (leaf.kind === "literal") return leaf.value === view.value;
-      if (leaf.kind === "template") return typeof view.value === "string";
-      return (
-        leaf.kind === typeof view.value ||
-        leaf.kind === "object" ||
-        (leaf.kind === "other" && typeof view.value === "boolean")
-      );
+      return (leaf.kind === "template" ? "string" : leaf.kind) === typeof view.value;
     case "string":
     case "number":
-      return (
-        leaf.kind === view.kind ||
-        leaf.kind === "object" ||
-        (leaf.kind === "template" && view.patterns.length > 0)
-      );
-    case "list":
-      return leaf.kind === "list" || leaf.kind === "object";
-    default:
-      return leaf.kind === "object" || leaf.kind === "other";
-  }
-}
-
-function leafMakes(leaf: Leaf, view: View): boolean {
-  switch (view.kind) {
-    case "literal":
-      return leaf.kind !== "object";
-    case "string":
-    case "number":
-      return (
-        leaf.kind === "opaque" || leaf.kind === (view.patterns.length > 0 ? "template" : view.kind)
-      );
+      return leaf.kind === view.kind || (leaf.kind === "template" && view.patterns.length > 0);
     case "list":
       return leaf.kind === "list";
     default:
-      return true;
+      return leaf.kind === "other";
   }
 }
 
+/** Whether a leaf is what makes it this type, and not a mere brand on it. */
+function makes(leaf: Leaf, view: View): boolean {
+  if (leaf.kind === "object")
+    return leaf.declarations.some((each) => view.declarations?.includes(each));
+  if (view.kind === "list") return leaf.kind === "list";
+  const isTemplate = view.kind === "string" && view.patterns.length > 0;
+  return !isTemplate || leaf.kind !== "string";
+}
+
 function fits({ leaves }: Reading, view: View): boolean {
-  if (!leaves.every((leaf) => leafAllows(leaf, view))) return false;
-  if (view.kind !== "object") return leaves.some((leaf) => leafMakes(leaf, view));
-  // A mapped type may be written as another one, as `Omit` is, but its declaration is the same.
+  if (!leaves.every((leaf) => allows(leaf, view))) return false;
+  if (view.kind !== "object") return leaves.some((leaf) => makes(leaf, view));
   const declared = leaves.flatMap((leaf) => (leaf.kind === "object" ? leaf.declarations : []));
-  return (
-    view.declarations.length > 0 &&
-    view.declarations.every((declaration) => declared.includes(declaration))
-  );
+  return view.declarations.length > 0 && view.declarations.every((each) => declared.includes(each));
 }
 
 export interface Match {

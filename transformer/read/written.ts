@@ -5,7 +5,7 @@
 import type ts from "typescript";
 import { referencedName, type Node } from "../compiler/compiler.js";
 import type { Literal } from "../model/shape.js";
-import { nameOf, type Context } from "./context.js";
+import { memoize, nameOf, type Context } from "./context.js";
 
 /** What each type parameter in force stands for. */
 export type Scope = ReadonlyMap<Node, Written>;
@@ -18,7 +18,7 @@ export interface Written {
 /** "nothing" is null, undefined or never; "other" is known but of no interest; "opaque" is unknown. */
 export type Leaf = Written &
   (
-    | { kind: "string" | "number" | "template" | "nothing" | "other" | "opaque" }
+    | { kind: "string" | "number" | "boolean" | "template" | "nothing" | "other" | "opaque" }
     | { kind: "literal"; value: Literal }
     | { kind: "list"; elements: Written[] }
     | { kind: "object"; declarations: readonly Node[] }
@@ -63,6 +63,7 @@ export class Syntax {
   readonly #kinds: typeof ts.SyntaxKind;
   readonly #unscoped = new Map<Node, Reading[]>();
   readonly #conditionals = new Set<Node>();
+  readonly #membersByName = memoize(membersByName);
   #steps = 0;
   #nesting = 0;
 
@@ -123,7 +124,7 @@ export class Syntax {
       if (each.kind === "list") return each.elements.flatMap((element) => this.readingsOf(element));
       if (each.kind !== "object") return [];
       if (each.node.kind !== this.#kinds.MappedType) {
-        const indexes = this.#membersOf(each).filter(
+        const indexes = this.#membersNamed(each, undefined).filter(
           (member) => member.kind === this.#kinds.IndexSignature,
         );
         return indexes.flatMap((index) => this.#typeOf(index, each.scope));
@@ -148,11 +149,9 @@ export class Syntax {
     return node ? this.readingsOf({ node, scope }) : [];
   }
 
-  #membersOf(each: Leaf): Node[] {
-    if (each.kind !== "object") return [];
-    return each.declarations.flatMap((declaration) => [
-      ...((declaration as ts.TypeLiteralNode).members ?? []),
-    ]);
+  /** Index signatures are the members that have no name. */
+  #membersNamed(each: Leaf, name: string | undefined): Node[] {
+    return declarationsOf(each).flatMap((holder) => this.#membersByName(holder).get(name) ?? []);
   }
 
   #follow(written: Written): Reading[] {
@@ -164,6 +163,8 @@ export class Syntax {
         return leaf({ ...written, kind: "string" });
       case kinds.NumberKeyword:
         return leaf({ ...written, kind: "number" });
+      case kinds.BooleanKeyword:
+        return leaf({ ...written, kind: "boolean" });
       case kinds.UndefinedKeyword:
       case kinds.NeverKeyword:
         return leaf({ ...written, kind: "nothing" });
@@ -241,7 +242,11 @@ export class Syntax {
 
   #keyof(written: Written): Reading[] {
     const lenders = this.lendersOf(leavesOf(this.#typeOf(written.node, written.scope)));
-    const names = lenders.flatMap((each) => this.keysOf(each) ?? this.#membersOf(each).map(nameOf));
+    const names = lenders.flatMap(
+      (each) =>
+        this.keysOf(each) ??
+        declarationsOf(each).flatMap((holder) => [...this.#membersByName(holder).keys()]),
+    );
     const literals = names.flatMap((value) =>
       value === undefined ? [] : leaf({ ...written, kind: "literal", value }),
     );
@@ -284,7 +289,7 @@ export class Syntax {
     const named = lenders.flatMap((each) => {
       const element = each.kind === "list" && each.elements[Number(key)];
       if (element) return this.readingsOf(element);
-      const members = this.#membersOf(each).filter((member) => nameOf(member) === key);
+      const members = this.#membersNamed(each, key);
       return members.flatMap((member) => through(member, this.#typeOf(member, each.scope)));
     });
     return named.length > 0 ? named : this.unnamedValuesOf(lenders, key);
@@ -360,6 +365,18 @@ export class Syntax {
           .find(Boolean)
       : undefined;
   }
+}
+
+function declarationsOf(each: Leaf): readonly Node[] {
+  return each.kind === "object" ? each.declarations : [];
+}
+
+function membersByName(holder: Node): Map<string | undefined, Node[]> {
+  const members = new Map<string | undefined, Node[]>();
+  for (const member of (holder as ts.TypeLiteralNode).members ?? []) {
+    members.set(nameOf(member), [...(members.get(nameOf(member)) ?? []), member]);
+  }
+  return members;
 }
 
 function bind(node: Node, scope: Scope): Written {

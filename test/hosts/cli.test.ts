@@ -1,0 +1,194 @@
+import fs from "node:fs";
+import { withPluginEntry } from "../../transformer/hosts/cli/edit-config.js";
+import { Consumer, PLUGIN, succeeded, tsconfig, type Version } from "../support/consumer.js";
+import { solution } from "../support/orders.js";
+
+const SOURCE = `import { tool } from "toolshape";
+import { z } from "zod";
+import type { Vendor } from "vendor-sdk";
+
+interface Filter { any?: Filter[]; /** @format email */ from?: string }
+interface Search extends Vendor {
+  /** What to look for.
+   * @minLength 1 */
+  query: string;
+  filter?: Filter;
+  since?: Date;
+  sort?: { by: "date" } | { by: "size"; /** @integer */ unit: number };
+  pageToken?: string;
+  maxTokens?: number;
+  connection?: { api_key: string; headers: Record<string, string> };
+}
+
+/** Search the mail.
+ * @readOnly */
+export const search = tool((input: Search) => input.query);
+export const ping = tool({ description: "Say hello.", input: { n: z.number() }, execute: () => "" });
+export const bare = tool(() => "");
+(globalThis as any).console.log("The user's code ran.");
+`;
+const FILES = {
+  "src/tools.ts": SOURCE,
+  "node_modules/vendor-sdk/index.d.ts": "export interface Vendor { onRetry?: () => void }",
+};
+const BROKEN = {
+  "src/broken.ts":
+    'import { tool } from "toolshape";\n/** Broken. */\nexport const broken = tool((input: {\n\tbig: bigint;\n}) => input);\n',
+};
+const ENTRY = '{ "transform": "toolshape/transformer", "transformProgram": true }';
+
+describe("check and inspect", () => {
+  const app = new Consumer(FILES);
+
+  test("check warns, exits 0 and writes nothing", () => {
+    expect(succeeded(app.run("toolshape", "check"))).toMatchSnapshot();
+    expect(app.has("out")).toBe(false);
+  });
+
+  test("an error fails both, with a code frame", () => {
+    const broken = new Consumer(BROKEN);
+    const checked = broken.run("toolshape", "check", "-p", "tsconfig.json");
+    expect([checked.status, checked.output]).toMatchSnapshot();
+    expect(broken.run("toolshape", "inspect", "--json")).toMatchObject({
+      status: 1,
+      stdout: "[]\n",
+      output: expect.stringContaining("TS91004"),
+    });
+  });
+
+  test("inspect shows a tree", () => {
+    expect(succeeded(app.run("toolshape", "inspect"))).toMatchSnapshot();
+  });
+
+  test("--json is what the built tool publishes, and --zod compiles to a schema that agrees", () => {
+    const zod = succeeded(app.run("toolshape", "inspect", "search", "--zod"));
+    expect(zod).toMatchSnapshot();
+    const built = new Consumer({
+      ...FILES,
+      "src/taken.ts": `import { z } from "zod";\n${zod}\nexport { searchInput };`,
+    });
+    succeeded(built.run("tspc"));
+    const script = `const { search } = require("./out/tools.js"), { searchInput } = require("./out/taken.js");
+      const values = [{ query: "a", since: "2030-01-01T00:00:00Z", filter: { any: [{}] } }, { query: "" }, { query: "a", filter: { from: "x" } }];
+      const parse = (schema) => values.map((value) => schema.safeParse(value).data);
+      JSON.stringify([require("toolshape").createRegistry({ tools: { search } }).list(), parse(search.input), parse(searchInput)])`;
+    const [listed, inferred, taken] = JSON.parse(built.run("-p", script).stdout.split("\n")[1]);
+    expect(JSON.parse(succeeded(app.run("toolshape", "inspect", "search", "--json")))).toEqual(
+      listed,
+    );
+    expect([taken, taken.map(Boolean)]).toEqual([inferred, [true, false, false]]);
+  });
+
+  test.each<Version>(["5.9", "7"])("both say the same on TypeScript %s", (version) => {
+    const other = new Consumer(FILES, version);
+    for (const command of ["check", "inspect"])
+      expect(other.run("toolshape", command)).toEqual(app.run("toolshape", command));
+  });
+
+  test.each<Version>(["6", "7"])("inspect follows references on TypeScript %s", (version) => {
+    expect(
+      succeeded(new Consumer(solution(tsconfig), version).run("toolshape", "inspect", "order")),
+    ).toContain("count: number (maximum 9)");
+  });
+
+  test.each([
+    [["frobnicate"], 'unknown command "frobnicate"'],
+    [["build", "--outDir", "x"], '"build" does not take --outDir'],
+    [["check", "-p", "absent.json"], "absent.json does not exist"],
+    [["check", "-p"], "-p"],
+    [["inspect", "serch"], "The tools are: search, ping, bare"],
+  ])("%j fails with its cause", (args, cause) => {
+    expect(app.run("toolshape", ...args)).toMatchObject({
+      status: 1,
+      output: expect.stringMatching(/^toolshape: .*\n$/),
+    });
+    expect(app.run("toolshape", ...args).output).toContain(cause);
+  });
+
+  test("--help and --version", () => {
+    expect(succeeded(app.run("toolshape", "build", "--help"))).toBe(
+      succeeded(app.run("toolshape", "--help")),
+    );
+    expect(succeeded(app.run("toolshape", "--version"))).toMatch(/^\d+\.\d+\.\d+\n$/);
+  });
+});
+
+describe("init", () => {
+  test.each([
+    ["{}", `{ "compilerOptions": { "plugins": [${ENTRY}] } }`],
+    [
+      '\uFEFF{\r\n\t"compilerOptions": { // Mine.\r\n\t\t/* Keep. */\r\n\t\t"strict": true, // Too.\r\n\t}\r\n}\r\n',
+      `\uFEFF{\r\n\t"compilerOptions": { // Mine.\r\n\t\t"plugins": [${ENTRY}],\r\n\t\t/* Keep. */\r\n\t\t"strict": true, // Too.\r\n\t}\r\n}\r\n`,
+    ],
+    [
+      '{\n  "compilerOptions": {\n  }\n}',
+      `{\n  "compilerOptions": {\n    "plugins": [${ENTRY}]\n  }\n}`,
+    ],
+    [
+      '{ "compilerOptions": { "plugins": [{ "name": "x" }] } }',
+      `{ "compilerOptions": { "plugins": [${ENTRY}, { "name": "x" }] } }`,
+    ],
+    [
+      '{ "compilerOptions": { "plugins": [{ "transform": "toolshape/transformer" }] } }',
+      '{ "compilerOptions": { "plugins": [{ "transformProgram": true, "transform": "toolshape/transformer" }] } }',
+    ],
+  ])("adds to %j and keeps the rest", (before, after) => {
+    expect(withPluginEntry(before, "tsconfig.json", [])).toBe(after);
+    expect(withPluginEntry(after, "tsconfig.json", [])).toBe(after);
+  });
+
+  test("keeps inherited plugins, and adds nothing that is inherited", () => {
+    const app = new Consumer({
+      "base.json": { compilerOptions: { plugins: [{ name: "x" }] } },
+      "tsconfig.json": { extends: "./base.json" },
+    });
+    succeeded(app.run("toolshape", "init"));
+    expect(JSON.parse(app.read("tsconfig.json")).compilerOptions.plugins).toEqual([
+      PLUGIN,
+      { name: "x" },
+    ]);
+    app.write({
+      "base.json": { compilerOptions: { plugins: [PLUGIN] } },
+      "tsconfig.json": '{ "extends": "./base.json" }',
+    });
+    expect(succeeded(app.run("toolshape", "init"))).toContain("already");
+    expect(app.read("tsconfig.json")).toBe('{ "extends": "./base.json" }');
+  });
+
+  test("leaves a broken file as it is", () => {
+    const app = new Consumer({ "tsconfig.json": '{\n"compilerOptions": {\n"strict" true } }' });
+    expect(app.run("toolshape", "init")).toMatchObject({
+      status: 1,
+      output: expect.stringContaining("line 3"),
+    });
+    expect(app.read("tsconfig.json")).toBe('{\n"compilerOptions": {\n"strict" true } }');
+  });
+
+  test.each<Version>(["5.9", "6", "7"])(
+    "sets up what tsc --init writes, on TypeScript %s",
+    (version) => {
+      const app = new Consumer(
+        {
+          "package.json": { type: "module" },
+          "main.ts": 'import { tool } from "toolshape";\ntool((input: { n: number }) => input);',
+        },
+        version,
+      );
+      fs.rmSync(app.path("tsconfig.json"));
+      succeeded(app.run("tsc", "--init"));
+      const advice = succeeded(app.run("toolshape", "init"));
+      expect(advice).not.toContain("To do");
+      expect(advice).toContain(version === "7" ? "npx toolshape build" : "npx tspc");
+      succeeded(version === "7" ? app.run("toolshape", "build") : app.run("tspc"));
+      expect(app.read("main.js")).toContain("z.object({ n: z.number() })");
+    },
+  );
+
+  test("says what is missing, and how to mend it", () => {
+    const app = new Consumer({ "tsconfig.json": {} }, "5.9");
+    fs.rmSync(app.path("node_modules/ts-patch"), { recursive: true });
+    expect(succeeded(app.run("toolshape", "init"))).toMatch(
+      /"strictNullChecks": true.*npm install -D ts-patch@3/s,
+    );
+  });
+});

@@ -1,0 +1,96 @@
+import { generateText, stepCountIs } from "ai";
+import { MockLanguageModelV3 } from "ai/test";
+import { z } from "zod";
+import { toAiTools } from "../../runtime/ai.js";
+import { mcpResult } from "../../runtime/index.js";
+import { deferred, single } from "../support/calls.js";
+
+const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } };
+
+/** Has a mock model call the tool once. Gives what the model was offered, and what it was told. */
+async function converse({ registry }, args, abortSignal?) {
+  const steps = [
+    {
+      content: [{ type: "tool-call", toolCallId: "1", toolName: "t", input: JSON.stringify(args) }],
+      finishReason: { unified: "tool-calls" },
+    },
+    { content: [{ type: "text", text: "done" }], finishReason: { unified: "stop" } },
+  ];
+  const model = new MockLanguageModelV3({
+    doGenerate: async (call) => (
+      call.abortSignal?.throwIfAborted(),
+      { ...steps.shift(), usage, warnings: [] }
+    ),
+  });
+  await generateText({
+    model,
+    prompt: "go",
+    tools: toAiTools(registry),
+    stopWhen: stepCountIs(2),
+    abortSignal,
+  });
+  const [first, second] = model.doGenerateCalls;
+  return { offered: first.tools[0], told: second.prompt.at(-1).content[0].output };
+}
+
+test("the model is offered the published schema, and a transform runs once", async () => {
+  const transform = jest.fn((n) => n + 1);
+  const tool = single({
+    description: "Add one.",
+    input: { n: z.number().transform(transform) },
+    execute: (input) => input,
+  });
+  const { offered, told } = await converse(tool, { n: 1 });
+  expect(offered).toMatchObject({
+    name: "t",
+    description: "Add one.",
+    inputSchema: tool.registry.list()[0].inputSchema,
+  });
+  expect(told).toEqual({ type: "json", value: { n: 2 } });
+  expect(transform).toHaveBeenCalledTimes(1);
+});
+
+test("bad arguments get feedback, and a failure stays private", async () => {
+  const tool = single({
+    input: { n: z.number() },
+    execute: () => Promise.reject(new Error("secret")),
+  });
+  expect((await converse(tool, { n: "1" })).told).toEqual({
+    type: "error-text",
+    value: expect.stringContaining("n: Invalid input: expected number"),
+  });
+  expect((await converse(tool, { n: 1 })).told).toEqual({
+    type: "error-text",
+    value: "Tool execution failed",
+  });
+  expect(tool.failures).toEqual([new Error("secret")]);
+});
+
+test("text and images reach the model as such", async () => {
+  expect((await converse(single({}), {})).told).toEqual({ type: "text", value: "ok" });
+  const execute = () =>
+    mcpResult({
+      content: [{ type: "image", data: "AA==", mimeType: "image/png" }],
+      structuredContent: { n: 1 },
+    });
+  expect((await converse(single({ execute }), {})).told).toMatchObject({
+    type: "content",
+    value: [
+      { type: "image-data", data: "AA==", mediaType: "image/png" },
+      { type: "text", text: '{"n":1}' },
+    ],
+  });
+});
+
+test("an abort reaches the handler and ends the run", async () => {
+  const started = deferred();
+  const abort = new AbortController();
+  const tool = single({
+    execute: (_input, { signal }) => (started.resolve(signal), deferred().promise),
+  });
+  const run = converse(tool, {}, abort.signal);
+  const signal = await started.promise;
+  abort.abort(new Error("stop"));
+  await expect(run).rejects.toThrow("stop");
+  expect([signal.aborted, tool.failures]).toEqual([true, []]);
+});

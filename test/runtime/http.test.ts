@@ -1,0 +1,142 @@
+import http from "node:http";
+import { OAuthError, OAuthErrorCode, requireBearerAuth } from "@modelcontextprotocol/server";
+import { z } from "zod";
+import { tool } from "../../runtime/index.js";
+import { createServer } from "../../runtime/mcp/index.js";
+import { deferred } from "../support/calls.js";
+
+let started;
+const server = createServer({
+  name: "test",
+  version: "1.0.0",
+  tools: {
+    hang: tool({
+      input: {},
+      execute: (_input, { signal }) => (started.resolve(signal), deferred().promise),
+    }),
+    whoami: tool({
+      input: {},
+      execute: (_input, { mcp }) => mcp.http.authInfo?.clientId ?? "nobody",
+    }),
+    routed: tool({
+      input: { region: z.string().meta({ "x-mcp-header": "Region" }) },
+      execute: ({ region }) => region,
+    }),
+  },
+});
+
+function callOf(name, era, args = {}, extraHeaders = {}) {
+  const revision = "2026-07-28";
+  const _meta = {
+    "io.modelcontextprotocol/protocolVersion": revision,
+    "io.modelcontextprotocol/clientCapabilities": {},
+  };
+  const isModern = era === "modern";
+  return {
+    method: "POST",
+    headers: {
+      "content-type": "application/json",
+      accept: "application/json, text/event-stream",
+      ...(isModern && {
+        "mcp-protocol-version": revision,
+        "mcp-method": "tools/call",
+        "mcp-name": name,
+      }),
+      ...extraHeaders,
+    },
+    body: JSON.stringify({
+      jsonrpc: "2.0",
+      id: 1,
+      method: "tools/call",
+      params: { name, arguments: args, ...(isModern && { _meta }) },
+    }),
+  };
+}
+
+describe("serveHttp", () => {
+  let running;
+  beforeEach(async () => {
+    started = deferred();
+    running = await server.serveHttp({ port: 0 });
+  });
+  afterEach(() => running.close());
+
+  function send({ body, ...options }, url = running.url) {
+    const request = http.request(url, options).end(body);
+    const status = new Promise((resolve) =>
+      request
+        .on("response", (response) => resolve(response.resume().statusCode))
+        .on("error", resolve),
+    );
+    return { request, status };
+  }
+  const aborted = (signal) =>
+    signal.aborted ||
+    new Promise((resolve) => signal.addEventListener("abort", () => resolve(true)));
+
+  test("listens on loopback, and checks Host, Origin, path and size", async () => {
+    expect(running.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/mcp$/);
+    const statusWith = (headers) => send(callOf("whoami", "modern", {}, headers)).status;
+    expect(await statusWith({ origin: "http://localhost:5173" })).toBe(200);
+    expect(await statusWith({ origin: "https://other.example" })).toBe(403);
+    expect(await statusWith({ host: "other.example" })).toBe(403);
+    expect(await statusWith({ "content-length": 5 * 2 ** 20 })).toBe(413);
+    expect(await send(callOf("whoami", "modern"), `${running.url}/other`).status).toBe(404);
+    expect(await send({ ...callOf("whoami", "modern"), body: "{" }).status).toBe(400);
+  });
+
+  test.each(["modern", "legacy"])(
+    "a %s client that disconnects aborts the handler",
+    async (era) => {
+      const { request } = send(callOf("hang", era));
+      const signal = await started.promise;
+      request.destroy();
+      expect(await aborted(signal)).toBe(true);
+    },
+  );
+
+  test.each(["modern", "legacy"])("close aborts a %s call in flight", async (era) => {
+    send(callOf("hang", era));
+    const signal = await started.promise;
+    await running.close();
+    expect(await aborted(signal)).toBe(true);
+  });
+
+  test("a port that is taken is an error", async () => {
+    await expect(
+      server.serveHttp({ port: Number(new URL(running.url).port) }),
+    ).rejects.toMatchObject({ code: "EADDRINUSE" });
+  });
+});
+
+describe("fetch", () => {
+  const requestFor = (...args) => new Request("http://localhost/any/path", callOf(...args));
+
+  test.each(["modern", "legacy"])("carries a bearer token's identity to a %s call", async (era) => {
+    const verifyAccessToken = async (token) => {
+      if (token !== "good") throw new OAuthError(OAuthErrorCode.InvalidToken, "Unknown token");
+      return { token, clientId: "client-7", scopes: [], expiresAt: Date.now() / 1000 + 60 };
+    };
+    const authenticate = requireBearerAuth({ verifier: { verifyAccessToken } });
+    const handle = async (request) => {
+      const authInfo = await authenticate(request);
+      return authInfo instanceof Response ? authInfo : server.fetch(request, { authInfo });
+    };
+    expect(
+      (await handle(requestFor("whoami", era, {}, { authorization: "Bearer bad" }))).status,
+    ).toBe(401);
+    expect(
+      await (await handle(requestFor("whoami", era, {}, { authorization: "Bearer good" }))).text(),
+    ).toContain("client-7");
+  });
+
+  test("a mirrored header must agree with its argument", async () => {
+    const statusWith = async (region) =>
+      (
+        await server.fetch(
+          requestFor("routed", "modern", { region: "eu" }, { "mcp-param-region": region }),
+        )
+      ).status;
+    expect([await statusWith("eu"), await statusWith("us")]).toEqual([200, 400]);
+  });
+});

@@ -1,0 +1,161 @@
+// Scratch projects that hold the packed package, beside the toolchain that this repository locks.
+import { spawn, spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+
+export const REPO = path.resolve(__dirname, "../..");
+export const SCRATCH = process.env.TOOLSHAPE_SCRATCH as string;
+export const TARBALL = path.join(SCRATCH, "toolshape.tgz");
+export const PLUGIN = { transform: "toolshape/transformer", transformProgram: true };
+
+const TOOLCHAINS = {
+  "5.9": { typescript: "typescript5", "ts-patch": "ts-patch3" },
+  "6": {},
+  "7": { typescript: "typescript7" },
+};
+export type Version = keyof typeof TOOLCHAINS;
+
+const BINS = {
+  tsc: "typescript/bin/tsc",
+  tspc: "ts-patch/bin/tspc.js",
+  jest: "jest/bin/jest.js",
+  vitest: "vitest/vitest.mjs",
+  toolshape: "toolshape/dist/transformer/hosts/cli/main.js",
+};
+
+export function tsconfig(compilerOptions = {}, others = {}) {
+  const base = {
+    strict: true,
+    target: "es2022",
+    lib: ["es2022"],
+    module: "nodenext",
+    skipLibCheck: true,
+  };
+  const paths = { rootDir: "src", outDir: "out", types: [], plugins: [PLUGIN] };
+  return {
+    compilerOptions: { ...base, ...paths, ...compilerOptions },
+    include: ["src"],
+    ...others,
+  };
+}
+
+function childEnvironment() {
+  const { JEST_WORKER_ID: _, NODE_ENV: __, FORCE_COLOR: ___, ...env } = process.env;
+  return { ...env, NO_COLOR: "1" };
+}
+
+export function run(cwd, command, args, env = {}) {
+  const options = {
+    cwd,
+    env: { ...childEnvironment(), ...env },
+    maxBuffer: 2 ** 28,
+    timeout: 200_000,
+  };
+  const { status, stdout, stderr } = spawnSync(command, args, { ...options, encoding: "utf8" });
+  return { status, stdout, output: stdout + stderr };
+}
+
+export function succeeded(result) {
+  if (result.status !== 0) throw new Error(`Exit code ${result.status}:\n${result.output}`);
+  return result.stdout;
+}
+
+export class Consumer {
+  readonly root = fs.mkdtempSync(path.join(SCRATCH, "app-"));
+
+  constructor(files = {}, version: Version = "6") {
+    const modules = this.path("node_modules");
+    fs.cpSync(path.join(SCRATCH, "package"), path.join(modules, "toolshape"), { recursive: true });
+    for (const name of fs.readdirSync(path.join(REPO, "node_modules"))) {
+      if (name.startsWith(".")) continue;
+      const source = path.join(REPO, "node_modules", TOOLCHAINS[version][name] ?? name);
+      // ts-patch looks for TypeScript beside its own real path.
+      if (name === "ts-patch") fs.cpSync(source, path.join(modules, name), { recursive: true });
+      else fs.symlinkSync(source, path.join(modules, name), "junction");
+    }
+    this.write({ "package.json": { private: true }, "tsconfig.json": tsconfig(), ...files });
+  }
+
+  path(name) {
+    return path.join(this.root, name);
+  }
+
+  write(files) {
+    for (const [name, content] of Object.entries(files)) {
+      fs.mkdirSync(path.dirname(this.path(name)), { recursive: true });
+      fs.writeFileSync(
+        this.path(name),
+        typeof content === "string" ? content : JSON.stringify(content, null, 2),
+      );
+    }
+    return this;
+  }
+
+  read(name) {
+    return fs.readFileSync(this.path(name), "utf8");
+  }
+
+  has(name) {
+    return fs.existsSync(this.path(name));
+  }
+
+  modified(name) {
+    return fs.statSync(this.path(name)).mtimeMs;
+  }
+
+  script(name) {
+    return name in BINS ? this.path(`node_modules/${BINS[name]}`) : name;
+  }
+
+  /** Runs one of the installed binaries, or else Node with these arguments. */
+  run(name, ...args) {
+    return run(this.root, process.execPath, [this.script(name), ...args]);
+  }
+
+  start(name, ...args) {
+    return new Running(
+      spawn(process.execPath, [this.script(name), ...args], {
+        cwd: this.root,
+        env: childEnvironment(),
+      }),
+    );
+  }
+}
+
+export class Running {
+  #output = "";
+  #onOutput = () => {};
+
+  constructor(readonly child) {
+    const take = (chunk) => {
+      this.#output += chunk;
+      this.#onOutput();
+    };
+    child.stdout.on("data", take);
+    child.stderr.on("data", take);
+  }
+
+  /** What has been printed since the last call, up to and including the pattern. */
+  until(pattern: RegExp) {
+    return new Promise<string>((resolve, reject) => {
+      const timer = setTimeout(
+        () => reject(new Error(`Never printed ${pattern}:\n${this.#output}`)),
+        90_000,
+      );
+      this.#onOutput = () => {
+        const match = pattern.exec(this.#output);
+        if (!match) return;
+        const end = match.index + match[0].length;
+        resolve(this.#output.slice(0, end));
+        this.#output = this.#output.slice(end);
+        this.#onOutput = () => {};
+        clearTimeout(timer);
+      };
+      this.#onOutput();
+    });
+  }
+
+  stop() {
+    this.child.kill("SIGKILL");
+  }
+}

@@ -1,0 +1,71 @@
+// The real compiler and the transformer's source, on text that is never written to disk.
+import path from "node:path";
+import ts from "typescript";
+import { createRegistry, tool } from "../../runtime/index.js";
+import { createAnalyzer } from "../../transformer/analyze.js";
+import { createClassicCompiler } from "../../transformer/compiler/classic.js";
+import { parseOptions } from "../../transformer/model/options.js";
+import { REPO } from "./consumer.js";
+
+const OPTIONS = {
+  strict: true,
+  noEmit: true,
+  skipLibCheck: true,
+  types: [],
+  lib: ["lib.es2023.d.ts", "lib.dom.d.ts"],
+  target: ts.ScriptTarget.ES2022,
+  module: ts.ModuleKind.ESNext,
+  moduleResolution: ts.ModuleResolutionKind.Bundler,
+  paths: {
+    toolshape: [path.join(REPO, "runtime/index.ts")],
+    "toolshape/*": [path.join(REPO, "runtime/*/index.ts")],
+  },
+};
+const MAIN = path.join(REPO, "test/in-memory.ts");
+const parsed = new Map();
+
+export function compile(source, options = {}) {
+  const host = ts.createCompilerHost(OPTIONS);
+  const { getSourceFile } = host;
+  host.getSourceFile = (name, settings) => {
+    if (name === MAIN) return ts.createSourceFile(name, source, settings);
+    if (!parsed.has(name)) parsed.set(name, getSourceFile(name, settings));
+    return parsed.get(name);
+  };
+  const program = ts.createProgram([MAIN], { ...OPTIONS, ...options }, host);
+  const file = program.getSourceFile(MAIN) as ts.SourceFile;
+  return {
+    plan: () => createAnalyzer(createClassicCompiler(ts, program), parseOptions()).plan(file),
+    typeErrors: () =>
+      [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)].map(
+        (error) => ({
+          line: file.getLineAndCharacterOfPosition(error.start ?? 0).line,
+          code: error.code,
+          message: ts.flattenDiagnosticMessageText(error.messageText, "\n"),
+        }),
+      ),
+  };
+}
+
+/** A tool made of an emitted argument. `send` says what its handler got, or why it was refused. */
+export function probe(emitted) {
+  let received;
+  const definition = tool((input) => void (received = input), (0, eval)(`(${emitted})`));
+  const registry = createRegistry({ tools: { probe: definition } });
+  return {
+    definition,
+    listed: registry.list()[0],
+    async send(args) {
+      const { isError, content } = await registry.call("probe", args);
+      return isError ? { feedback: content[0].text } : { received };
+    },
+  };
+}
+
+export function probeOf(declarations) {
+  const plan = compile(
+    `import { tool } from "toolshape";\n${declarations}\ntool((input: Input) => input);`,
+  ).plan();
+  expect(plan.problems).toEqual([]);
+  return probe(plan.edits[0].text);
+}

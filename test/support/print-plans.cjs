@@ -1,0 +1,22 @@
+// Prints what the installed package plans for each file. It runs as its own process, since Jest
+// cannot load TypeScript 7.
+const path = require("node:path");
+
+const installed = (name) =>
+  require(path.resolve("node_modules/toolshape/dist/transformer/hosts", name));
+const { Project } = installed("project/project.js");
+const { formatWithFrame } = installed("format.js");
+
+const [configPath, ...files] = process.argv.slice(2);
+const project = new Project(path.resolve(configPath));
+project.planAll();
+const plans = files.map((file) => {
+  const plan = project.plan(path.resolve(file), require("node:fs").readFileSync(file, "utf8"));
+  return {
+    emitted: plan.edits.map((edit) => edit.text),
+    notes: plan.inferences.flatMap((inference) => inference.notes),
+    errors: plan.problems.map((problem) => formatWithFrame(project.locate(problem))),
+  };
+});
+project.close();
+console.log(JSON.stringify(plans));

@@ -1,0 +1,154 @@
+// Each `fixtures/<group>/<name>.ts` has a golden beside it: the emitted Zod and the published JSON
+// Schema, or the rendered errors. Run with UPDATE_GOLDENS=1 to write them.
+//
+// A fixture may export samples for its tool `subject`: `accepted` (they arrive unchanged), `parsed`
+// (pairs of what is sent and what arrives), `refused` (by the published schema too) and
+// `refusedByParser` (where that is looser, as the docs say).
+import fs from "node:fs";
+import path from "node:path";
+import { faults } from "../../transformer/model/problems.js";
+import { validatorFor } from "../support/ajv.js";
+import { Consumer, PLUGIN, REPO, succeeded, tsconfig, type Version } from "../support/consumer.js";
+
+const FIXTURES = path.join(REPO, "test/fixtures");
+const GROUPS = {
+  basic: { plugins: [{ ...PLUGIN, types: "basic" }] },
+  full: {},
+  output: { plugins: [{ ...PLUGIN, inferOutput: true }] },
+  errors: {},
+  "loose-nulls": { strict: false },
+};
+
+const namesIn = (group) =>
+  fs
+    .readdirSync(path.join(FIXTURES, group))
+    .flatMap((file) => /^([\w-]+)\.ts$/.exec(file)?.[1] ?? []);
+
+function install(group, version: Version) {
+  const options = {
+    types: ["node"],
+    paths: { "#support/*": ["./src/support/*"] },
+    ...GROUPS[group],
+  };
+  const app = new Consumer({ "tsconfig.json": tsconfig(options) }, version);
+  fs.cpSync(path.join(FIXTURES, group), app.path(`src/${group}`), { recursive: true });
+  fs.cpSync(path.join(FIXTURES, "support"), app.path("src/support"), { recursive: true });
+  fs.cpSync(path.join(FIXTURES, "vendor-sdk"), app.path("node_modules/vendor-sdk"), {
+    recursive: true,
+  });
+  const files = namesIn(group).map((name) => `src/${group}/${name}.ts`);
+  const printed = app.run(
+    path.join(REPO, "test/support/print-plans.cjs"),
+    "tsconfig.json",
+    ...files,
+  );
+  return { app, plans: JSON.parse(succeeded(printed)) };
+}
+
+async function checkSamples(
+  app,
+  { subject, accepted = [], parsed = [], refused = [], refusedByParser = [] },
+) {
+  const { createRegistry, tool } = jest.requireActual(app.path("node_modules/toolshape"));
+  let received;
+  const spy = tool({ ...subject, output: undefined, execute: (input) => void (received = input) });
+  const registry = createRegistry({ tools: { spy } });
+  const isPublished = validatorFor(registry.list()[0].inputSchema);
+
+  for (const [sent, expected] of [...accepted.map((value) => [value, value]), ...parsed]) {
+    expect({ sent, result: await registry.call("spy", sent) }).toEqual({
+      sent,
+      result: { content: [] },
+    });
+    expect(received).toEqual(expected);
+    expect({ sent, isPublished: isPublished(sent) }).toEqual({ sent, isPublished: true });
+  }
+  const feedback = [];
+  for (const sent of [...refused, ...refusedByParser]) {
+    const { isError, content } = await registry.call("spy", sent);
+    expect({ sent, isError, isPublished: isPublished(sent) }).toEqual({
+      sent,
+      isError: true,
+      isPublished: !refused.includes(sent),
+    });
+    feedback.push(
+      `${JSON.stringify(sent)}\n${content[0].text.replace("Invalid arguments:\n", "")}`,
+    );
+  }
+  return feedback;
+}
+
+async function runFixture(app, group, name) {
+  const { createRegistry } = jest.requireActual(app.path("node_modules/toolshape"));
+  const exported = jest.requireActual(app.path(`out/${group}/${name}.js`));
+  const tools = Object.fromEntries(
+    Object.entries<object>(exported).filter(([, value]) => "execute" in value),
+  );
+  const registry = createRegistry({ tools });
+  const results = [];
+  for (const { name: toolName, outputSchema } of group === "output" ? registry.list() : []) {
+    const result = await registry.call(toolName);
+    if (outputSchema && !result.isError)
+      expect(validatorFor(outputSchema)(result.structuredContent)).toBe(true);
+    results.push(`${toolName}: ${JSON.stringify(result)}`);
+  }
+  return {
+    published: registry.list().map((listed) => JSON.stringify(listed)),
+    feedback: exported.subject ? await checkSamples(app, exported) : [],
+    results,
+  };
+}
+
+describe.each(Object.keys(GROUPS))("%s", (group) => {
+  let app, plans, built;
+  beforeAll(() => {
+    ({ app, plans } = install(group, "6"));
+    built = app.run("tspc");
+  });
+
+  test.each(namesIn(group))("%s", async (name) => {
+    const { emitted, notes, errors } = plans[namesIn(group).indexOf(name)];
+    let sections = { errors };
+    if (errors.length === 0) {
+      expect(built.output).not.toContain(`src/${group}/${name}.ts`);
+      sections = { emitted, notes, ...(await runFixture(app, group, name)) };
+    } else {
+      expect(built.status).not.toBe(0);
+      for (const error of errors) expect(built.output).toContain(error.split("\n")[0]);
+      expect(app.read(`out/${group}/${name}.js`)).toContain(
+        'throw new Error("toolshape error TS91',
+      );
+    }
+    const golden = Object.entries<string[]>(sections)
+      .filter(([, entries]) => entries.length > 0)
+      .map(
+        ([title, entries]) =>
+          `# ${title}\n\n${entries.map((entry) => entry.trimEnd()).join("\n\n")}\n`,
+      )
+      .join("\n");
+    const goldenPath = path.join(FIXTURES, group, `${name}.golden`);
+    if (process.env.UPDATE_GOLDENS) fs.writeFileSync(goldenPath, golden);
+    expect(golden).toBe(fs.readFileSync(goldenPath, "utf8"));
+  });
+
+  test.each<Version>(["5.9", "7"])("TypeScript %s gives the same bytes", (version) => {
+    expect(install(group, version).plans).toEqual(plans);
+  });
+});
+
+test("every error code has a golden and an entry in the docs", () => {
+  const goldens = Object.keys(GROUPS).flatMap((group) =>
+    namesIn(group).map((name) =>
+      fs.readFileSync(path.join(FIXTURES, group, `${name}.golden`), "utf8"),
+    ),
+  );
+  // These need a project or a command of their own, and have a snapshot beside the test that has one.
+  const snapshots = ["tspc", "cli"].map((name) =>
+    fs.readFileSync(path.join(REPO, `test/hosts/__snapshots__/${name}.test.ts.snap`), "utf8"),
+  );
+  const docs = fs.readFileSync(path.join(REPO, "docs/errors.md"), "utf8");
+  for (const { code } of [...Object.values(faults).map((make) => make("", [])), { code: 91303 }]) {
+    expect([...goldens, ...snapshots].join()).toContain(`TS${code}`);
+    expect(docs).toContain(`### TS${code}`);
+  }
+});
