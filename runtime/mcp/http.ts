@@ -15,6 +15,8 @@ export interface HttpServer {
 }
 
 const PATH = "/mcp";
+/** Longer than a load balancer's usual minute, so that it never reuses a socket as we close it. */
+const KEEP_ALIVE_MS = 75_000;
 
 /** Loaded on use and inside `try`, which lets a bundler for a web runtime leave them out. */
 async function loadNodeModules(): Promise<
@@ -38,7 +40,7 @@ export async function serveHttp(
   { port, host = "127.0.0.1" }: HttpOptions,
 ): Promise<HttpServer> {
   const [http, sdk] = await loadNodeModules();
-  const server = http.createServer();
+  const server = http.createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   await new Promise<void>((resolve, reject) =>
     server.once("error", reject).listen(port, host, resolve),
   );

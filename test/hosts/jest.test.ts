@@ -7,6 +7,11 @@ const TESTS = {
   "test/own.test.ts": `\uFEFFimport { tool } from "toolshape";\r\ntest("infers", () => {\r\n  expect(tool((input: { n: number }) => input).input.safeParse({}).success).toBe(false);\r\n});\r\n`,
 };
 
+const passesWith = (maximum) => ({
+  status: 0,
+  output: expect.stringContaining(`"maximum":${maximum}}`),
+});
+
 function create(
   transform,
   { options = {}, jest = {}, type = "commonjs", version = "6" as Version } = {},
@@ -77,7 +82,7 @@ test("works as ESM, with coverage and ts-jest's options", () => {
 
 test("works on TypeScript 5.9", () => {
   const app = create(["toolshape/jest", { compiler: "typescript5" }], { version: "5.9" });
-  expect(succeeded(app.run("jest", "-i"))).toContain('"maximum":9}');
+  expect(app.run("jest", "-i")).toMatchObject(passesWith(9));
 });
 
 test("says that ts-jest cannot run on TypeScript 7", () => {
@@ -94,9 +99,10 @@ describe("plain ts-jest on ts-patch's compiler", () => {
       options: { isolatedModules: false, module: "commonjs", moduleResolution: "bundler" },
     });
     app.write({ "src/place.ts": ORDERS["src/place.ts"].replace(" & Extras", "") });
-    expect(succeeded(app.run("jest", "-i"))).toContain('"maximum":9}');
+    expect(app.run("jest", "-i")).toMatchObject(passesWith(9));
     app.write({ "src/types.ts": orderType(80) });
-    expect(app.run("jest", "-i", "--no-cache").output).toContain('"maximum":80}');
+    expect(app.run("jest", "-i")).toMatchObject(passesWith(9));
+    expect(app.run("jest", "-i", "--no-cache")).toMatchObject(passesWith(80));
   });
 
   test("cannot see imports under isolatedModules, and so infers nothing", () => {

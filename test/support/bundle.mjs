@@ -110,7 +110,11 @@ const BUNDLERS = {
   },
   async webpack() {
     const cache = { type: "filesystem", cacheDirectory: path.resolve(".cache") };
-    runWebpackLike((await import("webpack")).default, { loader: "esbuild-loader" }, { cache });
+    runWebpackLike(
+      (await import("webpack")).default,
+      { loader: "ts-loader", options: { compilerOptions: { sourceMap: true } } },
+      { cache },
+    );
   },
   async rspack() {
     const loader = {

@@ -26,9 +26,13 @@ function compilerVerdicts(lines) {
 
 const asLiteral = (type, value) => `{ const value: ${type} = ${JSON.stringify(value)}; }`;
 // The text of a JSON value is also a type, and one that has no check for excess properties.
-const asType = (type, value) => `{ const value: ${unweakened(type)} = null! as ${JSON.stringify(value)}; }`;
+const asType = (type, value) =>
+  `{ const value: ${unweakened(type)} = null! as ${JSON.stringify(value)}; }`;
 // Nor does a key that every object has leave one for types whose keys are all optional.
-const unweakened = (type) => type.replaceAll('{ "', '{ valueOf: unknown; "').replaceAll("Partial<", "{ valueOf: unknown } & Partial<");
+const unweakened = (type) =>
+  type
+    .replaceAll('{ "', '{ valueOf: unknown; "')
+    .replaceAll("Partial<", "{ valueOf: unknown } & Partial<");
 
 test("the compiler, the parser and Ajv agree", async () => {
   const tally = { accepted: 0, refused: 0 };

@@ -1,0 +1,16 @@
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+
+/** Builds an example with tspc, against this checkout and its toolchain. Returns its output folder. */
+export function buildExample(name) {
+  execFileSync(process.execPath, ["scripts/build.mjs"], { stdio: "inherit" });
+  const link = "examples/node_modules/toolshape";
+  fs.mkdirSync(path.dirname(link), { recursive: true });
+  fs.rmSync(link, { force: true });
+  fs.symlinkSync(process.cwd(), link, "junction");
+  const tspc = createRequire(import.meta.url).resolve("ts-patch/bin/tspc.js");
+  execFileSync(process.execPath, [tspc, "-p", `examples/${name}`], { stdio: "inherit" });
+  return `examples/${name}/out`;
+}
