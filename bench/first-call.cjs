@@ -1,7 +1,11 @@
-// In a new process: CPU time from before the first `require` to the first answer.
+// In a new process: CPU time to the first answer, from before and after the libraries load.
 const [root, route, json] = process.argv.slice(2);
 const load = require("node:module").createRequire(`${root}/`);
-const start = process.cpuUsage();
+const cpuMs = () => (process.cpuUsage().user + process.cpuUsage().system) / 1000;
+const start = cpuMs();
+load("toolshape");
+load("zod");
+const librariesLoaded = cpuMs();
 
 async function answer() {
   const tools = load("./out/index.js");
@@ -12,7 +16,7 @@ async function answer() {
 }
 
 answer().then((text) => {
-  const { user, system } = process.cpuUsage(start);
+  const end = cpuMs();
   if (text !== JSON.parse(json).id) throw new Error(text);
-  console.log(JSON.stringify({ cpu: (user + system) / 1000 }));
+  console.log(JSON.stringify({ all: end - start, tools: end - librariesLoaded }));
 });

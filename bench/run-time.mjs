@@ -30,17 +30,24 @@ export async function firstCall(projects) {
         JSON.stringify(ARGUMENTS),
       ]),
     );
-  const { ours, zod, bare } = await interleave(9, {
+  const { ours, zod, bare } = await interleave(15, {
     ours: start(projects.ours, "registry"),
     zod: start(projects.zod, "registry"),
     bare: start(projects.zod, "bare"),
   });
-  printRow("Loading, to the first answer", "hand-written Zod", ours.cpu, zod.cpu, 1 / 10);
   printRow(
-    "Loading, to the first answer",
-    "hand-written Zod, with no registry",
-    ours.cpu,
-    bare.cpu,
+    "Loading the tools, to the first answer",
+    "hand-written Zod",
+    ours.tools,
+    zod.tools,
+    1 / 10,
+  );
+  printRow("The same, with loading Zod and toolshape", "hand-written Zod", ours.all, zod.all);
+  printRow(
+    "Loading the tools, to the first answer",
+    "hand-written Zod and no registry",
+    ours.tools,
+    bare.tools,
   );
 }
 
@@ -74,12 +81,14 @@ export async function calls(projects) {
   }
 
   const internal = (name) => load(`../node_modules/toolshape/dist/runtime/${name}.js`);
-  const parse = internal("parse/parser").createParser(
-    internal("tool").partsOf(inferred.tool0).input,
+  const { input } = internal("tool").partsOf(inferred.tool0);
+  const [parse, parseLimited] = [undefined, 256].map((depth) =>
+    internal("parse/parser").createParser(input, depth),
   );
   const { validate } = loaderFor(projects.typia)("./out/tools0.js").tool0;
   const parsers = {
     ours: (value) => parse(value).value,
+    limited: (value) => parseLimited(value).value,
     hand: checkAndCopy,
     typia: (value) => validate(value).data,
   };
@@ -88,8 +97,9 @@ export async function calls(projects) {
     name,
     timed(parser, copiesOf(ARGUMENTS), 1_000_000, false),
   ]);
-  const { ours, hand, typia } = await interleave(15, Object.fromEntries(loops));
+  const { ours, limited, hand, typia } = await interleave(15, Object.fromEntries(loops));
   printRow("Parsing alone", "a hand-written check and copy", ours.cpu, hand.cpu, 1.5);
+  printRow("Parsing and the depth limit", "the same, which has no limit", limited.cpu, hand.cpu);
   printRow("Parsing alone", "typia's `validateClone`", ours.cpu, typia.cpu);
 }
 

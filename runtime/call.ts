@@ -1,8 +1,8 @@
 import { neverAborted, untilAborted } from "./abort.js";
 import { describeIssues } from "./feedback.js";
-import { isRecord, MAX_DEPTH, survey, TOO_DEEP } from "./json.js";
+import { isRecord, MAX_DEPTH } from "./json.js";
 import type { ToolResult } from "./mcp-result.js";
-import { createParser, type Parsed } from "./parse/parser.js";
+import { createParser, type Parsed, type Parser } from "./parse/parser.js";
 import { createResultWriter, errorResult } from "./result.js";
 import type { ToolParts } from "./tool.js";
 import type { Eventually, ToolContext } from "./types.js";
@@ -18,21 +18,27 @@ export interface CallOptions {
 
 export type ToolCall = (args: unknown, options?: CallOptions) => Promise<ToolResult>;
 
+type Stage<T> = (value: T, context: ToolContext) => Eventually<ToolResult>;
+
 function ignore(): void {}
 
 function isThenable(value: unknown): value is PromiseLike<unknown> {
-  return typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
+  return (
+    typeof value === "object" && typeof (value as PromiseLike<unknown> | null)?.then === "function"
+  );
 }
 
 function withoutKeys(args: unknown, keys: readonly string[]): unknown {
-  if (keys.length === 0 || !isRecord(args)) return args;
+  if (!isRecord(args)) return args;
   return Object.fromEntries(Object.entries(args).filter(([key]) => !keys.includes(key)));
 }
 
 /** Each stage waits only if it must: a call that is synchronous throughout makes one promise. */
 export function createCall(toolName: string, parts: ToolParts, onError: ErrorHandler): ToolCall {
-  const parse = createParser(parts.input);
+  const { execute, receiver, omit } = parts;
   const writeResult = createResultWriter(parts.output);
+  const idleSignal = neverAborted();
+  let parse: Parser | undefined;
 
   function fail(error: unknown, { signal }: ToolContext): ToolResult {
     // A promise absorbs both ways in which `onError` can fail.
@@ -40,46 +46,52 @@ export function createCall(toolName: string, parts: ToolParts, onError: ErrorHan
     return errorResult("Tool execution failed");
   }
 
-  function execute(
-    parsed: Parsed,
-    context: ToolContext,
-    signal?: AbortSignal,
-  ): Eventually<ToolResult> {
-    signal?.throwIfAborted();
-    if (parsed.issues.length > 0) return errorResult(describeIssues(parsed.issues));
-    const returned = parts.execute.call(parts.receiver, parsed.value, context);
-    if (!isThenable(returned)) return writeResult(returned, context);
-    return Promise.resolve(returned).then((value) => {
-      signal?.throwIfAborted();
-      return writeResult(value, context);
-    });
+  async function guarded(result: Promise<ToolResult>, context: ToolContext): Promise<ToolResult> {
+    try {
+      return await result;
+    } catch (error) {
+      return fail(error, context);
+    }
   }
 
-  function run(args: unknown, context: ToolContext, signal?: AbortSignal): Promise<ToolResult> {
+  async function resume<T>(
+    pending: PromiseLike<T>,
+    context: ToolContext,
+    next: Stage<T>,
+  ): Promise<ToolResult> {
+    const value = await pending;
+    context.signal.throwIfAborted();
+    return next(value, context);
+  }
+
+  function handle({ value, issues }: Parsed, context: ToolContext): Eventually<ToolResult> {
+    if (issues.length > 0) return errorResult(describeIssues(issues));
+    const returned = execute.call(receiver, value, context);
+    return isThenable(returned)
+      ? resume(returned, context, writeResult)
+      : writeResult(returned, context);
+  }
+
+  function run(args: unknown, context: ToolContext): Promise<ToolResult> {
     try {
-      const found = survey(args);
-      if (found >= TOO_DEEP) {
-        const text = `Invalid arguments: they are nested more than ${MAX_DEPTH} levels deep.`;
-        return Promise.resolve(errorResult(text));
-      }
-      const parsed = parse(withoutKeys(args, parts.omit), found);
-      const result =
-        parsed instanceof Promise
-          ? parsed.then((settled) => execute(settled, context, signal))
-          : execute(parsed, context, signal);
-      return result instanceof Promise
-        ? result.catch((error: unknown) => fail(error, context))
-        : Promise.resolve(result);
+      parse ??= createParser(parts.input, MAX_DEPTH);
+      const parsed = parse(omit.length > 0 ? withoutKeys(args, omit) : args);
+      const isWaiting = parsed instanceof Promise;
+      // A synchronous refinement may have aborted the call.
+      if (context.signal !== idleSignal && !isWaiting) context.signal.throwIfAborted();
+      const result = isWaiting ? resume(parsed, context, handle) : handle(parsed, context);
+      return result instanceof Promise ? guarded(result, context) : Promise.resolve(result);
     } catch (error) {
       return Promise.resolve(fail(error, context));
     }
   }
 
-  return (args, options) => {
-    if (!options?.signal) return run(args, { signal: neverAborted(), progress: ignore });
-    const { signal, progress, mcp } = options;
+  function runUntilAborted(
+    args: unknown,
+    signal: AbortSignal,
+    { progress, mcp }: CallOptions,
+  ): Promise<ToolResult> {
     if (signal.aborted) return Promise.reject(signal.reason);
-
     let finished = false;
     const context: ToolContext = {
       signal,
@@ -88,7 +100,14 @@ export function createCall(toolName: string, parts: ToolParts, onError: ErrorHan
       },
       ...(mcp !== undefined && { mcp }),
     };
-    const result = run(args, context, signal).finally(() => (finished = true));
-    return untilAborted(result, signal);
-  };
+    return untilAborted(
+      run(args, context).finally(() => (finished = true)),
+      signal,
+    );
+  }
+
+  return (args, options) =>
+    options?.signal
+      ? runUntilAborted(args, options.signal, options)
+      : run(args, { signal: idleSignal, progress: ignore });
 }

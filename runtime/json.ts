@@ -21,33 +21,16 @@ export function formatPath(path: readonly PropertyKey[]): string {
   return steps.join("").replace(/^\./, "");
 }
 
-export const ORDINARY = 0;
-export const HAS_PROTO_KEY = 1;
-export const TOO_DEEP = 2;
-
-/** Finds what a parser must know before it starts. Runs on every call, so it allocates nothing. */
-export function survey(value: unknown): number {
-  return typeof value === "object" && value !== null ? surveyAt(value, 1) : ORDINARY;
-}
-
-function surveyAt(value: object, depth: number): number {
-  if (depth > MAX_DEPTH) return TOO_DEEP;
-  let found = ORDINARY;
+/** Whether a value is nested deeper than this. It stops there, so a cycle is merely too deep. */
+export function exceeds(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (levels === 0) return true;
   if (Array.isArray(value)) {
-    for (let index = 0; index < value.length && found < TOO_DEEP; index++) {
-      const item: unknown = value[index];
-      if (typeof item === "object" && item !== null) found |= surveyAt(item, depth + 1);
-    }
-    return found;
+    for (const item of value) if (exceeds(item, levels - 1)) return true;
+  } else {
+    for (const key in value) if (exceeds(value[key as keyof object], levels - 1)) return true;
   }
-  for (const key in value) {
-    const item = (value as Record<string, unknown>)[key];
-    if (key === "__proto__") found |= HAS_PROTO_KEY;
-    if (typeof item !== "object" || item === null) continue;
-    found |= surveyAt(item, depth + 1);
-    if (found >= TOO_DEEP) break;
-  }
-  return found;
+  return false;
 }
 
 export function tooDeep(subject: string, cause?: unknown): RangeError {

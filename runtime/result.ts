@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { finalizeIssues } from "./feedback.js";
-import { checkJson, survey, TOO_DEEP, tooDeep } from "./json.js";
+import { checkJson, exceeds, MAX_DEPTH, tooDeep } from "./json.js";
+import { lazy } from "./lazy.js";
 import { checkEnvelope, isMcpResult, type ToolResult } from "./mcp-result.js";
 import { createParser, type Parsed } from "./parse/parser.js";
 import type { Source } from "./source.js";
@@ -23,16 +24,16 @@ function checkParsed({ value, issues }: Parsed): unknown {
 }
 
 function createOutputCheck(output: Source): (value: unknown) => Eventually<unknown> {
-  const parse = createParser(output);
+  const parser = lazy(() => createParser(output));
   return (value) => {
     // Depth is judged after parsing, since the schema may strip what is too deep.
     const explain = (error: unknown): never => {
-      throw error instanceof RangeError && survey(value) >= TOO_DEEP
+      throw error instanceof RangeError && exceeds(value, MAX_DEPTH)
         ? tooDeep("result", error)
         : error;
     };
     try {
-      const parsed = parse(value);
+      const parsed = parser()(value);
       return parsed instanceof Promise ? parsed.then(checkParsed, explain) : checkParsed(parsed);
     } catch (error) {
       return explain(error);
@@ -55,9 +56,9 @@ export function createResultWriter(
   }
 
   return (returned, context) => {
+    if (!output && typeof returned === "string")
+      return { content: [{ type: "text", text: returned }] };
     if (!isMcpResult(returned)) {
-      if (!output && typeof returned === "string")
-        return { content: [{ type: "text", text: returned }] };
       return output || returned !== undefined
         ? addData({ content: [] }, returned)
         : { content: [] };

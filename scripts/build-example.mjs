@@ -1,6 +1,5 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import { createRequire } from "node:module";
 import path from "node:path";
 
 /** Builds an example with tspc, against this checkout and its toolchain. Returns its output folder. */
@@ -10,7 +9,7 @@ export function buildExample(name) {
   fs.mkdirSync(path.dirname(link), { recursive: true });
   fs.rmSync(link, { force: true });
   fs.symlinkSync(process.cwd(), link, "junction");
-  const tspc = createRequire(import.meta.url).resolve("ts-patch/bin/tspc.js");
+  const tspc = "node_modules/ts-patch/bin/tspc.js";
   execFileSync(process.execPath, [tspc, "-p", `examples/${name}`], { stdio: "inherit" });
   return `examples/${name}/out`;
 }

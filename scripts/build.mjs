@@ -12,7 +12,10 @@ const compile = (project) =>
 
 fs.rmSync("dist", { recursive: true, force: true });
 await Promise.all([compile("tsconfig.json"), compile("scripts/tsconfig.esm.json")]);
+
+// A bundle for a web runtime has no use for `serveHttp`, and could not resolve what it loads.
+const browser = { "node:http": false, "@modelcontextprotocol/node": false };
 fs.writeFileSync(
   "dist/esm/package.json",
-  `${JSON.stringify({ type: "module", sideEffects: false })}\n`,
+  JSON.stringify({ type: "module", sideEffects: false, browser }),
 );

@@ -16,8 +16,8 @@ import type { ExtraKeys } from "./kit.js";
 export type ContainerDef = AnyDef & { patterns?: RegExp[]; hidden?: readonly string[] };
 
 /**
- * `z.compile` goes by a schema's type, and would give ours Zod's behaviour. It cannot compile a
- * check that has a condition, so it calls the interpreter for a schema that carries this one.
+ * A compiler, ours or `z.compile`, goes by a schema's type and would give these Zod's behaviour.
+ * Neither compiles this check, so both leave a schema that carries it to the interpreter.
  */
 export function interpretedOnly(): $ZodCheck[] {
   return [z.refine(() => true, { when: () => false })];

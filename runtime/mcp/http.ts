@@ -18,7 +18,7 @@ const PATH = "/mcp";
 /** Longer than a load balancer's usual minute, so that it never reuses a socket as we close it. */
 const KEEP_ALIVE_MS = 75_000;
 
-/** Loaded on use and inside `try`, which lets a bundler for a web runtime leave them out. */
+/** Loaded on use and inside `try`, so that a bundler does not insist on an optional peer. */
 async function loadNodeModules(): Promise<
   [typeof import("node:http"), typeof import("@modelcontextprotocol/node")]
 > {

@@ -1,48 +1,45 @@
-import { compile, config, type $ZodType, type ParsePayload } from "zod/v4/core";
-import { ORDINARY, survey } from "../json.js";
-import { lazy } from "../lazy.js";
+import { config, type ParsePayload } from "zod/v4/core";
+import { exceeds } from "../json.js";
 import type { Source } from "../source.js";
 import type { Eventually } from "../types.js";
+import { compile, NOT_TAKEN, type Compiled } from "./compile.js";
 import { guard } from "./guard.js";
 import { traitsOf } from "./tree.js";
 
 export type Parsed = Pick<ParsePayload, "value" | "issues">;
 
-/** `surveyed` is what `survey` found in the value, where the caller already knows. */
-export type Parser = (value: unknown, surveyed?: number) => Eventually<Parsed>;
+export type Parser = (value: unknown) => Eventually<Parsed>;
 
 /** Compiling costs about as much as this many parses. */
 export const HOT_AFTER = 250;
-/** Compiled code repeats a shared schema at each use. */
-const MAX_COMPILED_SIZE = 5000;
 
-function compiled(schema: $ZodType): $ZodType {
-  // The walk resolves each deferred child; Zod takes an unresolved one for recursion.
-  const isSmall = traitsOf(schema).expandedSize <= MAX_COMPILED_SIZE;
-  return isSmall && !config().jitless ? compile(schema) : schema;
-}
+const NO_ISSUES: Parsed["issues"] = [];
+const NO_LIMIT = -1;
 
-function prepare(source: Source): Parser {
+export function createParser(source: Source, maxDepth = NO_LIMIT): Parser {
   const traits = traitsOf(source.schema());
   // The callbacks in an inferred schema are ours: synchronous, and safe to run twice.
   if (source.kind === "inferred") traits.hasCallbacks = false;
   const schema = guard(source.schema(), traits);
-  if (traits.hasCallbacks)
-    return (value) => schema._zod.run({ value, issues: [] }, { async: true });
+
+  function interpret(value: unknown): Eventually<Parsed> {
+    if (maxDepth !== NO_LIMIT && exceeds(value, maxDepth)) {
+      const message = `The arguments are nested more than ${maxDepth} levels deep`;
+      return { value, issues: [{ code: "custom", message, input: value }] };
+    }
+    return schema._zod.run({ value, issues: [] }, { async: traits.hasCallbacks, jitless: true });
+  }
+  if (traits.hasCallbacks) return interpret;
 
   let calls = 0;
-  let hot: $ZodType | undefined;
-  return (value, surveyed) => {
-    if (!hot && ++calls > HOT_AFTER) hot = compiled(schema);
-    // Compiled code cannot refuse a `__proto__` key.
-    const isOrdinary = !traits.hasOpenKeys || (surveyed ?? survey(value)) === ORDINARY;
-    return hot && isOrdinary
-      ? hot._zod.run({ value, issues: [] }, { async: false })
-      : schema._zod.run({ value, issues: [] }, { async: false, jitless: true });
+  let compiled: Compiled | undefined;
+  return (value) => {
+    if (compiled) {
+      const parsed = compiled(value, maxDepth, { async: false });
+      if (parsed !== NOT_TAKEN) return { value: parsed, issues: NO_ISSUES };
+    } else if (++calls === HOT_AFTER && !config().jitless) {
+      compiled = compile(schema, maxDepth !== NO_LIMIT);
+    }
+    return interpret(value);
   };
-}
-
-export function createParser(source: Source): Parser {
-  const parser = lazy(() => prepare(source));
-  return (value, surveyed) => parser()(value, surveyed);
 }

@@ -75,30 +75,13 @@ function triesSeveralMembers(schema: $ZodType): boolean {
 
 export interface Traits {
   hasCallbacks: boolean;
-  hasOpenKeys: boolean;
   /** Some union may parse one value several times. */
   backtracks: boolean;
-  /** Nodes with every shared schema written out; infinite when recursive. */
-  expandedSize: number;
 }
 
 export function traitsOf(root: $ZodType): Traits {
-  const traits = { hasCallbacks: false, hasOpenKeys: false, backtracks: false };
-  const sizes = new Map<AnyDef, number>();
-
-  function measure(schema: $ZodType): number {
-    const def = defOf(schema);
-    const known = sizes.get(def);
-    if (known !== undefined) return known;
-    sizes.set(def, Infinity);
-    traits.hasCallbacks ||= holdsCallback(schema);
-    traits.hasOpenKeys ||= keepsExtraKeys(def);
-    traits.backtracks ||= triesSeveralMembers(schema);
-    const size = childrenOf(schema).reduce((sum, child) => sum + measure(child), 1);
-    sizes.set(def, size);
-    return size;
-  }
-
-  const expandedSize = measure(root);
-  return { ...traits, expandedSize };
+  const schemas = new Set([root]);
+  for (const schema of schemas) for (const child of childrenOf(schema)) schemas.add(child);
+  const all = [...schemas];
+  return { hasCallbacks: all.some(holdsCallback), backtracks: all.some(triesSeveralMembers) };
 }

@@ -147,6 +147,28 @@ describe("limits", () => {
     }
   });
 
+  test.each([
+    ["a declared key", { next: chain.optional() }, (inner) => ({ next: inner })],
+    [
+      "an unknown key",
+      { a: z.object({ b: z.null().optional() }).optional() },
+      (inner) => ({ a: inner }),
+    ],
+    ["an unknown value", { a: z.unknown().optional() }, (inner) => ({ a: inner })],
+    ["a record", z.record(z.string(), z.any()), (inner) => ({ a: inner })],
+  ])("a hot tool has the same limit under %s", async (_name, input, wrap) => {
+    const { call } = single({ input });
+    for (let count = 0; count <= HOT_AFTER; count++) await call({});
+    const results = await Promise.all(
+      [256, 257, 100_000].map((depth) => call(nested(depth, wrap))),
+    );
+    expect(results.map(({ content }) => /^ok$|256 levels/.exec(content[0].text)?.[0])).toEqual([
+      "ok",
+      "256 levels",
+      "256 levels",
+    ]);
+  });
+
   test("a __proto__ key is refused where extra keys are kept, and stripped elsewhere", async () => {
     const args = JSON.parse('{ "__proto__": { "admin": true } }');
     expect(await feedbackFor(z.looseObject({}), args)).toContain("__proto__");

@@ -82,15 +82,3 @@ export interface Compiler {
   isImpossible(type: Type): boolean;
   print(type: Type): string;
 }
-
-/** The last identifier of the name in a type reference, a base or an import type. */
-export function referencedName(node: Node): Node | undefined {
-  const { typeName, expression, qualifier } = node as Partial<
-    Pick<ts.TypeReferenceNode, "typeName"> &
-      Pick<ts.ExpressionWithTypeArguments, "expression"> &
-      Pick<ts.ImportTypeNode, "qualifier">
-  >;
-  const name = (typeName ?? qualifier ?? expression) as
-    (Node & { right?: Node; name?: Node }) | undefined;
-  return name?.right ?? name?.name ?? name;
-}

@@ -3,8 +3,9 @@
 
 import type ts from "typescript";
 import type * as Api from "typescript7/sync";
-import { BRAND, referencedName, type Compiler, type Node, type Type } from "./compiler.js";
+import { BRAND, type Compiler, type Node, type Type } from "./compiler.js";
 import type { Queries, Request } from "./native.js";
+import { plainEntriesOf, referencedName, valueNodeOf } from "./syntax.js";
 
 /** An ever-expanding generic has no last level. */
 const MAX_LEVELS = 40;
@@ -66,10 +67,8 @@ export function prefetch(
   function* visitObject(type: Type): Request<void> {
     const list = yield* queries.listOf.ask(type);
     if (list) return list.elements.forEach(addType);
-    const [symbol, isCallable] = yield* sync.all(
-      queries.symbolOf.ask(type),
-      queries.isCallable.ask(type),
-    );
+    const symbol = yield* queries.symbolOf.ask(type);
+    const isCallable = yield* queries.isCallable.ask(type);
     if (isCallable || (symbol && symbol.flags & (SymbolFlags.Class | SymbolFlags.Variable))) return;
     const declaration = symbol?.declarations[0];
     const count = (instances.get(declaration) ?? 0) + 1;
@@ -80,10 +79,8 @@ export function prefetch(
   }
 
   function* visitMembers(type: Type): Request<void> {
-    const [properties, indexes] = yield* sync.all(
-      queries.propertiesOf.ask(type),
-      queries.indexSignaturesOf.ask(type),
-    );
+    const properties = yield* queries.propertiesOf.ask(type);
+    const indexes = yield* queries.indexSignaturesOf.ask(type);
     if (properties.some(({ flags }) => flags & SymbolFlags.Method)) return;
     (yield* queries.propertyTypes.ask(type)).forEach(addType);
     for (const { value } of indexes) addType(value);
@@ -101,20 +98,19 @@ export function prefetch(
     const argument = call.arguments[0];
     if (!argument) return addType(yield* queries.typeAt.ask(call.typeArguments?.[0] as Node));
 
-    let handler: Type | undefined = yield* queries.typeAt.ask(argument);
-    const names: Node[] = [argument];
-    if (!(yield* queries.isCallable.ask(handler))) {
-      const properties = yield* queries.propertiesOf.ask(handler);
+    const entries = plainEntriesOf(compiler, argument);
+    const values = [...(entries?.values() ?? [argument])].map(valueNodeOf);
+    yield* sync.all(...values.map(queries.typeAt.ask));
+    for (const value of values)
+      if (value.kind === SyntaxKind.Identifier) next.push(visitName(value));
+    const execute = entries ? entries.get("execute") : argument;
+    let handler =
+      execute && !entries?.has("input") ? queries.typeAt(valueNodeOf(execute)) : undefined;
+    if (handler && !entries && !(yield* queries.isCallable.ask(handler))) {
       yield* queries.propertyTypes.ask(handler);
-      const execute = properties.find(({ name }) => name === "execute");
-      names.push(
-        ...(execute?.declarations ?? []).map(
-          (each) => (each as ts.PropertyAssignment).initializer ?? each,
-        ),
-      );
-      handler = properties.some(({ name }) => name === "input") ? undefined : execute?.type();
+      yield* queries.propertiesOf.ask(handler);
+      handler = compiler.propertyOf(handler, "execute")?.type();
     }
-    for (const name of names) if (name.kind === SyntaxKind.Identifier) next.push(visitName(name));
     for (const { firstParameter } of handler ? yield* queries.callSignaturesOf.ask(handler) : []) {
       addType(firstParameter?.type);
       addSyntax(firstParameter?.declaration?.type);

@@ -116,6 +116,22 @@ function createQueries({ sync, ast }: NativeModules, api: Api.API, checker: Api.
       (symbol, index) => new NativeProperty(symbol, () => propertyTypes(type)[index] as Type),
     );
   });
+  const symbolOf = query(function* (type: Type): Request<Declared | undefined> {
+    const symbol = yield* nativeType(type).getSymbol.gen();
+    return symbol && new NativeSymbol(symbol);
+  });
+  /** True where the syntax shows that there is no signature of any kind, which saves three questions. */
+  const hasOnlyProperties = query(function* (type: Type): Request<boolean> {
+    const declarations = (yield* symbolOf.ask(type))?.declarations.map(nativeNode) ?? [];
+    const isPlain = (node: Ast.Node): boolean =>
+      (ast.isTypeLiteralNode(node) ||
+        (ast.isInterfaceDeclaration(node) && !node.heritageClauses)) &&
+      node.members.every(
+        (member) =>
+          ast.isPropertySignatureDeclaration(member) && !ast.isComputedPropertyName(member.name),
+      );
+    return declarations.length > 0 && declarations.every(isPlain);
+  });
   const callSignaturesOf = query(function* (type: Type): Request<readonly Signature[]> {
     const signatures: Signature[] = [];
     for (const signature of yield* nativeType(type).getCallSignatures.gen()) {
@@ -146,10 +162,7 @@ function createQueries({ sync, ast }: NativeModules, api: Api.API, checker: Api.
         symbol = yield* checker.getAliasedSymbol.gen(symbol);
       return symbol ? declarationsOf(symbol) : [];
     }),
-    symbolOf: query(function* (type: Type): Request<Declared | undefined> {
-      const symbol = yield* nativeType(type).getSymbol.gen();
-      return symbol && new NativeSymbol(symbol);
-    }),
+    symbolOf,
     partsOf: query(function* (type: Type): Request<readonly Type[]> {
       const own = nativeType(type);
       return own.isStringMappingType()
@@ -167,6 +180,7 @@ function createQueries({ sync, ast }: NativeModules, api: Api.API, checker: Api.
       return flags ? { elements, flags } : { elements };
     }),
     indexSignaturesOf: query(function* (type: Type): Request<readonly IndexSignature[]> {
+      if (yield* hasOnlyProperties.ask(type)) return [];
       return (yield* nativeType(type).getIndexInfos.gen()).map((info) => ({
         key: info.keyType,
         value: info.valueType,
@@ -174,6 +188,7 @@ function createQueries({ sync, ast }: NativeModules, api: Api.API, checker: Api.
       }));
     }),
     isCallable: query(function* (type: Type): Request<boolean> {
+      if (yield* hasOnlyProperties.ask(type)) return false;
       const own = nativeType(type);
       const [calls, constructs] = yield* sync.all(
         own.getCallSignatures.gen(),

@@ -3,7 +3,7 @@
 import { childrenOf, labelOf, mapChildren, reachableFrom, type Shape } from "../model/shape.js";
 
 /** Merges shapes of equal structure, so that the result does not depend on the compiler's type identity. */
-export function mergeEqual(root: Shape): Shape {
+function mergeEqual(root: Shape): Shape {
   const shapes = [...reachableFrom(root)];
   const indexes = new Map(shapes.map((shape, index) => [shape, index]));
   const children = shapes.map((shape) =>
@@ -34,6 +34,8 @@ export function mergeEqual(root: Shape): Shape {
 }
 
 export interface Sharing {
+  root: Shape;
+  /** How often each shape is used; once, if it is not here. */
   uses: Map<Shape, number>;
   /** Published under `$defs`. */
   defined: Set<Shape>;
@@ -48,7 +50,7 @@ function ownSize(shape: Shape): number {
   return labelOf(shape).length + 10;
 }
 
-export function planSharing(root: Shape): Sharing {
+function planMerged(root: Shape): Sharing {
   const uses = new Map<Shape, number>();
   const recursive = new Set<Shape>();
   const childrenFirst = new Set<Shape>();
@@ -75,5 +77,28 @@ export function planSharing(root: Shape): Sharing {
     }
     if (total <= COMFORTABLE_SIZE) break;
   }
-  return { uses, defined };
+  return { root, uses, defined };
+}
+
+/** Whether anything occurs twice that could be worth a name. In most tools nothing does. */
+function mayRepeat(root: Shape): boolean {
+  const seen = new Set<Shape | string>();
+  const isRepeat = (key: Shape | string): boolean => seen.has(key) || !seen.add(key);
+  function visit(shape: Shape): boolean {
+    const isLong =
+      shape.kind === "literal"
+        ? shape.values.length > 1
+        : shape.kind === "string" && "pattern" in shape.rules;
+    const hasOwnText = isLong || ["object", "tuple", "union", "noted"].includes(shape.kind);
+    if (hasOwnText ? isRepeat(labelOf(shape)) : shape.kind === "array" && isRepeat(shape))
+      return true;
+    return childrenOf(shape).some(visit);
+  }
+  return visit(root);
+}
+
+export function planSharing(root: Shape): Sharing {
+  return mayRepeat(root)
+    ? planMerged(mergeEqual(root))
+    : { root, uses: new Map(), defined: new Set() };
 }

@@ -12,7 +12,7 @@ import {
 } from "../model/shape.js";
 import { findDiscriminator } from "../model/unions.js";
 import type { Dialect } from "./dialect.js";
-import { mergeEqual, planSharing } from "./share.js";
+import { planSharing } from "./share.js";
 import { keyText, patternText, valueText } from "./text.js";
 
 export interface ZodSource {
@@ -69,8 +69,8 @@ function identifierFrom(hint: string): string {
 }
 
 export function toZod(shape: Shape, direction: "input" | "output", dialect: Dialect): ZodSource {
-  const root = mergeEqual(shape);
-  const { uses, defined } = planSharing(root);
+  const { root, uses, defined } = planSharing(shape);
+  const isRepeated = (each: Shape): boolean => (uses.get(each) ?? 1) > 1;
   const constants = new Map<Shape, string>();
   const takenNames = new Set<string>();
   const deferred: string[] = [];
@@ -90,7 +90,7 @@ export function toZod(shape: Shape, direction: "input" | "output", dialect: Dial
 
   function fieldText({ name, isOptional, shape: value }: Field): string {
     // Described last, as by hand, so that the field's own schema has the description.
-    if (isOptional && value.kind === "noted" && uses.get(value) === 1) {
+    if (isOptional && value.kind === "noted" && !isRepeated(value)) {
       return `${keyText(name)}: ${text(value.inner, name)}.optional()${notesText(value.notes)}`;
     }
     return `${keyText(name)}: ${text(value, name)}${isOptional ? ".optional()" : ""}`;
@@ -198,7 +198,7 @@ export function toZod(shape: Shape, direction: "input" | "output", dialect: Dial
     }
     const own = ownText(each, hint);
     // Through a cycle, this shape may have been named while its own text was being made.
-    if (constants.has(each) || uses.get(each) === 1 || own.length < WORTH_A_NAME)
+    if (constants.has(each) || !isRepeated(each) || own.length < WORTH_A_NAME)
       return constants.get(each) ?? own;
     const name = nameFor(each, hint);
     eager.push(`const ${name}Schema = ${own};`);

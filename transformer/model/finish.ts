@@ -1,6 +1,7 @@
 // A draft holds its faults as shapes, so that it can be shared between tools. This turns it into
 // one tool's schema, with the faults as findings that have a path.
 
+import { depthOf, MAX_DEPTH } from "./depth.js";
 import { findLacks } from "./json-form.js";
 import type { Options } from "./options.js";
 import {
@@ -13,7 +14,6 @@ import {
   type Site,
 } from "./problems.js";
 import {
-  childrenOf,
   core,
   isContainer,
   mapChildren,
@@ -23,13 +23,11 @@ import {
 } from "./shape.js";
 import { inOrder } from "./unions.js";
 
-export const MAX_DEPTH = 100;
-
 export interface Finding {
   fault: Fault;
   path: Path;
   /** The nearest property that the user can edit, if there is one. */
-  site: Site | undefined;
+  site: (() => Site) | undefined;
 }
 
 export interface Finished {
@@ -41,21 +39,8 @@ export interface Finished {
 type Place = Omit<Finding, "fault">;
 type ChoiceShape = Extract<Shape, { kind: "choice" }>;
 
-/** By the shortest way to each shape, since a walk through cycles may take any detour. */
-function depthOf(root: Shape): number {
-  const seen = new Set([root]);
-  let depth = 0;
-  for (let level = [root]; ; depth++) {
-    const next: Shape[] = [];
-    for (const shape of level) {
-      for (const child of childrenOf(shape)) {
-        if (!seen.has(child)) (isContainer(shape) ? next : level).push(child);
-        seen.add(child);
-      }
-    }
-    if (!level.some(isContainer)) return depth;
-    level = next;
-  }
+function isPrimitive({ kind }: Shape): boolean {
+  return kind === "string" || kind === "number" || kind === "boolean" || kind === "literal";
 }
 
 function keepsExtraKeys({ rest, patterns }: ObjectShape): boolean {
@@ -106,6 +91,8 @@ export function finish(draft: Shape, direction: "input" | "output", options: Opt
   }
 
   function finishField(field: Field, parent: Place): Field | undefined {
+    const { name, isOptional, shape } = field;
+    if (isPrimitive(shape)) return { name, isOptional, shape };
     const place = {
       path: [...parent.path, field.name],
       site: (!field.inLibrary && field.site) || parent.site,
@@ -116,7 +103,7 @@ export function finish(draft: Shape, direction: "input" | "output", options: Opt
       return undefined;
     }
     if (field.inLibrary && lacks.has(field.shape)) return void leaveOut("was", field.shape, place);
-    return { name: field.name, isOptional: field.isOptional, shape: visit(field.shape, place) };
+    return { name, isOptional, shape: visit(shape, place) };
   }
 
   function finishObject(object: ObjectShape, place: Place): Shape {
@@ -125,7 +112,9 @@ export function finish(draft: Shape, direction: "input" | "output", options: Opt
       leaveOut("was", value, step(place, ANY_KEY));
       return { kind: "never" };
     };
-    const fields = object.fields.flatMap((field) => finishField(field, place) ?? []);
+    const fields = object.fields
+      .map((field) => finishField(field, place))
+      .filter((field) => field !== undefined);
     const patterns = object.patterns.map(({ pattern, value }) => ({
       pattern,
       value: finishValue(value),
@@ -185,6 +174,7 @@ export function finish(draft: Shape, direction: "input" | "output", options: Opt
   }
 
   function visit(shape: Shape, place: Place): Shape {
+    if (isPrimitive(shape)) return shape;
     if (shape.kind === "flagged") {
       if (shape.isTolerated)
         notes.push(

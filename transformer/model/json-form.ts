@@ -42,13 +42,13 @@ function findLack(shape: Shape, lacks: ReadonlyMap<Shape, Lack>): Lack | undefin
 export function findLacks(draft: Shape): Map<Shape, Lack> {
   const lacks = new Map<Shape, Lack>();
   const farthestFirst = [...reachableFrom(draft)].reverse();
+  if (!farthestFirst.some(({ kind }) => kind === "unsupported")) return lacks;
   for (let known = -1; known < lacks.size;) {
     known = lacks.size;
     for (const shape of farthestFirst) {
       const lack = lacks.has(shape) ? undefined : findLack(shape, lacks);
       if (lack) lacks.set(shape, lack);
     }
-    if (lacks.size === 0) break;
   }
   return lacks;
 }

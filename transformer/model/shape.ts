@@ -33,7 +33,7 @@ export interface Field {
   isOptional: boolean;
   shape: Shape;
   /** In a draft: where it is declared, and whether the user cannot edit it there. */
-  site?: Site | undefined;
+  site?: (() => Site) | undefined;
   inLibrary?: boolean;
   isHidden?: boolean;
 }
@@ -82,6 +82,13 @@ export type Shape =
   | { kind: "choice"; choices: Choice[]; name?: string | undefined }
   | { kind: "flagged"; inner: Shape; fault: Fault; isTolerated: boolean }
   | { kind: "unsupported"; fault: Fault };
+
+/** Shared, since most shapes are one of these. */
+export const PRIMITIVES = {
+  string: { kind: "string", rules: {} },
+  number: { kind: "number", rules: {} },
+  boolean: { kind: "boolean" },
+} as const satisfies Record<string, Shape>;
 
 export function emptyObject(): ObjectShape {
   return { kind: "object", fields: [], patterns: [], hidden: [] };

@@ -7,6 +7,7 @@ import { interpret, type Doc } from "../model/tags.js";
 import { memoize, type Context } from "./context.js";
 import { htmlToText } from "./html.js";
 
+const NEAR = /[\s,;]*\//y;
 const TRIVIA = /(\s*)(\/\/.*|\/\*[^]*?\*\/)/y;
 /** A comment that ends a member's line is about that member, not about the next. */
 const TRAILING = /[ \t]*[,;]?[ \t]*(\/\*\*(?:(?!\*\/).)*\*\/)(?=[ \t]*(?:[\r\n}]|$))/y;
@@ -14,6 +15,11 @@ const TRAILING = /[ \t]*[,;]?[ \t]*(\/\*\*(?:(?!\*\/).)*\*\/)(?=[ \t]*(?:[\r\n}]
 function matchAt(pattern: RegExp, text: string, position: number): RegExpExecArray | null {
   pattern.lastIndex = position;
   return pattern.exec(text);
+}
+
+function isAt(pattern: RegExp, text: string, position: number): boolean {
+  pattern.lastIndex = position;
+  return pattern.test(text);
 }
 
 function commentOf(node: Node): Comment | undefined {
@@ -54,15 +60,20 @@ function withDefaultAsProse({ default: value, ...doc }: Doc): Doc {
 export type DocReader = (declaration: Node) => Doc | undefined;
 
 export function createDocReader(context: Context): DocReader {
-  return memoize((declaration) => {
-    const isTolerated = context.isTolerated(declaration);
-    const eraser = context.compiler.commentsErasedBy(declaration.getSourceFile());
+  const read = memoize((declaration: Node) => {
+    const comment = commentOf(declaration);
+    const doc = comment && interpret(comment, context.options);
+    return doc && context.isTolerated(declaration) ? withDefaultAsProse(doc) : doc;
+  });
+  return (declaration) => {
+    const file = declaration.getSourceFile();
+    const eraser = context.compiler.commentsErasedBy(file);
     if (eraser !== undefined) {
       const doc = interpret({ prose: "", tags: [] }, context.options);
       return { ...doc, faults: [faults.erasedComments(context.relative(eraser))] };
     }
-    const comment = commentOf(declaration);
-    const doc = comment && interpret(comment, context.options);
-    return doc && isTolerated ? withDefaultAsProse(doc) : doc;
-  });
+    // Most declarations have none, which the characters around them show at once.
+    const isNear = isAt(NEAR, file.text, declaration.pos) || isAt(NEAR, file.text, declaration.end);
+    return isNear ? read(declaration) : undefined;
+  };
 }

@@ -2,6 +2,7 @@
 
 import type ts from "typescript";
 import type { Node, Signature, Type } from "../compiler/compiler.js";
+import { plainEntriesOf, valueNodeOf } from "../compiler/syntax.js";
 import { faults, type Fault } from "../model/problems.js";
 import { holderOf, unwrap } from "./calls.js";
 import { nameNodeOf, nameOf } from "./context.js";
@@ -14,6 +15,8 @@ export class ToolArgument {
   /** The handler as it stands in the call, or else the whole argument. */
   readonly handlerNode: Node;
   readonly signature: Signature | Fault;
+  /** The options are read from one of these two, or from neither if the argument is the handler. */
+  readonly #entries: ReadonlyMap<string, Node> | undefined;
   readonly #options: Type | undefined;
   readonly #literal: ts.ObjectLiteralExpression | undefined;
 
@@ -23,25 +26,25 @@ export class ToolArgument {
   ) {
     const { compiler } = reader.context;
     const argument = call.arguments[0] as Node;
-    const type = compiler.typeAt(argument);
     const inner = unwrap(compiler, argument);
-    this.#options = reader.membersOf(type).some((member) => compiler.isCallable(member))
-      ? undefined
-      : type;
-    this.#literal =
-      inner.kind === compiler.SyntaxKind.ObjectLiteralExpression
-        ? (inner as ts.ObjectLiteralExpression)
-        : undefined;
+    const isLiteral = inner.kind === compiler.SyntaxKind.ObjectLiteralExpression;
+    this.#literal = isLiteral ? (inner as ts.ObjectLiteralExpression) : undefined;
+    // The checker would work out a literal's type anew, against all of `tool`'s signature.
+    this.#entries = plainEntriesOf(compiler, argument);
+    const type = this.#entries ? undefined : compiler.typeAt(argument);
+    const isHandler = type && reader.membersOf(type).some((member) => compiler.isCallable(member));
+    this.#options = isHandler ? undefined : type;
     this.handlerNode = this.#written("execute") ?? inner;
     const isSpread = argument.kind === compiler.SyntaxKind.SpreadElement;
     this.signature = this.#signatureOf(
-      isSpread ? undefined : this.#options ? this.#optionType("execute") : type,
+      isSpread ? undefined : isHandler ? type : this.#optionType("execute"),
     );
   }
 
   presenceOf(name: string): Presence {
     const type = this.#optionType(name);
-    const kinds = type ? this.reader.membersOf(type).map(({ flags }) => flags) : [];
+    if (!type) return "no";
+    const kinds = this.reader.membersOf(type).map(({ flags }) => flags);
     const { Undefined, Never } = this.reader.context.compiler.TypeFlags;
     const absent = kinds.filter((flags) => flags & (Undefined | Never));
     return absent.length === kinds.length ? "no" : absent.length > 0 ? "maybe" : "yes";
@@ -78,17 +81,13 @@ export class ToolArgument {
     const { compiler } = this.reader.context;
     const given = this.#options
       ? (compiler.propertyOf(this.#options, "execute")?.declarations ?? [])
-      : [];
+      : [this.#entries?.get("execute") ?? this.handlerNode];
     const declared = "code" in this.signature ? undefined : this.signature.declaration;
     const isFunction =
       declared &&
       declared.kind !== compiler.SyntaxKind.FunctionType &&
       declared.kind !== compiler.SyntaxKind.CallSignature;
-    const starts = [
-      ...given,
-      ...(this.#options ? [] : [this.handlerNode]),
-      ...(isFunction ? [declared] : []),
-    ];
+    const starts = [...given, ...(isFunction ? [declared] : [])];
     return [...new Set(starts.flatMap((node) => this.#follow(node, new Set())))];
   }
 
@@ -144,7 +143,10 @@ export class ToolArgument {
   }
 
   #optionType(name: string): Type | undefined {
-    return this.#options && this.reader.context.compiler.propertyOf(this.#options, name)?.type();
+    const { compiler } = this.reader.context;
+    const entry = this.#entries?.get(name);
+    if (entry) return compiler.typeAt(valueNodeOf(entry));
+    return this.#options && compiler.propertyOf(this.#options, name)?.type();
   }
 
   /** The option's expression, unless a later spread may replace it. */
@@ -155,7 +157,7 @@ export class ToolArgument {
       return compiler.propertyOf(compiler.typeAt((each as ts.SpreadAssignment).expression), name);
     });
     if (!entry || entry.kind === compiler.SyntaxKind.SpreadAssignment) return undefined;
-    return unwrap(compiler, (entry as ts.PropertyAssignment).initializer ?? entry);
+    return unwrap(compiler, valueNodeOf(entry));
   }
 
   #keyOf(type: Type): (string | undefined)[] {

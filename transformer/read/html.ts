@@ -1,4 +1,4 @@
-import { decodeHTML } from "entities";
+import { decodeHTML } from "entities/decode";
 
 // Only real element names, so that `Array<string>` and `<your-id>` stay as they are.
 const BLOCK =

@@ -63,7 +63,7 @@ class Report {
       owner,
       describeSubject(part, path),
       located,
-      site ?? this.inference.site,
+      site?.() ?? this.inference.site,
     );
     if (!problems.some(({ message }) => message === problem.message)) problems.push(problem);
   }

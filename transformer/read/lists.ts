@@ -2,8 +2,7 @@ import type { List, Type } from "../compiler/compiler.js";
 import { faults } from "../model/problems.js";
 import { unsupported, type Shape, type TupleShape } from "../model/shape.js";
 import type { Reader } from "./reader.js";
-import { readValue } from "./values.js";
-import type { Leaf } from "./written.js";
+import { uncertain, type Leaf } from "./written.js";
 
 export function readList(
   reader: Reader,
@@ -20,13 +19,9 @@ export function readList(
       const isAligned = leaf.elements.length === elements.length;
       const written = isAligned ? leaf.elements.slice(index, index + 1) : leaf.elements;
       const found = written.flatMap((element) => reader.syntax.readingsOf(element));
-      return isAligned && leaves.length === 1
-        ? found
-        : found.map((reading) => ({ ...reading, isUncertain: true }));
+      return isAligned && leaves.length === 1 ? found : found.map(uncertain);
     });
-    return reader.inside(undefined, () =>
-      readValue(reader, { members: reader.membersOf(type), readings, inLibrary }),
-    );
+    return reader.inside(undefined, { members: reader.membersOf(type), readings, inLibrary });
   }
 
   if (!flags) return { kind: "array", element: readElement(elements[0] as Type, 0) };

@@ -31,7 +31,7 @@ function makes(leaf: Leaf, view: View): boolean {
   return !isTemplate || leaf.kind !== "string";
 }
 
-function fits({ leaves }: Reading, view: View): boolean {
+export function fits({ leaves }: Reading, view: View): boolean {
   if (!leaves.every((leaf) => allows(leaf, view))) return false;
   if (view.kind !== "object") return leaves.some((leaf) => makes(leaf, view));
   const declared = leaves.flatMap((leaf) => (leaf.kind === "object" ? leaf.declarations : []));

@@ -1,13 +1,30 @@
+import type ts from "typescript";
 import type { IndexSignature, Node, Property, Type } from "../compiler/compiler.js";
-import { NUMERIC_KEY } from "../model/pattern.js";
 import { faults } from "../model/problems.js";
-import { core, unsupported, type Field, type ObjectShape, type Shape } from "../model/shape.js";
+import {
+  core,
+  PRIMITIVES,
+  unsupported,
+  type Field,
+  type ObjectShape,
+  type Shape,
+} from "../model/shape.js";
 import { compareValues } from "../model/unions.js";
 import type { View } from "./classify.js";
 import { nameOf, siteOf } from "./context.js";
+import { keyPattern, withinIndexes } from "./index-keys.js";
+import { inDeclaredOrder } from "./property-order.js";
 import type { Reader } from "./reader.js";
-import { aliasesOfWhole, readValue } from "./values.js";
-import { intersect, NO_SCOPE, typeNodeOf, type Leaf, type Reading } from "./written.js";
+import { aliasesOfWhole } from "./values.js";
+import {
+  intersect,
+  NO_SCOPE,
+  typeNodeOf,
+  uncertain,
+  type Leaf,
+  type Reading,
+  type Scope,
+} from "./written.js";
 
 export interface ObjectSource {
   type: Type;
@@ -17,204 +34,199 @@ export interface ObjectSource {
   inLibrary: boolean;
 }
 
-/** The compiler's order depends on its version and, through unions of keys, on unrelated files. */
-function inDeclaredOrder(
-  { context, syntax }: Reader,
-  { type, view, leaves }: ObjectSource,
-): Property[] {
-  const { compiler } = context;
-  const partKeys =
-    view.parts.length > 1
-      ? view.parts.map((part) => new Set(compiler.propertiesOf(part).map(({ name }) => name)))
-      : [];
-  const writtenKeys = leaves.flatMap((leaf) => syntax.keysOf(leaf) ?? []);
-  const ranked = compiler.propertiesOf(type).map((property) => {
-    const [declaration] = property.declarations;
-    const isOwn = declaration !== undefined && view.declarations.includes(declaration.parent);
-    const place = declaration
-      ? [declaration.getSourceFile().fileName, declaration.pos]
-      : ["", writtenKeys.indexOf(property.name)];
-    return {
-      property,
-      rank: [
-        partKeys.findIndex((keys) => keys.has(property.name)),
-        Number(!isOwn),
-        ...place,
-        property.name,
-      ],
-    };
-  });
-  ranked.sort((a, b) =>
-    a.rank.reduce<number>(
-      (order, each, index) => order || compareValues(each, b.rank[index] ?? 0),
-      0,
-    ),
-  );
-  return ranked.map(({ property }) => property);
-}
+const NEVER: Shape = { kind: "never" };
 
-function keyPattern({ classify }: Reader, key: Type): string | Shape | undefined {
-  const view = classify(key);
-  if (view.kind === "number") return NUMERIC_KEY;
-  if (view.kind !== "string")
-    return unsupported(
-      view.kind === "unsupported" ? view.fault : faults.noJsonForm("a key that is not text"),
-    );
-  const [first, ...others] = view.patterns;
-  return first && others.map((pattern) => `^(?=${pattern})`).join("") + first;
-}
+export class ObjectReader {
+  #scopes: Map<Node, Scope[]> | undefined;
+  #lenders: Leaf[] | undefined;
 
-export function readObject(reader: Reader, source: ObjectSource, shape: ObjectShape): void {
-  const { context, syntax, tagger } = reader;
-  const { compiler } = context;
-  let lenders: Leaf[] | undefined;
-  const lendersOf = (): Leaf[] => (lenders ??= syntax.lendersOf(source.leaves));
+  constructor(
+    readonly reader: Reader,
+    readonly source: ObjectSource,
+  ) {}
 
-  function writtenAt(declaration: Node): Reading[] {
-    const node = typeNodeOf(declaration);
-    if (!node) return [];
-    const holds = (leaf: Leaf): boolean =>
-      leaf.kind === "object" && leaf.declarations.includes(declaration.parent);
-    const own = source.leaves.filter(holds);
-    const scopes = new Set(
-      (own.length > 0 ? own : lendersOf().filter(holds)).map(({ scope }) => scope),
-    );
-    const readings = (scopes.size > 0 ? [...scopes] : [NO_SCOPE]).flatMap((scope) =>
-      syntax.readingsOf({ node, scope }),
-    );
-    return scopes.size > 1
-      ? readings.map((reading) => ({ ...reading, isUncertain: true }))
-      : readings;
+  readInto(shape: ObjectShape): void {
+    const { reader, source } = this;
+    shape.name = this.#name();
+    shape.fields = inDeclaredOrder(reader, source).map((property) => this.#field(property));
+    for (const index of reader.context.compiler.indexSignaturesOf(source.type))
+      this.#readIndex(index, shape);
+    shape.patterns.sort((a, b) => compareValues(a.pattern, b.pattern));
+    // A record has nothing but its keys, so one that fits no pattern is a mistake and not an extra.
+    if (shape.patterns.length > 0 && shape.fields.length === 0) shape.rest ??= NEVER;
   }
 
-  /** A property that an interface declares again, with no comment, keeps that of its base. */
-  function documented(declaration: Node, name: string): readonly Node[] {
-    if (tagger.docOf(declaration)) return [declaration];
-    const bases = syntax.basesOf({ declarations: [declaration.parent], scope: NO_SCOPE });
-    const inherited = bases.flatMap(
-      ({ node }) => compiler.propertyOf(compiler.typeAt(node), name)?.declarations ?? [],
-    );
-    return inherited
-      .filter((each) => each !== declaration)
-      .flatMap((each) => documented(each, name));
+  #name(): string | undefined {
+    const { context } = this.reader;
+    const { parts, declarations } = this.source.view;
+    const declaration = parts.length === 1 ? declarations[0] : undefined;
+    if (!declaration || context.ownerOf(declaration) === "standard library") return undefined;
+    const isAliased = declaration.parent.kind === context.compiler.SyntaxKind.TypeAliasDeclaration;
+    return nameOf(isAliased ? declaration.parent : declaration);
   }
 
-  function withComments(value: Shape, comments: readonly Node[], own: readonly Node[]): Shape {
-    const isSole = (comment: Node): boolean => own.length === 1 && own[0] === comment;
-    const constrained = comments.reduce(
-      (each, comment) => tagger.withRules(each, comment, !isSole(comment), !isSole(comment)),
-      value,
-    );
-    return tagger.withNotes(constrained, [...comments].reverse());
-  }
-
-  /** In `A & Record<string, B>`, the checker gives A's properties their own type alone. */
-  function withinIndexes(name: string, members: readonly Type[]): readonly Type[] {
-    let allowed = members;
-    for (const part of source.view.parts.length > 1 ? source.view.parts : []) {
-      if (compiler.propertyOf(part, name)) continue;
-      for (const { key, value } of compiler.indexSignaturesOf(part)) {
-        const pattern = keyPattern(reader, key);
-        if (typeof pattern === "object" || (pattern && !new RegExp(pattern, "u").test(name)))
-          continue;
-        const narrower = reader
-          .membersOf(value)
-          .filter((each) => allowed.some((member) => compiler.isAssignable(each, member)));
-        const kept = allowed.filter((member) => compiler.isAssignable(member, value));
-        const both = [
-          ...new Set([
-            ...kept,
-            ...narrower.filter((each) => !(each.flags & compiler.TypeFlags.Any)),
-          ]),
-        ];
-        // With nothing in common, the property is an exception to the signature, as its author meant.
-        if (both.some((each) => reader.classify(each).kind !== "undefined"))
-          allowed = kept.length === allowed.length ? kept : both;
-      }
-    }
-    return allowed;
-  }
-
-  function readField(property: Property): Field {
-    const { name, declarations } = property;
+  #field(property: Property): Field {
+    const { context } = this.reader;
+    const { declarations } = property;
     const editable = declarations.find((each) => !context.isTolerated(each));
-    const inLibrary = declarations.length > 0 ? !editable : source.inLibrary;
-    const located =
-      editable && context.ownerOf(editable) !== "standard library" ? editable : undefined;
-    const field = {
-      name: property.hasSymbolKey ? "[symbol]" : name,
-      isOptional: Boolean(property.flags & compiler.SymbolFlags.Optional),
-      site: located && siteOf(located),
-      inLibrary,
+    const isLocated = editable !== undefined && context.ownerOf(editable) !== "standard library";
+    const field: Field = {
+      name: property.hasSymbolKey ? "[symbol]" : property.name,
+      isOptional: (property.flags & context.compiler.SymbolFlags.Optional) !== 0,
+      shape: NEVER,
+      site: isLocated ? () => siteOf(editable) : undefined,
+      inLibrary: declarations.length > 0 ? !editable : this.source.inLibrary,
+      isHidden: false,
     };
-    if (property.hasSymbolKey)
-      return { ...field, shape: unsupported(faults.noJsonForm("keyed by a symbol")) };
+    const comments: Node[] = [];
+    for (const each of declarations) this.#addComments(each, property.name, comments);
+    field.isHidden = comments.some((each) => this.#hides(each, field));
+    if (field.isHidden) return field;
 
-    const comments = declarations.flatMap((each) => documented(each, name));
+    const value = this.#keyword(property) ?? this.#value(property, field);
+    field.shape = value === NEVER ? value : this.#withComments(value, comments, declarations);
+    return field;
+  }
+
+  #hides(declaration: Node, { isOptional }: Field): boolean {
+    const { context, tagger } = this.reader;
+    return tagger.hides(declaration) && (isOptional || !context.isTolerated(declaration));
+  }
+
+  /** Most properties are a plain `string` or `number`, both as written and to the checker. */
+  #keyword(property: Property): Shape | undefined {
+    const { SyntaxKind, TypeFlags } = this.reader.context.compiler;
+    const { declarations, hasSymbolKey, name } = property;
+    if (
+      declarations.length !== 1 ||
+      hasSymbolKey ||
+      name === "__proto__" ||
+      this.source.view.parts.length > 1
+    )
+      return undefined;
+    const kind = typeNodeOf(declarations[0])?.kind;
+    if (kind === SyntaxKind.StringKeyword && property.type().flags & TypeFlags.String)
+      return PRIMITIVES.string;
+    return kind === SyntaxKind.NumberKeyword && property.type().flags & TypeFlags.Number
+      ? PRIMITIVES.number
+      : undefined;
+  }
+
+  /** It may also find that an alias hides the field, or that the field can only be absent. */
+  #value(property: Property, field: Field): Shape {
+    const { reader, source } = this;
+    const { name, declarations } = property;
+    const { isOptional, inLibrary = false } = field;
+    if (property.hasSymbolKey) return unsupported(faults.noJsonForm("keyed by a symbol"));
+    if (name === "__proto__") return unsupported(faults.protoKey());
+
     const readings =
       declarations.length > 0
-        ? declarations.map(writtenAt).reduce(intersect)
-        : syntax.unnamedValuesOf(source.leaves, name);
-    const hiders = [...comments, ...aliasesOfWhole(readings)].filter((each) => tagger.hides(each));
-    if (hiders.some((each) => field.isOptional || !context.isTolerated(each)))
-      return { ...field, isHidden: true, shape: { kind: "never" } };
-    if (name === "__proto__") return { ...field, shape: unsupported(faults.protoKey()) };
+        ? declarations.map((each) => this.#writtenAt(each)).reduce(intersect)
+        : reader.syntax.unnamedValuesOf(source.leaves, name);
+    field.isHidden = aliasesOfWhole(readings).some((alias) => this.#hides(alias, field));
+    if (field.isHidden) return NEVER;
 
-    const members = withinIndexes(name, reader.membersOf(property.type()));
-    const hasUndefined = members.some((member) => reader.classify(member).kind === "undefined");
-    if (hasUndefined && !field.isOptional && !inLibrary)
-      return { ...field, shape: unsupported(faults.requiredUndefined()) };
+    const own = reader.membersOf(property.type());
+    const members =
+      source.view.parts.length > 1 ? withinIndexes(reader, source.view.parts, name, own) : own;
+    const hasUndefined = this.#hasUndefined(members);
+    if (hasUndefined && !isOptional && !inLibrary) return unsupported(faults.requiredUndefined());
 
-    const value = reader.inside(field, () => readValue(reader, { members, readings, inLibrary }));
-    if (core(value).kind !== "never")
-      return { ...field, shape: withComments(value, comments, declarations) };
-    if (!field.isOptional && !hasUndefined)
-      return { ...field, shape: unsupported(faults.noJsonForm("never")) };
-    const isAllowed = context.options.types === "full";
-    return {
-      ...field,
-      isOptional: true,
-      shape: isAllowed ? { kind: "never" } : unsupported(faults.needsFullTypes("never")),
-    };
+    const value = reader.inside(field, { members, readings, inLibrary });
+    if (core(value).kind !== "never") return value;
+    if (!isOptional && !hasUndefined) return unsupported(faults.noJsonForm("never"));
+    field.isOptional = true;
+    return reader.context.options.types === "full"
+      ? NEVER
+      : unsupported(faults.needsFullTypes("never"));
   }
 
-  function readIndex({ key, value, declaration }: IndexSignature): void {
+  #readIndex({ key, value, declaration }: IndexSignature, shape: ObjectShape): void {
+    const { reader, source } = this;
+    // JSON has no symbol keys, so a signature for them asks nothing of it.
+    if (key.flags & reader.context.compiler.TypeFlags.ESSymbolLike) return;
     const members = reader.membersOf(value);
     const own = declaration ? [declaration] : [];
-    const readings = declaration ? writtenAt(declaration) : unnamedValues();
-    const inLibrary = declaration ? context.isTolerated(declaration) : source.inLibrary;
+    const readings = declaration ? this.#writtenAt(declaration) : this.#unnamedValues();
+    const inLibrary = declaration ? reader.context.isTolerated(declaration) : source.inLibrary;
     shape.inLibrary ||= inLibrary;
-    let read = withComments(
-      reader.inside(undefined, () => readValue(reader, { members, readings, inLibrary })),
+
+    const inner = this.#withComments(
+      reader.inside(undefined, { members, readings, inLibrary }),
       own,
       own,
     );
     // A handler may return such a key as undefined.
-    if (read.kind !== "never" && members.some((each) => reader.classify(each).kind === "undefined"))
-      read = { kind: "optional", inner: read };
-
+    const read: Shape =
+      inner.kind !== "never" && this.#hasUndefined(members) ? { kind: "optional", inner } : inner;
     const pattern = keyPattern(reader, key);
     if (typeof pattern === "string") shape.patterns.push({ pattern, value: read });
-    else if (pattern === undefined) shape.rest = read;
-    // JSON has no symbol keys, so a signature for them asks nothing of it.
-    else if (!(key.flags & compiler.TypeFlags.ESSymbolLike)) shape.rest = pattern;
+    else shape.rest = pattern ? unsupported(pattern) : read;
   }
 
-  function unnamedValues(): Reading[] {
-    const own = syntax.unnamedValuesOf(source.leaves);
-    return own.length > 0 ? own : syntax.unnamedValuesOf(lendersOf());
+  #hasUndefined(members: readonly Type[]): boolean {
+    return members.some((member) => this.reader.classify(member).kind === "undefined");
   }
 
-  const [first] = source.view.parts.length === 1 ? source.view.declarations : [];
-  const named =
-    first &&
-    (nameOf(first)
-      ? first
-      : first.parent.kind === compiler.SyntaxKind.TypeAliasDeclaration && first.parent);
-  shape.name = named && context.ownerOf(named) !== "standard library" ? nameOf(named) : undefined;
-  shape.fields = inDeclaredOrder(reader, source).map(readField);
-  compiler.indexSignaturesOf(source.type).forEach(readIndex);
-  shape.patterns.sort((a, b) => compareValues(a.pattern, b.pattern));
-  // A record has nothing but its keys, so one that fits no pattern is a mistake and not an extra.
-  if (shape.patterns.length > 0 && shape.fields.length === 0) shape.rest ??= { kind: "never" };
+  /** A property that an interface declares again, with no comment, keeps that of its base. */
+  #addComments(declaration: Node, name: string, comments: Node[]): void {
+    const { context, syntax, tagger } = this.reader;
+    if (tagger.docOf(declaration)) return void comments.push(declaration);
+    if (!(declaration.parent as ts.InterfaceDeclaration).heritageClauses) return;
+    for (const { node } of syntax.basesOf({
+      declarations: [declaration.parent],
+      scope: NO_SCOPE,
+    })) {
+      const inherited =
+        context.compiler.propertyOf(context.compiler.typeAt(node), name)?.declarations ?? [];
+      for (const each of inherited)
+        if (each !== declaration) this.#addComments(each, name, comments);
+    }
+  }
+
+  #withComments(value: Shape, comments: readonly Node[], declarations: readonly Node[]): Shape {
+    if (comments.length === 0) return value;
+    const { tagger } = this.reader;
+    let shape = value;
+    for (const comment of comments) {
+      const isShared = declarations.length > 1 || declarations[0] !== comment;
+      shape = tagger.withRules(shape, comment, isShared, isShared);
+    }
+    return tagger.withNotes(shape, [...comments].reverse());
+  }
+
+  #writtenAt(declaration: Node): Reading[] {
+    const { syntax } = this.reader;
+    const node = typeNodeOf(declaration);
+    if (!node) return [];
+    const scopes = this.#scopesOf(declaration.parent);
+    if (scopes.length === 1) return syntax.readingsOf({ node, scope: scopes[0] as Scope });
+    return scopes.flatMap((scope) => syntax.readingsOf({ node, scope })).map(uncertain);
+  }
+
+  /** The type arguments with which an interface or a literal takes part in this type. */
+  #scopesOf(holder: Node): Scope[] {
+    const { leaves } = this.source;
+    if (leaves.length === 1 && leaves[0]?.node === holder) return [leaves[0].scope];
+    const known = (this.#scopes ??= new Map<Node, Scope[]>()).get(holder);
+    if (known) return known;
+    const holds = (leaf: Leaf): boolean =>
+      leaf.kind === "object" && leaf.declarations.includes(holder);
+    const holders = (leaves.some(holds) ? leaves : this.#allLenders()).filter(holds);
+    const scopes =
+      holders.length > 0 ? [...new Set(holders.map(({ scope }) => scope))] : [NO_SCOPE];
+    this.#scopes.set(holder, scopes);
+    return scopes;
+  }
+
+  #unnamedValues(): Reading[] {
+    const { syntax } = this.reader;
+    const own = syntax.unnamedValuesOf(this.source.leaves);
+    return own.length > 0 ? own : syntax.unnamedValuesOf(this.#allLenders());
+  }
+
+  #allLenders(): Leaf[] {
+    return (this.#lenders ??= this.reader.syntax.lendersOf(this.source.leaves));
+  }
 }

@@ -1,11 +1,12 @@
 import type { Type } from "../compiler/compiler.js";
-import { MAX_DEPTH, type Finding } from "../model/finish.js";
+import { MAX_DEPTH } from "../model/depth.js";
+import type { Finding } from "../model/finish.js";
 import { ELEMENT, faults } from "../model/problems.js";
 import { emptyObject, type Field, type Shape } from "../model/shape.js";
 import { createClassifier, membersOf, type View } from "./classify.js";
 import type { Context } from "./context.js";
 import { readList } from "./lists.js";
-import { readObject } from "./objects.js";
+import { ObjectReader } from "./objects.js";
 import { Tagger } from "./tagging.js";
 import { readValue, type Position } from "./values.js";
 import { NO_SCOPE, Syntax, type Leaf } from "./written.js";
@@ -57,9 +58,9 @@ export class Reader {
     }
   }
 
-  inside(step: Step, read: () => Shape): Shape {
+  inside(step: Step, position: Position): Shape {
     if (this.#trail.push(step) > MAX_WALK_DEPTH) throw new Endless();
-    const shape = read();
+    const shape = readValue(this, position);
     this.#trail.pop();
     return shape;
   }
@@ -72,7 +73,8 @@ export class Reader {
   ): Shape {
     const leaves =
       view.kind === "list" ? this.#listLeaves(type, written) : this.#objectLeaves(view, written);
-    const key = `${Number(inLibrary)} ${leaves.map((leaf) => this.syntax.keyOf(leaf)).join()}`;
+    const isPlain = view.kind === "object" && leaves.every(({ scope }) => scope.size === 0);
+    const key = `${Number(inLibrary)} ${isPlain ? "" : leaves.map((leaf) => this.syntax.keyOf(leaf)).join()}`;
     const variants = this.#containers.get(type) ?? new Map<string, Shape>();
     const known = variants.get(key);
     if (known) return known;
@@ -85,7 +87,8 @@ export class Reader {
         : ({ kind: view.list.flags ? "tuple" : "array" } as Shape);
     this.#containers.set(type, variants.set(key, shape));
     if (view.kind === "list") Object.assign(shape, readList(this, view.list, leaves, inLibrary));
-    else if (shape.kind === "object") readObject(this, { type, view, leaves, inLibrary }, shape);
+    else if (shape.kind === "object")
+      new ObjectReader(this, { type, view, leaves, inLibrary }).readInto(shape);
     return shape;
   }
 
@@ -106,13 +109,18 @@ export class Reader {
     { declarations }: { declarations: readonly Leaf["node"][] },
     written: readonly Leaf[],
   ): Leaf[] {
+    const plain = (node: Leaf["node"]): Leaf => ({
+      node,
+      scope: NO_SCOPE,
+      kind: "object",
+      declarations: [node],
+    });
+    if (written.every(({ scope }) => scope.size === 0)) return declarations.map(plain);
     return declarations.flatMap((node): Leaf[] => {
       const generic = written.filter(
         (leaf) => leaf.kind === "object" && leaf.scope.size > 0 && leaf.declarations.includes(node),
       );
-      return generic.length > 0
-        ? generic
-        : [{ kind: "object", node, scope: NO_SCOPE, declarations: [node] }];
+      return generic.length > 0 ? generic : [plain(node)];
     });
   }
 }

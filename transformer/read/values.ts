@@ -3,13 +3,20 @@
 import type { Node, Type } from "../compiler/compiler.js";
 import { addNotes } from "../model/notes.js";
 import { faults } from "../model/problems.js";
-import { emptyObject, unsupported, type Choice, type Literal, type Shape } from "../model/shape.js";
+import {
+  emptyObject,
+  PRIMITIVES,
+  unsupported,
+  type Choice,
+  type Literal,
+  type Shape,
+} from "../model/shape.js";
 import { compareValues } from "../model/unions.js";
 import type { View } from "./classify.js";
 import { nameOf } from "./context.js";
-import { matchReadings } from "./match.js";
+import { fits, matchReadings } from "./match.js";
 import type { Reader } from "./reader.js";
-import { leavesOf, type Reading } from "./written.js";
+import { leavesOf, type Leaf, type Reading } from "./written.js";
 
 export interface Position {
   /** The members of its type. `undefined` among them is passed over. */
@@ -35,21 +42,22 @@ function shapesOf(
   reader: Reader,
   type: Type,
   view: View,
-  readings: readonly Reading[],
+  leaves: readonly Leaf[],
   inLibrary: boolean,
 ): Shape[] {
   const { context } = reader;
   if (view.beyondBasic && view.kind !== "unsupported" && context.options.types === "basic") {
     return [unsupported(faults.needsFullTypes(view.beyondBasic))];
   }
-  const leaves = leavesOf(readings);
   const isForeign = (): boolean =>
     inLibrary || (leaves.length > 0 && leaves.every(({ node }) => context.isInPackage(node)));
   switch (view.kind) {
     case "string":
     case "number":
       return [
-        { kind: view.kind, rules: view.patterns.length > 0 ? { pattern: view.patterns } : {} },
+        view.patterns.length > 0
+          ? { kind: view.kind, rules: { pattern: view.patterns } }
+          : PRIMITIVES[view.kind],
       ];
     case "literal":
       return [{ kind: "literal", values: [view.value] }];
@@ -62,12 +70,7 @@ function shapesOf(
     case "any object":
       return anyObjectOrArray();
     case "not null":
-      return [
-        ...anyObjectOrArray(),
-        { kind: "string", rules: {} },
-        { kind: "number", rules: {} },
-        { kind: "boolean" },
-      ];
+      return [...anyObjectOrArray(), PRIMITIVES.string, PRIMITIVES.number, PRIMITIVES.boolean];
     case "list":
     case "object":
       return [reader.container(type, view, leaves, isForeign())];
@@ -121,7 +124,7 @@ function readMember(reader: Reader, type: Type, position: Position): Member[] {
     const wasNarrowed =
       view.kind === "literal" && !reading?.leaves.every((leaf) => leaf.kind === "literal");
     const aliases = view.kind === "null" ? [] : (reading?.aliases ?? []);
-    return shapesOf(reader, type, view, group, position.inLibrary).map((plain) => ({
+    return shapesOf(reader, type, view, leavesOf(group), position.inLibrary).map((plain) => ({
       shape: aliases.reduce(
         (shape, alias) => tagger.withRules(shape, alias, wasNarrowed, true),
         plain,
@@ -188,7 +191,7 @@ function gatherLiterals(members: Member[], name: string | undefined): Member[] {
   });
   if (values.includes(true) && values.includes(false)) {
     values = values.filter((value) => typeof value !== "boolean");
-    gathered.push({ shape: { kind: "boolean" }, rank: rankOf(true), inLibrary: false });
+    gathered.push({ shape: PRIMITIVES.boolean, rank: rankOf(true), inLibrary: false });
   }
   if (values.length > 0)
     gathered.push({
@@ -201,6 +204,7 @@ function gatherLiterals(members: Member[], name: string | undefined): Member[] {
 
 /** The aliases that stand for all of a position but its null, innermost first. */
 export function aliasesOfWhole(readings: readonly Reading[]): readonly Node[] {
+  if (readings.length === 1) return (readings[0] as Reading).aliases;
   const solid = readings.filter(
     ({ leaves, aliases }) => aliases.length > 0 || !leaves.every((leaf) => leaf.kind === "nothing"),
   );
@@ -209,7 +213,30 @@ export function aliasesOfWhole(readings: readonly Reading[]): readonly Node[] {
   );
 }
 
+/** Most positions are one type, written once and through no alias, and have nothing to pair up. */
+function readSole(reader: Reader, { members, readings, inLibrary }: Position): Shape | undefined {
+  const [reading] = readings;
+  if (readings.length !== 1 || !reading || reading.aliases.length > 0) return undefined;
+  const solid = members.filter((type) => reader.classify(type).kind !== "undefined");
+  if (
+    reading.leaves[0]?.kind === "boolean" &&
+    solid.length === 2 &&
+    solid.every(({ flags }) => flags & reader.context.compiler.TypeFlags.BooleanLiteral)
+  ) {
+    return PRIMITIVES.boolean;
+  }
+  const type = solid.length === 1 ? solid[0] : undefined;
+  const view = type && reader.classify(type);
+  const shapes =
+    view && fits(reading, view) ? shapesOf(reader, type, view, reading.leaves, inLibrary) : [];
+  return shapes.length === 1 ? shapes[0] : undefined;
+}
+
 export function readValue(reader: Reader, position: Position): Shape {
+  return readSole(reader, position) ?? readUnion(reader, position);
+}
+
+function readUnion(reader: Reader, position: Position): Shape {
   const read = position.members.flatMap((type) => readMember(reader, type, position));
   const whole = aliasesOfWhole(position.readings);
   const name = whole[0] && nameOf(whole[0]);

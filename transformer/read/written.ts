@@ -3,7 +3,8 @@
 // It never decides what a type is.
 
 import type ts from "typescript";
-import { referencedName, type Node } from "../compiler/compiler.js";
+import type { Node } from "../compiler/compiler.js";
+import { referencedName } from "../compiler/syntax.js";
 import type { Literal } from "../model/shape.js";
 import { memoize, nameOf, type Context } from "./context.js";
 
@@ -16,9 +17,11 @@ export interface Written {
 }
 
 /** "nothing" is null, undefined or never; "other" is known but of no interest; "opaque" is unknown. */
+type SimpleKind = "string" | "number" | "boolean" | "template" | "nothing" | "other" | "opaque";
+
 export type Leaf = Written &
   (
-    | { kind: "string" | "number" | "boolean" | "template" | "nothing" | "other" | "opaque" }
+    | { kind: SimpleKind }
     | { kind: "literal"; value: Literal }
     | { kind: "list"; elements: Written[] }
     | { kind: "object"; declarations: readonly Node[] }
@@ -30,9 +33,9 @@ export interface Reading {
   /** Innermost first. A property counts, when it is reached as `Order["count"]`. */
   aliases: readonly Node[];
   /** Its own node in the innermost union. */
-  member?: Written | undefined;
+  member: Written | undefined;
   /** From one branch of a conditional type, so perhaps not in the type at all. */
-  isUncertain?: boolean;
+  isUncertain: boolean;
 }
 
 export const NO_SCOPE: Scope = new Map();
@@ -74,12 +77,11 @@ export class Syntax {
   readingsOf(written: Written): Reading[] {
     const isOutermost = this.#nesting === 0;
     // Only whole answers are kept: one from inside another depends on how far that one had come.
-    const isKept = isOutermost && written.scope.size === 0;
+    const isKept = isOutermost && written.scope.size === 0 && this.#isCostly(written.node);
     const known = isKept && this.#unscoped.get(written.node);
     if (known) return known;
     if (isOutermost) this.#steps = 0;
-    if (++this.#steps > MAX_STEPS || this.#nesting > MAX_NESTING)
-      return leaf({ ...written, kind: "opaque" });
+    if (++this.#steps > MAX_STEPS || this.#nesting > MAX_NESTING) return simple(written, "opaque");
     this.#nesting++;
     const readings = this.#follow(written);
     this.#nesting--;
@@ -144,6 +146,14 @@ export class Syntax {
     return literalsOf(this.readingsOf({ node: typeParameter.constraint, scope }));
   }
 
+  #isCostly({ kind }: Node): boolean {
+    return (
+      kind === this.#kinds.TypeReference ||
+      kind === this.#kinds.IndexedAccessType ||
+      kind === this.#kinds.ExpressionWithTypeArguments
+    );
+  }
+
   #typeOf(declaration: Node, scope: Scope): Reading[] {
     const node = typeNodeOf(declaration);
     return node ? this.readingsOf({ node, scope }) : [];
@@ -160,30 +170,32 @@ export class Syntax {
     const follow = (child: Node): Reading[] => this.readingsOf({ node: child, scope });
     switch (node.kind) {
       case kinds.StringKeyword:
-        return leaf({ ...written, kind: "string" });
+        return simple(written, "string");
       case kinds.NumberKeyword:
-        return leaf({ ...written, kind: "number" });
+        return simple(written, "number");
       case kinds.BooleanKeyword:
-        return leaf({ ...written, kind: "boolean" });
+        return simple(written, "boolean");
       case kinds.UndefinedKeyword:
       case kinds.NeverKeyword:
-        return leaf({ ...written, kind: "nothing" });
+        return simple(written, "nothing");
       case kinds.TemplateLiteralType:
-        return leaf({ ...written, kind: "template" });
+        return simple(written, "template");
       case kinds.LiteralType:
         return this.#literal(written);
       case kinds.TypeLiteral:
       case kinds.MappedType:
-        return leaf({ ...written, kind: "object", declarations: [node] });
+        return leaf({ node, scope, kind: "object", declarations: [node] });
       case kinds.ArrayType:
         return leaf({
-          ...written,
+          node,
+          scope,
           kind: "list",
           elements: [bind((node as ts.ArrayTypeNode).elementType, scope)],
         });
       case kinds.TupleType:
         return leaf({
-          ...written,
+          node,
+          scope,
           kind: "list",
           elements: (node as ts.TupleTypeNode).elements.map((item) => bind(item, scope)),
         });
@@ -203,10 +215,14 @@ export class Syntax {
           : this.#typeOf(node, scope);
       case kinds.UnionType:
         return (node as ts.UnionTypeNode).types.flatMap((member) =>
-          follow(member).map((reading) => ({
-            ...reading,
-            member: reading.member ?? { node: member, scope },
-          })),
+          follow(member).map((reading) =>
+            readingOf(
+              reading.leaves,
+              reading.aliases,
+              reading.member ?? { node: member, scope },
+              reading.isUncertain,
+            ),
+          ),
         );
       case kinds.IntersectionType:
         return (node as ts.IntersectionTypeNode).types.map(follow).reduce(intersect);
@@ -219,9 +235,9 @@ export class Syntax {
       case kinds.ImportType:
         return this.#reference(written);
       case kinds.TypeQuery:
-        return leaf({ ...written, kind: "opaque" });
+        return simple(written, "opaque");
       default:
-        return leaf({ ...written, kind: "other" });
+        return simple(written, "other");
     }
   }
 
@@ -231,13 +247,11 @@ export class Syntax {
     const { text, operand } = literal as ts.StringLiteral & { operand?: ts.NumericLiteral };
     const isText =
       literal.kind === kinds.StringLiteral || literal.kind === kinds.NoSubstitutionTemplateLiteral;
-    if (isText) return leaf({ ...written, kind: "literal", value: text });
-    if (literal.kind === kinds.NumericLiteral)
-      return leaf({ ...written, kind: "literal", value: Number(text) });
-    if (operand?.kind === kinds.NumericLiteral)
-      return leaf({ ...written, kind: "literal", value: 0 - Number(operand.text) });
-    if (literal.kind === kinds.NullKeyword) return leaf({ ...written, kind: "nothing" });
-    return leaf({ ...written, kind: "literal", value: literal.kind === kinds.TrueKeyword });
+    if (isText) return literalAt(written, text);
+    if (literal.kind === kinds.NumericLiteral) return literalAt(written, Number(text));
+    if (operand?.kind === kinds.NumericLiteral) return literalAt(written, 0 - Number(operand.text));
+    if (literal.kind === kinds.NullKeyword) return simple(written, "nothing");
+    return literalAt(written, literal.kind === kinds.TrueKeyword);
   }
 
   #keyof(written: Written): Reading[] {
@@ -248,21 +262,21 @@ export class Syntax {
         declarationsOf(each).flatMap((holder) => [...this.#membersByName(holder).keys()]),
     );
     const literals = names.flatMap((value) =>
-      value === undefined ? [] : leaf({ ...written, kind: "literal", value }),
+      value === undefined ? [] : literalAt(written, value),
     );
     // The names are for order alone; the opaque leaf says that there may be others.
-    return [...literals, ...leaf({ ...written, kind: "opaque" })];
+    return [...literals, ...simple(written, "opaque")];
   }
 
   #conditional(written: Written): Reading[] {
     const node = written.node as ts.ConditionalTypeNode;
-    if (this.#conditionals.has(node)) return leaf({ ...written, kind: "opaque" });
+    if (this.#conditionals.has(node)) return simple(written, "opaque");
     this.#conditionals.add(node);
     const branches = [node.trueType, node.falseType].flatMap((branch) =>
       this.readingsOf({ ...written, node: branch }),
     );
     this.#conditionals.delete(node);
-    return branches.map((reading) => ({ ...reading, isUncertain: true }));
+    return branches.map(uncertain);
   }
 
   #indexedAccess(written: Written): Reading[] {
@@ -282,7 +296,7 @@ export class Syntax {
     const readings = keys
       ? keys.flatMap((key) => this.#valuesAt(lenders, key))
       : this.unnamedValuesOf(lenders);
-    return readings.length > 0 ? readings : leaf({ ...written, kind: "opaque" });
+    return readings.length > 0 ? readings : simple(written, "opaque");
   }
 
   #valuesAt(lenders: readonly Leaf[], key: string): Reading[] {
@@ -299,7 +313,7 @@ export class Syntax {
     const { compiler } = this.context;
     const isLiteral =
       type.flags & (compiler.TypeFlags.StringLiteral | compiler.TypeFlags.NumberLiteral);
-    return isLiteral ? leaf({ ...written, kind: "literal", value: compiler.valueOf(type) }) : [];
+    return isLiteral ? literalAt(written, compiler.valueOf(type)) : [];
   }
 
   #reference(written: Written): Reading[] {
@@ -315,7 +329,7 @@ export class Syntax {
     const [first] = declarations;
     if (!first || first.kind === kinds.TypeParameter) {
       const argument = declarations.map((each) => written.scope.get(each)).find(Boolean);
-      return argument ? this.readingsOf(argument) : leaf({ ...written, kind: "opaque" });
+      return argument ? this.readingsOf(argument) : simple(written, "opaque");
     }
     if (first.kind === kinds.EnumDeclaration || first.kind === kinds.EnumMember) {
       const members = declarations.flatMap((each) => [
@@ -334,7 +348,7 @@ export class Syntax {
     }
     const [argument] = scope.values();
     if (isStandard && argument && /^(?:Readonly)?Array$/.test(nameOf(first) ?? "")) {
-      return leaf({ ...written, kind: "list", elements: [argument] });
+      return leaf({ node: written.node, scope: written.scope, kind: "list", elements: [argument] });
     }
     return leaf({ node: first, scope, kind: "object", declarations });
   }
@@ -384,15 +398,41 @@ function bind(node: Node, scope: Scope): Written {
 }
 
 function leaf(only: Leaf): Reading[] {
-  return [{ leaves: [only], aliases: [] }];
+  return [readingOf([only], [], undefined, false)];
+}
+
+function simple({ node, scope }: Written, kind: SimpleKind): Reading[] {
+  return leaf({ node, scope, kind });
+}
+
+function literalAt({ node, scope }: Written, value: Literal): Reading[] {
+  return leaf({ node, scope, kind: "literal", value });
+}
+
+/** One is made for each type that is written, and spreading would take several times as long. */
+function readingOf(
+  leaves: readonly Leaf[],
+  aliases: readonly Node[],
+  member: Written | undefined,
+  isUncertain: boolean,
+): Reading {
+  return { leaves, aliases, member, isUncertain };
+}
+
+export function uncertain({ leaves, aliases, member }: Reading): Reading {
+  return readingOf(leaves, aliases, member, true);
 }
 
 function through(alias: Node, readings: readonly Reading[]): Reading[] {
-  return readings.map((reading) => ({ ...reading, aliases: [...reading.aliases, alias] }));
+  return readings.map((reading) =>
+    readingOf(reading.leaves, [...reading.aliases, alias], reading.member, reading.isUncertain),
+  );
 }
 
 export function leavesOf(readings: readonly Reading[]): Leaf[] {
-  return readings.flatMap((reading) => reading.leaves);
+  const leaves: Leaf[] = [];
+  for (const reading of readings) leaves.push(...reading.leaves);
+  return leaves;
 }
 
 function literalsOf(readings: readonly Reading[]): string[] | undefined {
