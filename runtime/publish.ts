@@ -44,7 +44,8 @@ export function publishInput(source: Source, omit: readonly string[]): JsonSchem
   if (schema.type !== "object") {
     throw new TypeError("Its root must be one object, such as z.object({ ... }).");
   }
-  return { $schema: DIALECT, ...withoutKeys(schema, omit) };
+  // Some model APIs refuse a root without `properties`, even a record's.
+  return { $schema: DIALECT, type: "object", properties: {}, ...withoutKeys(schema, omit) };
 }
 
 function convert(source: Source, direction: Direction): JsonSchema {

@@ -1,9 +1,10 @@
-import { generateText, stepCountIs } from "ai";
+import { generateText, Output, stepCountIs } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { z } from "zod";
 import { toAiTools } from "../../runtime/ai.js";
 import { mcpResult } from "../../runtime/index.js";
 import { deferred, single } from "../support/calls.js";
+import { probeOf } from "../support/in-memory.js";
 
 const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } };
 
@@ -79,6 +80,24 @@ test("text and images reach the model as such", async () => {
       { type: "image-data", data: "AA==", mediaType: "image/png" },
       { type: "text", text: '{"n":1}' },
     ],
+  });
+});
+
+test("an inferred schema serves as the AI SDK's structured output", async () => {
+  const { definition } = probeOf("interface Input { stars: 1 | 2; at: Date }");
+  const content = [{ type: "text", text: '{ "stars": 2, "at": "2030-01-31T09:30:00Z" }' }];
+  const model = new MockLanguageModelV3({
+    doGenerate: { content, finishReason: { unified: "stop" }, usage, warnings: [] },
+  });
+  const { output } = await generateText({
+    model,
+    prompt: "go",
+    output: Output.object({ schema: definition.input }),
+  });
+  expect(output).toEqual({ stars: 2, at: new Date("2030-01-31T09:30:00Z") });
+  expect(model.doGenerateCalls[0].responseFormat.schema.properties.at).toEqual({
+    type: "string",
+    format: "date-time",
   });
 });
 

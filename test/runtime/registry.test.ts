@@ -172,6 +172,11 @@ describe("listing", () => {
     ).toEqual([true, false]);
   });
 
+  test("gives a record at the root its properties", () => {
+    const [{ inputSchema }] = single({ input: z.record(z.string(), z.number()) }).registry.list();
+    expect(inputSchema).toMatchObject({ properties: {}, additionalProperties: { type: "number" } });
+  });
+
   test("publishes a discriminated union as anyOf", () => {
     const pay = z.discriminatedUnion("by", [
       z.object({ by: z.literal("a") }),

@@ -1,5 +1,6 @@
 // What one type is, as far as JSON goes. Unions are taken apart before they get here.
 
+import type ts from "typescript";
 import type { Declared, List, Node, Type } from "../compiler/compiler.js";
 import { templatePattern, type Placeholder } from "../model/pattern.js";
 import { faults, type Fault } from "../model/problems.js";
@@ -91,9 +92,9 @@ export function createClassifier(context: Context): (type: Type) => View {
     const element = compiler
       .indexSignaturesOf(type)
       .find(({ key }) => key.flags & TypeFlags.Number)?.value;
+    if (!element) return undefined;
     const properties = compiler.propertiesOf(type);
-    if (!element || !properties.some((each) => each.name === "length" && isStandard(each)))
-      return undefined;
+    if (!properties.some((each) => each.name === "length" && isStandard(each))) return undefined;
     if (!properties.some(isArrayMember)) return undefined;
     const isPlain = properties.every(
       (each) => isArrayMember(each) || each.flags & SymbolFlags.Optional,
@@ -131,10 +132,22 @@ export function createClassifier(context: Context): (type: Type) => View {
     return Boolean(hasParts) && compiler.partsOf(type).some(isGeneric);
   }
 
-  function object(type: Type): View {
+  function isEmptyLiteral(node: Node): boolean {
+    return (
+      node.kind === SyntaxKind.TypeLiteral && (node as ts.TypeLiteralNode).members.length === 0
+    );
+  }
+
+  function listOrObject(type: Type): View {
     const list = compiler.listOf(type);
     if (list) return { kind: "list", list, beyondBasic: list.flags && "a tuple" };
     const symbol = compiler.symbolOf(type);
+    const view = object(type, symbol);
+    view.declarations ??= symbol?.declarations;
+    return view;
+  }
+
+  function object(type: Type, symbol: Declared | undefined): View {
     const standardName = symbol && isStandard(symbol) ? symbol.name : undefined;
     if (standardName === "Date") return { kind: "date", beyondBasic: "a Date" };
     if (standardName === "Function" || compiler.isCallable(type))
@@ -150,14 +163,10 @@ export function createClassifier(context: Context): (type: Type) => View {
 
     const indexes = compiler.indexSignaturesOf(type);
     // Written as `{}`, it takes anything but null. An interface or mapping with no keys is an object.
-    const isBraces = declarations.every(({ kind }) => kind === SyntaxKind.TypeLiteral);
-    if (
-      isBraces &&
-      context.options.types === "full" &&
-      indexes.length + compiler.propertiesOf(type).length === 0
-    ) {
-      return { kind: "not null" };
-    }
+    const isBraces =
+      declarations.every(isEmptyLiteral) &&
+      indexes.length + compiler.propertiesOf(type).length === 0;
+    if (isBraces && context.options.types === "full") return { kind: "not null" };
     return {
       kind: "object",
       declarations,
@@ -219,12 +228,7 @@ export function createClassifier(context: Context): (type: Type) => View {
       return literal(type);
     if (flags & (TypeFlags.Undefined | TypeFlags.Void)) return { kind: "undefined" };
     if (flags & TypeFlags.Null) return { kind: "null" };
-    if (flags & TypeFlags.Object) {
-      const view = object(type);
-      return compiler.listOf(type)
-        ? view
-        : { declarations: compiler.symbolOf(type)?.declarations, ...view };
-    }
+    if (flags & TypeFlags.Object) return listOrObject(type);
     if (flags & TypeFlags.Intersection)
       return { ...intersection(type), beyondBasic: "an intersection" };
     if (flags & (TypeFlags.TemplateLiteral | TypeFlags.StringMapping)) return template(type);
