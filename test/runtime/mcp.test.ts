@@ -6,7 +6,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as V1Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as V1Stdio } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport as V1Http } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { PRIVATE_FAILURE, text } from "../support/calls.js";
+import { nested, PRIVATE_FAILURE, text } from "../support/calls.js";
 import { Consumer, REPO } from "../support/consumer.js";
 
 const app = new Consumer({
@@ -95,6 +95,11 @@ describe.each(COMBINATIONS)("%s over %s, through %s", (kind, transport, route) =
     expect(list.content).toEqual([...text("Two digits"), ...(isModern ? [] : text("[1,2]"))]);
     for (const name of ["crash", "big"]) expect(await call(name)).toMatchObject(PRIVATE_FAILURE);
     await expect(call("absent")).rejects.toMatchObject({ code: -32602 });
+  });
+
+  test("refuses very deep arguments with feedback", async () => {
+    const { content } = await session.call("add", { a: 1, extra: nested(300) });
+    expect(content[0].text).toContain("more than 256 levels");
   });
 
   test("reports progress", async () => {

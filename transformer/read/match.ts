@@ -3,7 +3,7 @@
 import type { Type } from "../compiler/compiler.js";
 import { membersOf, type View } from "./classify.js";
 import type { Context } from "./context.js";
-import type { Leaf, Reading } from "./written.js";
+import type { Leaf, Reading } from "./readings.js";
 
 /** Whether a leaf could be one side of an intersection that makes this type. */
 function allows(leaf: Leaf, view: View): boolean {

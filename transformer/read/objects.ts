@@ -16,15 +16,8 @@ import { keyPattern, withinIndexes } from "./index-keys.js";
 import { inDeclaredOrder } from "./property-order.js";
 import type { Reader } from "./reader.js";
 import { aliasesOfWhole } from "./values.js";
-import {
-  intersect,
-  NO_SCOPE,
-  typeNodeOf,
-  uncertain,
-  type Leaf,
-  type Reading,
-  type Scope,
-} from "./written.js";
+import { intersect, NO_SCOPE, uncertain, type Leaf, type Reading, type Scope } from "./readings.js";
+import { typeNodeOf } from "./written.js";
 
 export interface ObjectSource {
   type: Type;

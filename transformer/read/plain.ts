@@ -7,7 +7,7 @@ import type { View } from "./classify.js";
 import { fits } from "./match.js";
 import type { Reader } from "./reader.js";
 import type { Position } from "./values.js";
-import type { Leaf } from "./written.js";
+import type { Leaf } from "./readings.js";
 
 function anyObjectOrArray(): Shape[] {
   return [

@@ -9,7 +9,8 @@ import { readList } from "./lists.js";
 import { ObjectReader } from "./objects.js";
 import { Tagger } from "./tagging.js";
 import { readValue, type Position } from "./values.js";
-import { NO_SCOPE, Syntax, type Leaf } from "./written.js";
+import { NO_SCOPE, type Leaf } from "./readings.js";
+import { Syntax } from "./written.js";
 
 type Step = Pick<Field, "name" | "site"> | undefined;
 

@@ -5,7 +5,8 @@ import { BRAND, type Node, type Signature, type Type } from "../compiler/compile
 import { faults, type Fault } from "../model/problems.js";
 import type { Reader } from "./reader.js";
 import type { Position } from "./values.js";
-import { NO_SCOPE, typeNodeOf } from "./written.js";
+import { NO_SCOPE } from "./readings.js";
+import { typeNodeOf } from "./written.js";
 
 export function positionAt(
   reader: Reader,

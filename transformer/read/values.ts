@@ -8,7 +8,7 @@ import { nameOf } from "./context.js";
 import { matchReadings } from "./match.js";
 import { readEnum, readSole, shapesOf } from "./plain.js";
 import type { Reader } from "./reader.js";
-import { leavesOf, type Reading } from "./written.js";
+import { leavesOf, type Reading } from "./readings.js";
 
 export interface Position {
   /** The members of its type. `undefined` among them is passed over. */

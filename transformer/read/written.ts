@@ -5,58 +5,30 @@
 import type ts from "typescript";
 import type { Node } from "../compiler/compiler.js";
 import { referencedName } from "../compiler/syntax.js";
-import type { Literal } from "../model/shape.js";
 import { memoize, nameOf, type Context } from "./context.js";
-
-/** What each type parameter in force stands for. */
-export type Scope = ReadonlyMap<Node, Written>;
-
-export interface Written {
-  node: Node;
-  scope: Scope;
-}
-
-/** "nothing" is null, undefined or never; "other" is known but of no interest; "opaque" is unknown. */
-type SimpleKind = "string" | "number" | "boolean" | "template" | "nothing" | "other" | "opaque";
-
-export type Leaf = Written &
-  (
-    | { kind: SimpleKind }
-    | { kind: "literal"; value: Literal }
-    | { kind: "list"; elements: Written[] }
-    | { kind: "object"; declarations: readonly Node[] }
-  );
-
-/** One member of a union, as written: an intersection of leaves, reached through these aliases. */
-export interface Reading {
-  leaves: readonly Leaf[];
-  /** Innermost first. A property counts, when it is reached as `Order["count"]`. */
-  aliases: readonly Node[];
-  /** Its own node in the innermost union. */
-  member: Written | undefined;
-  /** From one branch of a conditional type, so perhaps not in the type at all. */
-  isUncertain: boolean;
-}
-
-export const NO_SCOPE: Scope = new Map();
+import {
+  bind,
+  intersect,
+  leaf,
+  leavesOf,
+  literalAt,
+  literalsOf,
+  MAX_READINGS,
+  NO_SCOPE,
+  readingOf,
+  simple,
+  through,
+  uncertain,
+  type Leaf,
+  type Reading,
+  type Scope,
+  type Written,
+} from "./readings.js";
 
 /** Types that compute can be arbitrarily long to follow; beyond this they count as opaque. */
 const MAX_STEPS = 20_000;
-const MAX_READINGS = 4096;
 const MAX_NESTING = 60;
 const KEY_DEPTH = 6;
-
-export function intersect(a: readonly Reading[], b: readonly Reading[]): Reading[] {
-  if (a.length === 0 || b.length === 0 || a.length * b.length > MAX_READINGS) return [...a, ...b];
-  return a.flatMap((left) =>
-    b.map((right) => ({
-      leaves: [...left.leaves, ...right.leaves],
-      aliases: [...new Set([...left.aliases, ...right.aliases])],
-      member: left.member ?? right.member,
-      isUncertain: left.isUncertain || right.isUncertain,
-    })),
-  );
-}
 
 export function typeNodeOf(declaration: Node | undefined): Node | undefined {
   return (declaration as ts.PropertySignature | undefined)?.type;
@@ -391,53 +363,4 @@ function membersByName(holder: Node): Map<string | undefined, Node[]> {
     members.set(nameOf(member), [...(members.get(nameOf(member)) ?? []), member]);
   }
   return members;
-}
-
-function bind(node: Node, scope: Scope): Written {
-  return { node, scope };
-}
-
-function leaf(only: Leaf): Reading[] {
-  return [readingOf([only], [], undefined, false)];
-}
-
-function simple({ node, scope }: Written, kind: SimpleKind): Reading[] {
-  return leaf({ node, scope, kind });
-}
-
-function literalAt({ node, scope }: Written, value: Literal): Reading[] {
-  return leaf({ node, scope, kind: "literal", value });
-}
-
-/** One is made for each type that is written, and spreading would take several times as long. */
-function readingOf(
-  leaves: readonly Leaf[],
-  aliases: readonly Node[],
-  member: Written | undefined,
-  isUncertain: boolean,
-): Reading {
-  return { leaves, aliases, member, isUncertain };
-}
-
-export function uncertain({ leaves, aliases, member }: Reading): Reading {
-  return readingOf(leaves, aliases, member, true);
-}
-
-function through(alias: Node, readings: readonly Reading[]): Reading[] {
-  return readings.map((reading) =>
-    readingOf(reading.leaves, [...reading.aliases, alias], reading.member, reading.isUncertain),
-  );
-}
-
-export function leavesOf(readings: readonly Reading[]): Leaf[] {
-  const leaves: Leaf[] = [];
-  for (const reading of readings) leaves.push(...reading.leaves);
-  return leaves;
-}
-
-function literalsOf(readings: readonly Reading[]): string[] | undefined {
-  const values = leavesOf(readings).map((each) =>
-    each.kind === "literal" ? String(each.value) : undefined,
-  );
-  return values.includes(undefined) ? undefined : (values as string[]);
 }
