@@ -110,11 +110,9 @@ const BUNDLERS = {
   },
   async webpack() {
     const cache = { type: "filesystem", cacheDirectory: path.resolve(".cache") };
-    runWebpackLike(
-      (await import("webpack")).default,
-      { loader: "ts-loader", options: { compilerOptions: { sourceMap: true } } },
-      { cache },
-    );
+    // While it checks types, ts-loader cannot watch behind any other loader.
+    const options = { transpileOnly: Boolean(watch), compilerOptions: { sourceMap: true } };
+    runWebpackLike((await import("webpack")).default, { loader: "ts-loader", options }, { cache });
   },
   async rspack() {
     const loader = {

@@ -25,13 +25,15 @@ const { issues } = restEndpointMethods(octokit).rest;
 // Octokit takes these among any method's parameters, the last two through an index signature.
 // Exposed, they would let a model send the token elsewhere, or call another endpoint with it.
 const TRANSPORT = ["baseUrl", "headers", "request", "mediaType", "url", "method"] as const;
+// It also declares these on every method, though only GraphQL uses them.
+const OMITTED = [...TRANSPORT, "operationName", "query"] as const;
 
 /**
  * List a repository's issues.
  * @readOnly
  */
 const listIssues = tool({
-  omit: TRANSPORT,
+  omit: OMITTED,
   execute: async (input: Issues["listForRepo"]["parameters"]): Promise<{ issues: Issue[] }> => ({
     issues: (await issues.listForRepo(input)).data,
   }),
@@ -39,7 +41,7 @@ const listIssues = tool({
 
 /** Open an issue. */
 const createIssue = tool({
-  omit: TRANSPORT,
+  omit: OMITTED,
   execute: async (input: Issues["create"]["parameters"]): Promise<Issue> =>
     (await issues.create(input)).data,
 });

@@ -17,6 +17,11 @@ export interface BundlerOptions {
   tsconfig?: string;
 }
 
+/** For each file with tools, the files that can bear on them. */
+type Dependencies = Map<string, Set<string>>;
+
+const SOURCES = { id: { include: /\.[cm]?[jt]sx?(?:\?|$)/, exclude: /[\\/]node_modules[\\/]/ } };
+
 interface DevServer {
   environments: Record<string, { moduleGraph: { onFileChange(file: string): void } }>;
 }
@@ -55,12 +60,20 @@ function report(
   throw Object.assign(toError(problems), { loc: locations[0], id: locations[0]?.file });
 }
 
+function dependOn(context: UnpluginBuildContext, files: Iterable<string>): void {
+  for (const file of files) context.addWatchFile(path.normalize(file));
+  // No list of files covers a new ambient declaration, or a new toolshape.
+  const native = context.getNativeBuildContext?.();
+  if (native?.framework === "webpack" || native?.framework === "rspack")
+    native.loaderContext?.cacheable(false);
+}
+
 function createPlugin(
   options: BundlerOptions | undefined,
   { framework }: { framework: string },
+  dependencies: Dependencies = new Map(),
 ): UnpluginOptions {
   const workspace = new Workspace({ tsconfig: options?.tsconfig });
-  const dependencies = new Map<string, Set<string>>();
   const servers = new Set<DevServer>();
   let mayBeStale = false;
 
@@ -96,17 +109,13 @@ function createPlugin(
       }
     },
     transform: {
-      filter: { id: { include: /\.[cm]?[jt]sx?(?:\?|$)/, exclude: /[\\/]node_modules[\\/]/ } },
+      filter: SOURCES,
       handler(code, id) {
         const plan = planOf(id, code);
         if (!plan?.inferences.length) return undefined;
         const files = plan.project.dependenciesOf(plan.fileName);
         dependencies.set(plan.fileName, new Set(files));
-        for (const file of files) this.addWatchFile(path.normalize(file));
-        // No list of files covers a new ambient declaration, or a new toolshape.
-        const native = this.getNativeBuildContext?.();
-        if (native?.framework === "webpack" || native?.framework === "rspack")
-          native.loaderContext?.cacheable(false);
+        dependOn(this, files);
 
         if (plan.problems.length > 0) report(this, framework, plan);
         const spliced = splice(code, plan.edits);
@@ -135,4 +144,26 @@ function createPlugin(
   };
 }
 
+/** A later loader may clear a module's dependencies and make it cacheable again, as ts-loader does. */
+function createLastLoader(dependencies: Dependencies): UnpluginOptions {
+  return {
+    name: "toolshape-dependencies",
+    enforce: "post",
+    transform: {
+      filter: SOURCES,
+      handler(_code, id) {
+        const fileName = fileOf(id);
+        const files = fileName && dependencies.get(normalize(fileName));
+        if (files) dependOn(this, files);
+      },
+    },
+  };
+}
+
 export const plugin = createUnplugin<BundlerOptions | undefined, false>(createPlugin);
+
+/** For webpack and Rspack. */
+export const loaderPlugin = createUnplugin<BundlerOptions | undefined, true>((options, meta) => {
+  const dependencies: Dependencies = new Map();
+  return [createPlugin(options, meta, dependencies), createLastLoader(dependencies)];
+});

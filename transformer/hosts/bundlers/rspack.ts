@@ -1,6 +1,6 @@
 import type { RspackPluginInstance } from "unplugin";
-import { plugin, type BundlerOptions } from "./plugin.js";
+import { loaderPlugin, type BundlerOptions } from "./plugin.js";
 
-const toolshape: (options?: BundlerOptions) => RspackPluginInstance = plugin.rspack;
+const toolshape: (options?: BundlerOptions) => RspackPluginInstance = loaderPlugin.rspack;
 
 export = toolshape;

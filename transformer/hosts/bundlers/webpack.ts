@@ -1,6 +1,6 @@
 import type { WebpackPluginInstance } from "unplugin";
-import { plugin, type BundlerOptions } from "./plugin.js";
+import { loaderPlugin, type BundlerOptions } from "./plugin.js";
 
-const toolshape: (options?: BundlerOptions) => WebpackPluginInstance = plugin.webpack;
+const toolshape: (options?: BundlerOptions) => WebpackPluginInstance = loaderPlugin.webpack;
 
 export = toolshape;
