@@ -62,6 +62,7 @@ class NativeProperty extends NativeSymbol implements Property {
   constructor(
     symbol: Api.Symbol,
     readonly type: () => Type,
+    readonly origin: () => string | undefined,
   ) {
     super(symbol);
   }
@@ -113,7 +114,12 @@ function createQueries({ sync, ast }: NativeModules, api: Api.API, checker: Api.
   const propertiesOf = query(function* (type: Type): Request<readonly NativeProperty[]> {
     const symbols = yield* propertySymbols.ask(type);
     return symbols.map(
-      (symbol, index) => new NativeProperty(symbol, () => propertyTypes(type)[index] as Type),
+      (symbol, index) =>
+        new NativeProperty(
+          symbol,
+          () => propertyTypes(type)[index] as Type,
+          () => checker.getRootSymbols(symbol)[0]?.name,
+        ),
     );
   });
   const symbolOf = query(function* (type: Type): Request<Declared | undefined> {

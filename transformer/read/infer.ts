@@ -100,7 +100,7 @@ function readInput(
 ): Shape | undefined {
   const { reader } = report;
   const { compiler, options } = reader.context;
-  const position = inputPosition(reader, signature, signature.declaration === argument.handlerNode);
+  const position = inputPosition(reader, signature, argument.handlerNode);
   if (!position) return emptyObject();
   const parameter = signature.firstParameter?.declaration;
   const kinds =
@@ -157,7 +157,9 @@ function inferTool(reader: Reader, call: Call): Inference {
   }
   if (reader.context.options.inferOutput && !inference.given.output) {
     const position =
-      "code" in signature ? report.add("handler", signature) : outputPosition(reader, signature);
+      "code" in signature
+        ? report.add("handler", signature)
+        : outputPosition(reader, signature, argument.handlerNode);
     const declaration = "code" in signature ? undefined : signature.declaration;
     inference.output = position && report.read("output", position, declaration, withoutNotes);
   }

@@ -2,7 +2,7 @@ import type { List, Type } from "../compiler/compiler.js";
 import { faults } from "../model/problems.js";
 import { unsupported, type Shape, type TupleShape } from "../model/shape.js";
 import type { Reader } from "./reader.js";
-import { uncertain, type Leaf } from "./readings.js";
+import { uncertain, type Leaf } from "./written/readings.js";
 
 export function readList(
   reader: Reader,

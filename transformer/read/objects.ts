@@ -16,8 +16,9 @@ import { keyPattern, withinIndexes } from "./index-keys.js";
 import { inDeclaredOrder } from "./property-order.js";
 import type { Reader } from "./reader.js";
 import { aliasesOfWhole } from "./values.js";
-import { intersect, NO_SCOPE, uncertain, type Leaf, type Reading, type Scope } from "./readings.js";
-import { typeNodeOf } from "./written.js";
+import { WrittenObject } from "./written/object.js";
+import { NO_SCOPE, type Leaf } from "./written/readings.js";
+import { typeNodeOf } from "./written/syntax.js";
 
 export interface ObjectSource {
   type: Type;
@@ -30,13 +31,14 @@ export interface ObjectSource {
 const NEVER: Shape = { kind: "never" };
 
 export class ObjectReader {
-  #scopes: Map<Node, Scope[]> | undefined;
-  #lenders: Leaf[] | undefined;
+  readonly #written: WrittenObject;
 
   constructor(
     readonly reader: Reader,
     readonly source: ObjectSource,
-  ) {}
+  ) {
+    this.#written = new WrittenObject(reader, source.leaves);
+  }
 
   readInto(shape: ObjectShape): void {
     const { reader, source } = this;
@@ -76,7 +78,7 @@ export class ObjectReader {
     field.isHidden = comments.some((each) => this.#hides(each, field));
     if (field.isHidden) return field;
 
-    const value = this.#keyword(property) ?? this.#value(property, field);
+    const value = this.#keyword(property, field) ?? this.#value(property, field);
     field.shape = value === NEVER ? value : this.#withComments(value, comments, declarations);
     return field;
   }
@@ -87,14 +89,15 @@ export class ObjectReader {
   }
 
   /** Most properties are a plain `string` or `number`, both as written and to the checker. */
-  #keyword(property: Property): Shape | undefined {
+  #keyword(property: Property, { inLibrary = false }: Field): Shape | undefined {
     const { SyntaxKind, TypeFlags } = this.reader.context.compiler;
     const { declarations, hasSymbolKey, name } = property;
     if (
       declarations.length !== 1 ||
       hasSymbolKey ||
       name === "__proto__" ||
-      this.source.view.parts.length > 1
+      this.source.view.parts.length > 1 ||
+      this.#written.isReshaped(property, inLibrary)
     )
       return undefined;
     const kind = typeNodeOf(declarations[0])?.kind;
@@ -108,19 +111,16 @@ export class ObjectReader {
   /** It may also find that an alias hides the field, or that the field can only be absent. */
   #value(property: Property, field: Field): Shape {
     const { reader, source } = this;
-    const { name, declarations } = property;
+    const { name } = property;
     const { isOptional, inLibrary = false } = field;
     if (property.hasSymbolKey) return unsupported(faults.noJsonForm("keyed by a symbol"));
     if (name === "__proto__") return unsupported(faults.protoKey());
 
-    const readings =
-      declarations.length > 0
-        ? declarations.map((each) => this.#writtenAt(each)).reduce(intersect)
-        : reader.syntax.unnamedValuesOf(source.leaves, name);
+    const own = reader.membersOf(property.type());
+    const readings = this.#written.property(property, own, inLibrary);
     field.isHidden = aliasesOfWhole(readings).some((alias) => this.#hides(alias, field));
     if (field.isHidden) return NEVER;
 
-    const own = reader.membersOf(property.type());
     const members =
       source.view.parts.length > 1 ? withinIndexes(reader, source.view.parts, name, own) : own;
     const hasUndefined = this.#hasUndefined(members);
@@ -141,7 +141,7 @@ export class ObjectReader {
     if (key.flags & reader.context.compiler.TypeFlags.ESSymbolLike) return;
     const members = reader.membersOf(value);
     const own = declaration ? [declaration] : [];
-    const readings = declaration ? this.#writtenAt(declaration) : this.#unnamedValues();
+    const readings = this.#written.index(declaration);
     const inLibrary = declaration ? reader.context.isTolerated(declaration) : source.inLibrary;
     shape.inLibrary ||= inLibrary;
 
@@ -167,10 +167,7 @@ export class ObjectReader {
     const { context, syntax, tagger } = this.reader;
     if (tagger.docOf(declaration)) return void comments.push(declaration);
     if (!(declaration.parent as ts.InterfaceDeclaration).heritageClauses) return;
-    for (const { node } of syntax.basesOf({
-      declarations: [declaration.parent],
-      scope: NO_SCOPE,
-    })) {
+    for (const { node } of syntax.members.basesOf([declaration.parent], NO_SCOPE)) {
       const inherited =
         context.compiler.propertyOf(context.compiler.typeAt(node), name)?.declarations ?? [];
       for (const each of inherited)
@@ -187,39 +184,5 @@ export class ObjectReader {
       shape = tagger.withRules(shape, comment, isShared, isShared);
     }
     return tagger.withNotes(shape, [...comments].reverse());
-  }
-
-  #writtenAt(declaration: Node): Reading[] {
-    const { syntax } = this.reader;
-    const node = typeNodeOf(declaration);
-    if (!node) return [];
-    const scopes = this.#scopesOf(declaration.parent);
-    if (scopes.length === 1) return syntax.readingsOf({ node, scope: scopes[0] as Scope });
-    return scopes.flatMap((scope) => syntax.readingsOf({ node, scope })).map(uncertain);
-  }
-
-  /** The type arguments with which an interface or a literal takes part in this type. */
-  #scopesOf(holder: Node): Scope[] {
-    const { leaves } = this.source;
-    if (leaves.length === 1 && leaves[0]?.node === holder) return [leaves[0].scope];
-    const known = (this.#scopes ??= new Map<Node, Scope[]>()).get(holder);
-    if (known) return known;
-    const holds = (leaf: Leaf): boolean =>
-      leaf.kind === "object" && leaf.declarations.includes(holder);
-    const holders = (leaves.some(holds) ? leaves : this.#allLenders()).filter(holds);
-    const scopes =
-      holders.length > 0 ? [...new Set(holders.map(({ scope }) => scope))] : [NO_SCOPE];
-    this.#scopes.set(holder, scopes);
-    return scopes;
-  }
-
-  #unnamedValues(): Reading[] {
-    const { syntax } = this.reader;
-    const own = syntax.unnamedValuesOf(this.source.leaves);
-    return own.length > 0 ? own : syntax.unnamedValuesOf(this.#allLenders());
-  }
-
-  #allLenders(): Leaf[] {
-    return (this.#lenders ??= this.reader.syntax.lendersOf(this.source.leaves));
   }
 }

@@ -4,10 +4,10 @@ import type { Type } from "../compiler/compiler.js";
 import { faults } from "../model/problems.js";
 import { emptyObject, PRIMITIVES, unsupported, type Literal, type Shape } from "../model/shape.js";
 import type { View } from "./classify.js";
-import { fits } from "./match.js";
+import { fits } from "./written/match.js";
 import type { Reader } from "./reader.js";
 import type { Position } from "./values.js";
-import type { Leaf } from "./readings.js";
+import type { Leaf } from "./written/readings.js";
 
 function anyObjectOrArray(): Shape[] {
   return [

@@ -26,7 +26,7 @@ export function inDeclaredOrder(
   const sides = view.parts.map(
     (part) => new Set(compiler.propertiesOf(part).map(({ name }) => name)),
   );
-  const writtenKeys = leaves.flatMap((leaf) => syntax.keysOf(leaf) ?? []);
+  const writtenKeys = leaves.flatMap((leaf) => syntax.members.keysOf(leaf) ?? []);
   const ranked = properties.map((property) => {
     const {
       name,

@@ -9,8 +9,8 @@ import { readList } from "./lists.js";
 import { ObjectReader } from "./objects.js";
 import { Tagger } from "./tagging.js";
 import { readValue, type Position } from "./values.js";
-import { NO_SCOPE, type Leaf } from "./readings.js";
-import { Syntax } from "./written.js";
+import { NO_SCOPE, type Leaf } from "./written/readings.js";
+import { Syntax } from "./written/syntax.js";
 
 type Step = Pick<Field, "name" | "site"> | undefined;
 
@@ -31,8 +31,8 @@ export class Reader {
   #count = 0;
 
   constructor(readonly context: Context) {
-    this.syntax = new Syntax(context);
     this.tagger = new Tagger(context);
+    this.syntax = new Syntax(context, this.tagger);
     this.classify = createClassifier(context);
   }
 
@@ -102,7 +102,7 @@ export class Reader {
       { declarations: compiler.symbolOf(type)?.declarations ?? [] },
       written,
     );
-    return this.syntax.lendersOf(own).filter((leaf) => leaf.kind === "list");
+    return this.syntax.members.lendersOf(own).filter((leaf) => leaf.kind === "list");
   }
 
   /** The same wherever a plain interface is used, so that it is read once. */

@@ -5,10 +5,10 @@ import { areDistinct, gatherLiterals, isOpen, UNRANKED } from "../model/members.
 import { faults } from "../model/problems.js";
 import { unsupported, type Choice, type Shape } from "../model/shape.js";
 import { nameOf } from "./context.js";
-import { matchReadings } from "./match.js";
+import { matchReadings } from "./written/match.js";
 import { readEnum, readSole, shapesOf } from "./plain.js";
 import type { Reader } from "./reader.js";
-import { leavesOf, type Reading } from "./readings.js";
+import { leavesOf, type Reading } from "./written/readings.js";
 
 export interface Position {
   /** The members of its type. `undefined` among them is passed over. */

@@ -1,8 +1,8 @@
 // Pairs each member of a type with the readings that it came from.
 
-import type { Type } from "../compiler/compiler.js";
-import { membersOf, type View } from "./classify.js";
-import type { Context } from "./context.js";
+import type { Type } from "../../compiler/compiler.js";
+import { membersOf, type View } from "../classify.js";
+import type { Context } from "../context.js";
 import type { Leaf, Reading } from "./readings.js";
 
 /** Whether a leaf could be one side of an intersection that makes this type. */
@@ -18,7 +18,7 @@ function allows(leaf: Leaf, view: View): boolean {
     case "list":
       return leaf.kind === "list";
     default:
-      return leaf.kind === "other";
+      return leaf.kind === "other" || leaf.kind === "function";
   }
 }
 

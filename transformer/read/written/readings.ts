@@ -1,7 +1,7 @@
-// A type as it was written: what `written.ts` finds, and `match.ts` pairs with the checker's types.
+// A type as it was written: what `syntax.ts` finds, and `match.ts` pairs with the checker's types.
 
-import type { Node } from "../compiler/compiler.js";
-import type { Literal } from "../model/shape.js";
+import type { Node } from "../../compiler/compiler.js";
+import type { Literal } from "../../model/shape.js";
 
 /** What each type parameter in force stands for. */
 export type Scope = ReadonlyMap<Node, Written>;
@@ -9,6 +9,14 @@ export type Scope = ReadonlyMap<Node, Written>;
 export interface Written {
   node: Node;
   scope: Scope;
+  /** In place of the node's own, for a type that was worked out and not written anywhere. */
+  readings?: Reading[];
+}
+
+export interface Key {
+  name: string;
+  /** Its name before a mapped type's `as` clause changed it. */
+  origin?: string | undefined;
 }
 
 /** "nothing" is null, undefined or never; "other" is known but of no interest; "opaque" is unknown. */
@@ -17,7 +25,8 @@ type SimpleKind = "string" | "number" | "boolean" | "template" | "nothing" | "ot
 export type Leaf = Written &
   (
     | { kind: SimpleKind }
-    | { kind: "literal"; value: Literal }
+    | { kind: "function" }
+    | { kind: "literal"; value: Literal; origin?: Key["origin"] }
     | { kind: "list"; elements: Written[] }
     | { kind: "object"; declarations: readonly Node[] }
   );
@@ -52,6 +61,10 @@ export function intersect(a: readonly Reading[], b: readonly Reading[]): Reading
 
 export function bind(node: Node, scope: Scope): Written {
   return { node, scope };
+}
+
+export function settled(node: Node, readings: Reading[]): Written {
+  return { node, scope: NO_SCOPE, readings };
 }
 
 export function leaf(only: Leaf): Reading[] {
