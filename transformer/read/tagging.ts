@@ -1,5 +1,6 @@
 // Applies declarations' comments to a shape. A fault stays in the shape, to be reported per tool.
 
+import type ts from "typescript";
 import type { Node } from "../compiler/compiler.js";
 import { applyNotes } from "../model/notes.js";
 import { withCause, type Fault } from "../model/problems.js";
@@ -41,7 +42,13 @@ export class Tagger {
   withNotes(shape: Shape, declarations: readonly Node[]): Shape {
     return declarations.reduce((noted, declaration) => {
       const doc = this.docOf(declaration);
-      return doc ? applyNotes(noted, doc) : noted;
+      return doc && !this.#isHelper(declaration) ? applyNotes(noted, doc) : noted;
     }, shape);
+  }
+
+  /** The prose on an alias like `DeepPartial<T>` is about what it does, and not about a value. */
+  #isHelper(declaration: Node): boolean {
+    const { typeParameters, type } = declaration as ts.TypeAliasDeclaration;
+    return Boolean(typeParameters) && type?.kind !== this.context.compiler.SyntaxKind.TypeLiteral;
   }
 }

@@ -1,4 +1,4 @@
-// Follows the types that compute: `keyof`, `T[K]` and conditional types.
+// Follows the types that compute: `keyof`, `T[K]`, and mapped and conditional types.
 
 import type ts from "typescript";
 import type { Node } from "../../compiler/compiler.js";
@@ -6,11 +6,13 @@ import { cannotMatch, inferInto } from "./inference.js";
 import {
   bind,
   intersect,
+  isPrimitive,
   leaf,
   leavesOf,
   literalAt,
   simple,
   uncertain,
+  withKey,
   type Key,
   type Reading,
   type Scope,
@@ -31,6 +33,28 @@ export class Computed {
     const names = syntax.members.namesOf(leavesOf(syntax.typeOf(written.node, written.scope)));
     // The opaque leaf says that there may be others.
     return [...names.flatMap((name) => literalAt(written, name)), ...simple(written, "opaque")];
+  }
+
+  /** Over `keyof T`, a mapped type leaves a primitive as it is, and makes a list of a list. */
+  mapped({ node, scope }: Written): Reading[] {
+    const { syntax } = this;
+    const { typeParameter, nameType, type } = node as ts.MappedTypeNode;
+    const object = leaf({ node, scope, kind: "object", declarations: [node] });
+    const keys = typeParameter.constraint as ts.TypeOperatorNode | undefined;
+    if (scope.size === 0 || nameType || !type || keys?.operator !== this.#kinds.KeyOfKeyword)
+      return object;
+    const sources = syntax.typeOf(keys, scope);
+    const others = sources.flatMap((reading): Reading[] => {
+      const [only, ...brands] = reading.leaves;
+      if (!only || brands.length > 0) return [];
+      if (only.kind !== "list") return isPrimitive(only) ? [reading] : [];
+      const elements = only.elements.map((_, index) =>
+        bind(type, withKey(scope, typeParameter, { name: String(index) })),
+      );
+      return [{ ...reading, leaves: [{ node, scope, kind: "list", elements }] }];
+    });
+    const isAll = others.length > 0 && others.length === sources.length;
+    return isAll ? others : [...object, ...others];
   }
 
   conditional(written: Written): Reading[] {

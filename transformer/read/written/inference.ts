@@ -2,6 +2,7 @@
 
 import type { Node } from "../../compiler/compiler.js";
 import {
+  isPrimitive,
   leavesOf,
   NO_SCOPE,
   settled,
@@ -20,12 +21,8 @@ export type Pair = [pattern: (scope: Scope) => Reading[], source: Reading[]];
 
 /** True of `T extends Promise<infer U>` and the like, where `T` is a primitive. */
 export function cannotMatch(pattern: readonly Reading[], source: readonly Reading[]): boolean {
-  const areAll = (readings: readonly Reading[], kinds: Leaf["kind"][]): boolean =>
-    leavesOf(readings).every(({ kind }) => kinds.includes(kind));
-  return (
-    areAll(pattern, ["object", "list", "function"]) &&
-    areAll(source, ["string", "number", "boolean", "literal", "template", "nothing"])
-  );
+  const isContainer = ({ kind }: Leaf): boolean => ["object", "list", "function"].includes(kind);
+  return leavesOf(pattern).every(isContainer) && leavesOf(source).every(isPrimitive);
 }
 
 /** The scope, with each of these type parameters bound to what stands in its place. */

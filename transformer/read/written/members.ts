@@ -7,10 +7,8 @@ import {
   leavesOf,
   literalsOf,
   MAX_READINGS,
-  settled,
   through,
-  leaf,
-  NO_SCOPE,
+  withKey,
   type Key,
   type Leaf,
   type Reading,
@@ -130,12 +128,12 @@ export class Members {
   }
 
   #mappedValues(mapped: Leaf, key: Key | undefined): Reading[] {
-    const { typeParameter: node, nameType } = mapped.node as ts.MappedTypeNode;
-    if (key && !this.#mayMap(mapped, key)) return [];
-    const value = nameType ? (key?.origin ?? key?.name) : key?.name;
-    if (value === undefined) return this.syntax.typeOf(mapped.node, mapped.scope);
-    const literal = leaf({ node, scope: NO_SCOPE, kind: "literal", value, origin: key?.origin });
-    return this.syntax.typeOf(mapped.node, new Map(mapped.scope).set(node, settled(node, literal)));
+    const { node, scope } = mapped;
+    const { typeParameter, nameType } = node as ts.MappedTypeNode;
+    if (!key) return this.syntax.typeOf(node, scope);
+    if (!this.#mayMap(mapped, key)) return [];
+    const source = nameType ? { ...key, name: key.origin ?? key.name } : key;
+    return this.syntax.typeOf(node, withKey(scope, typeParameter, source));
   }
 
   #constraintOf({ node, scope }: Leaf): Reading[] {

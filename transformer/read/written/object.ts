@@ -50,21 +50,19 @@ export class WrittenObject {
   }
 
   #throughMappings(property: Property): Reading[] {
-    const { syntax, tagger } = this.reader;
+    const { syntax } = this.reader;
     const { name, declarations } = property;
     const isRenamed = ({ node }: Leaf): boolean => Boolean((node as ts.MappedTypeNode).nameType);
     const origin = this.#allLenders().some(isRenamed) ? property.origin() : undefined;
-    // The property's own comment is read apart, and a generic helper's is not about this value.
-    const applies = (alias: Node): boolean =>
-      !declarations.includes(alias) &&
-      (!(alias as ts.TypeAliasDeclaration).typeParameters ||
-        declarations.length === 0 ||
-        tagger.constrains(alias));
     const sides = syntax.members.sidesAt(this.leaves, { name, origin });
     // Of several sides that rename the same key, any may be the one that gave this name.
     const isGuess = sides.length > 1 && (origin ?? name) !== name;
     const readings = isGuess ? sides.flat().map(uncertain) : sides.reduce(intersect, []);
-    return readings.map((reading) => ({ ...reading, aliases: reading.aliases.filter(applies) }));
+    // The property's own comment is read apart.
+    return readings.map((reading) => ({
+      ...reading,
+      aliases: reading.aliases.filter((alias) => !declarations.includes(alias)),
+    }));
   }
 
   #at(declaration: Node): Reading[] {

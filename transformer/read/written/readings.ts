@@ -67,6 +67,16 @@ export function settled(node: Node, readings: Reading[]): Written {
   return { node, scope: NO_SCOPE, readings };
 }
 
+/** The scope, with a mapped type's key parameter standing for one key. */
+export function withKey(scope: Scope, node: Node, { name: value, origin }: Key): Scope {
+  const literal = leaf({ node, scope: NO_SCOPE, kind: "literal", value, origin });
+  return new Map(scope).set(node, settled(node, literal));
+}
+
+export function isPrimitive({ kind }: Leaf): boolean {
+  return ["string", "number", "boolean", "literal", "template", "nothing"].includes(kind);
+}
+
 export function leaf(only: Leaf): Reading[] {
   return [readingOf([only], [], undefined, false)];
 }

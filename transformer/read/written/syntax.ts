@@ -150,8 +150,9 @@ export class Syntax {
         return simple(written, "template");
       case kinds.LiteralType:
         return this.#literal(written);
-      case kinds.TypeLiteral:
       case kinds.MappedType:
+        return this.#computed.mapped(written);
+      case kinds.TypeLiteral:
         return leaf({ node, scope, kind: "object", declarations: [node] });
       case kinds.ArrayType:
         return leaf({

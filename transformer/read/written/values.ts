@@ -112,6 +112,11 @@ export class Values {
       }
       case kinds.ObjectLiteralExpression:
         return leaf({ node, scope, kind: "object", declarations: [node] });
+      case kinds.ThisKeyword: {
+        let holder = node.parent;
+        while (holder.parent && holder.kind !== kinds.ClassDeclaration) holder = holder.parent;
+        return leaf({ node: holder, scope, kind: "object", declarations: [holder] });
+      }
       case kinds.Identifier:
         return this.#named(node, scope);
       case kinds.PropertyAccessExpression:
