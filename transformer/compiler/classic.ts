@@ -42,7 +42,7 @@ export function createClassicCompiler(host: typeof ts, program: ts.Program): Com
     declarations: symbol.declarations ?? [],
     hasSymbolKey: (symbol.escapedName as string).startsWith("__@"),
     type: () => checker.getTypeOfSymbol(symbol),
-    origin: () => checker.getRootSymbols(symbol)[0]?.name,
+    origin: () => checker.getRootSymbols(symbol).map(toProperty)[0],
   });
 
   function toSignature(signature: ts.Signature): Signature {

@@ -20,8 +20,8 @@ export interface Declared {
 export interface Property extends Declared {
   readonly hasSymbolKey: boolean;
   type(): Type;
-  /** The name of the property that mapped types made this one from, which they may have changed. */
-  origin(): string | undefined;
+  /** The property that mapped types made this one from, which they may have renamed. */
+  origin(): Declared | undefined;
 }
 
 export interface IndexSignature {

@@ -62,7 +62,7 @@ class NativeProperty extends NativeSymbol implements Property {
   constructor(
     symbol: Api.Symbol,
     readonly type: () => Type,
-    readonly origin: () => string | undefined,
+    readonly origin: () => Declared | undefined,
   ) {
     super(symbol);
   }
@@ -118,7 +118,7 @@ function createQueries({ sync, ast }: NativeModules, api: Api.API, checker: Api.
         new NativeProperty(
           symbol,
           () => propertyTypes(type)[index] as Type,
-          () => checker.getRootSymbols(symbol)[0]?.name,
+          () => checker.getRootSymbols(symbol).map((root) => new NativeSymbol(root))[0],
         ),
     );
   });

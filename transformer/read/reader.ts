@@ -19,6 +19,11 @@ type Step = Pick<Field, "name" | "site"> | undefined;
 const MAX_WALK_DEPTH = 3 * MAX_DEPTH;
 const MAX_CONTAINERS = 100_000;
 
+// Every branch of a conditional type is followed, so a recursive helper offers ever more ways in
+// which one type may have been written. Past these, its properties' own declarations are read.
+const MAX_CANDIDATES = 8;
+const MAX_INNER_VARIANTS = 8;
+
 class Endless extends Error {}
 
 /** Reads types into drafts. Each object and list is read once per program, for all its tools. */
@@ -27,6 +32,8 @@ export class Reader {
   readonly tagger: Tagger;
   readonly classify: (type: Type) => View;
   readonly #containers = new Map<Type, Map<string, Shape>>();
+  /** For each object that is being read, the variants of it that were begun inside it. */
+  readonly #innerVariants = new Map<Type, number>();
   #trail: Step[] = [];
   #count = 0;
 
@@ -49,6 +56,7 @@ export class Reader {
       if (!(error instanceof Endless)) throw error;
       // Some of them are half read.
       this.#containers.clear();
+      this.#innerVariants.clear();
       const steps = this.#trail.slice(0, MAX_DEPTH);
       const site = steps.findLast((step) => step?.site)?.site;
       return {
@@ -75,10 +83,13 @@ export class Reader {
     const leaves =
       view.kind === "list" ? this.#listLeaves(type, written) : this.#objectLeaves(view, written);
     const isPlain = view.kind === "object" && leaves.every(({ scope }) => scope.size === 0);
-    const key = `${Number(inLibrary)} ${isPlain ? "" : leaves.map((leaf) => this.syntax.keyOf(leaf)).join()}`;
+    const key = `${Number(inLibrary)} ${isPlain ? "" : leaves.map((leaf) => this.syntax.keys.ofLeaf(leaf)).join()}`;
     const variants = this.#containers.get(type) ?? new Map<string, Shape>();
     const known = variants.get(key);
     if (known) return known;
+    const inner = this.#innerVariants.get(type);
+    if (view.kind === "object" && !isPlain && inner !== undefined && inner >= MAX_INNER_VARIANTS)
+      return this.container(type, view, [], inLibrary);
     if (++this.#count > MAX_CONTAINERS) throw new Endless();
 
     // Filled in afterwards, so that a cycle can point at it. Until then only its kind is known.
@@ -88,8 +99,11 @@ export class Reader {
         : ({ kind: view.list.flags ? "tuple" : "array" } as Shape);
     this.#containers.set(type, variants.set(key, shape));
     if (view.kind === "list") Object.assign(shape, readList(this, view.list, leaves, inLibrary));
-    else if (shape.kind === "object")
+    else if (shape.kind === "object") {
+      this.#innerVariants.set(type, (inner ?? -1) + 1);
       new ObjectReader(this, { type, view, leaves, inLibrary }).readInto(shape);
+      if (inner === undefined) this.#innerVariants.delete(type);
+    }
     return shape;
   }
 
@@ -121,7 +135,10 @@ export class Reader {
       const generic = written.filter(
         (leaf) => leaf.kind === "object" && leaf.scope.size > 0 && leaf.declarations.includes(node),
       );
-      return generic.length > 0 ? generic : [plain(node)];
+      const distinct = new Map(generic.map((leaf) => [this.syntax.keys.ofLeaf(leaf), leaf]));
+      const isMapped = node.kind === this.context.compiler.SyntaxKind.MappedType;
+      const isTooMany = isMapped && distinct.size > MAX_CANDIDATES + declarations.length;
+      return distinct.size === 0 || isTooMany ? [plain(node)] : [...distinct.values()];
     });
   }
 }

@@ -3,7 +3,7 @@
 import type { Node, Type } from "../compiler/compiler.js";
 import { areDistinct, gatherLiterals, isOpen, UNRANKED } from "../model/members.js";
 import { faults } from "../model/problems.js";
-import { unsupported, type Choice, type Shape } from "../model/shape.js";
+import type { Choice, Shape } from "../model/shape.js";
 import { nameOf } from "./context.js";
 import { matchReadings } from "./written/match.js";
 import { readEnum, readSole, shapesOf } from "./plain.js";
@@ -57,7 +57,15 @@ function readMember(reader: Reader, type: Type, position: Position): Member[] {
     const alias = tagged[0]?.aliases.find((each) => tagger.constrains(each)) as Node;
     if (!context.isTolerated(alias)) {
       const what = `a type in which the tags of ${nameOf(alias)} may or may not apply`;
-      return [{ shape: unsupported(faults.inexpressible(what)), rank: UNRANKED, inLibrary }];
+      // Flagged, since an unsupported part of a package's type would only be left out.
+      const fault = faults.inexpressible(what);
+      const shape: Shape = {
+        kind: "flagged",
+        inner: { kind: "unknown" },
+        fault,
+        isTolerated: false,
+      };
+      return [{ shape, rank: UNRANKED, inLibrary }];
     }
   }
 

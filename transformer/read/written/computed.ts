@@ -73,7 +73,7 @@ export class Computed {
       ...syntax.readingsOf(bind(node.falseType, scope)),
     ];
     this.#conditionals.delete(node);
-    return branches.map(uncertain);
+    return syntax.keys.distinct(branches.map(uncertain));
   }
 
   indexedAccess(written: Written): Reading[] {

@@ -85,6 +85,6 @@ export function inferInto(
 
   const bound = new Map(open);
   for (const [node, readings] of found)
-    if (readings.length > 0) bound.set(node, settled(node, readings));
+    if (readings.length > 0) bound.set(node, settled(node, syntax.keys.distinct(readings)));
   return bound;
 }

@@ -158,16 +158,18 @@ export class Members {
   }
 
   #reachable(leaves: readonly Leaf[], sourcesOf: (each: Leaf) => Written[]): Leaf[] {
-    const found = new Map<string, Leaf>();
+    const found = new Map<number, Leaf>();
     const add = (each: Leaf): void => {
-      const key = this.syntax.keyOf(each);
+      const key = this.syntax.keys.ofLeaf(each);
       if (!found.has(key)) found.set(key, each);
     };
     leaves.forEach(add);
-    for (const each of found.values()) {
-      if (each.kind !== "object" || found.size > MAX_READINGS) continue;
-      for (const source of sourcesOf(each)) leavesOf(this.syntax.readingsOf(source)).forEach(add);
-    }
+    this.syntax.together(() => {
+      for (const each of found.values()) {
+        if (each.kind !== "object" || found.size > MAX_READINGS) continue;
+        for (const source of sourcesOf(each)) leavesOf(this.syntax.readingsOf(source)).forEach(add);
+      }
+    });
     return [...found.values()];
   }
 }

@@ -1,11 +1,21 @@
 // What was written for each member of one object type.
 
-import type ts from "typescript";
 import type { Node, Property, Type } from "../../compiler/compiler.js";
 import type { Reader } from "../reader.js";
 import { fits } from "./match.js";
-import { intersect, NO_SCOPE, uncertain, type Leaf, type Reading, type Scope } from "./readings.js";
+import {
+  intersect,
+  NO_SCOPE,
+  through,
+  uncertain,
+  type Leaf,
+  type Reading,
+  type Scope,
+} from "./readings.js";
 import { typeNodeOf } from "./syntax.js";
+
+/** For one property. A helper that takes longer is trying branches that do not apply. */
+const MAX_MAPPING_STEPS = 1000;
 
 export class WrittenObject {
   #scopes: Map<Node, Scope[]> | undefined;
@@ -31,7 +41,8 @@ export class WrittenObject {
     const declared = declarations.map((each) => this.#at(each)).reduce(intersect, []);
     if (!this.isReshaped(property, inLibrary)) return declared;
 
-    const mapped = this.#throughMappings(property);
+    const origin = declarations.length === 0 ? property.origin() : undefined;
+    const mapped = this.#throughMappings(property, origin?.name);
     const views = types.map(this.reader.classify).filter(({ kind }) => kind !== "undefined");
     const explains = (readings: Reading[]): boolean =>
       views.every((view) => view.kind === "null" || readings.some((each) => fits(each, view)));
@@ -39,7 +50,9 @@ export class WrittenObject {
       ({ isUncertain, leaves }) => !isUncertain && leaves.every(({ kind }) => kind !== "opaque"),
     );
     if (isCertain && explains(mapped)) return mapped;
-    return explains(declared) || mapped.length === 0 ? declared : mapped;
+    const renamed = origin?.declarations.flatMap((each) => through(each, this.#at(each))) ?? [];
+    const source = [...declared, ...renamed];
+    return explains(source) || mapped.length === 0 ? source : mapped;
   }
 
   index(declaration: Node | undefined): Reading[] {
@@ -49,12 +62,10 @@ export class WrittenObject {
     return own.length > 0 ? own : members.unnamedValuesOf(this.#allLenders());
   }
 
-  #throughMappings(property: Property): Reading[] {
+  #throughMappings({ name, declarations }: Property, origin: string | undefined): Reading[] {
     const { syntax } = this.reader;
-    const { name, declarations } = property;
-    const isRenamed = ({ node }: Leaf): boolean => Boolean((node as ts.MappedTypeNode).nameType);
-    const origin = this.#allLenders().some(isRenamed) ? property.origin() : undefined;
-    const sides = syntax.members.sidesAt(this.leaves, { name, origin });
+    const find = (): Reading[][] => syntax.members.sidesAt(this.leaves, { name, origin });
+    const sides = syntax.together(find, MAX_MAPPING_STEPS);
     // Of several sides that rename the same key, any may be the one that gave this name.
     const isGuess = sides.length > 1 && (origin ?? name) !== name;
     const readings = isGuess ? sides.flat().map(uncertain) : sides.reduce(intersect, []);

@@ -8,6 +8,7 @@ import { referencedName } from "../../compiler/syntax.js";
 import { nameOf, type Context } from "../context.js";
 import type { Tagger } from "../tagging.js";
 import { Computed } from "./computed.js";
+import { Keys } from "./keys.js";
 import { Members } from "./members.js";
 import {
   bind,
@@ -29,13 +30,13 @@ import { Values } from "./values.js";
 /** Types that compute can be arbitrarily long to follow; beyond this they count as opaque. */
 const MAX_STEPS = 20_000;
 const MAX_NESTING = 60;
-const KEY_DEPTH = 6;
 
 export function typeNodeOf(declaration: Node | undefined): Node | undefined {
   return (declaration as ts.PropertySignature | undefined)?.type;
 }
 
 export class Syntax {
+  readonly keys: Keys;
   readonly members: Members;
   readonly values: Values;
   readonly #kinds: typeof ts.SyntaxKind;
@@ -49,6 +50,7 @@ export class Syntax {
     readonly tagger: Tagger,
   ) {
     this.#kinds = context.compiler.SyntaxKind;
+    this.keys = new Keys(context);
     this.members = new Members(this);
     this.values = new Values(this);
     this.#computed = new Computed(this);
@@ -75,21 +77,17 @@ export class Syntax {
     return readings.length > MAX_STEPS ? simple(written, "opaque") : readings;
   }
 
+  /** Has everything that `work` follows count against one limit. */
+  together<T>(work: () => T, steps = MAX_STEPS): T {
+    if (this.#nesting++ === 0) this.#steps = MAX_STEPS - steps;
+    const result = work();
+    this.#nesting--;
+    return result;
+  }
+
   typeOf(declaration: Node, scope: Scope): Reading[] {
     const node = typeNodeOf(declaration);
     return node ? this.readingsOf({ node, scope }) : [];
-  }
-
-  /** Equal for two uses of a generic type that were written alike. */
-  keyOf({ node, scope, readings }: Written, depth = KEY_DEPTH): string {
-    const { context } = this;
-    if (depth === 0) return `${context.idOf(node)}<>`;
-    const parts = readings?.map(({ aliases, leaves }) => [
-      ...aliases.map((alias) => context.idOf(alias)),
-      ...leaves.map((each) => (each.kind === "literal" ? each.value : this.keyOf(each, depth - 1))),
-    ]);
-    const bound = parts ?? [...scope.values()].map((argument) => this.keyOf(argument, depth - 1));
-    return `${context.idOf(node)}<${bound.join(";")}>`;
   }
 
   /** The type parameters of these declarations, bound to the type arguments at a use of them. */
