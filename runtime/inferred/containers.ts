@@ -112,7 +112,7 @@ const SpreadTuple = $constructor<z.ZodTuple>("SpreadTuple", (inst, zodDef) => {
   z.ZodTuple.init(inst, zodDef);
   const def = zodDef as unknown as ContainerDef;
   const { items = [], tail = [] } = def;
-  const minimum = items.length + tail.length;
+  const minimum = items.filter((item) => item._zod.def.type !== "optional").length + tail.length;
 
   inst._zod.parse = (payload, context): ParsePayload => {
     const input: unknown = payload.value;

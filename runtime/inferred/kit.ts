@@ -77,7 +77,7 @@ export interface Kit<Schema> {
   exactObject(shape: Record<string, Schema>, extra?: ExtraKeys<Schema>): Schema;
   /** A union that keeps or refuses every key that a member declares. */
   losslessUnion(members: readonly Schema[]): Schema;
-  /** A tuple with elements after its rest element. */
+  /** A tuple that checks its length, and may have elements after its rest element. */
   spreadTuple(items: readonly Schema[], rest: Schema, tail: readonly Schema[]): Schema;
   items(list: Schema, rules: ItemRules): Schema;
   /** A recursive or large type, published once under `$defs`. */

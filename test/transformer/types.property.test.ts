@@ -36,6 +36,7 @@ const unweakened = (type) =>
 
 test("the compiler, the parser and Ajv agree", async () => {
   const tally = { accepted: 0, refused: 0 };
+  const found = [];
   for (const types of batchesOfInputs(3)) {
     const cases = [];
     for (const [index, { send, listed, emitted }] of probesFor(types).entries()) {
@@ -86,8 +87,9 @@ test("the compiler, the parser and Ajv agree", async () => {
         ? [{ rule, ...each, value: JSON.stringify(value), received: JSON.stringify(received) }]
         : [];
     });
-    expect(disagreements.slice(0, 3)).toEqual([]);
+    found.push(...disagreements);
   }
+  expect(found.slice(0, 10)).toEqual([]);
   expect(Math.min(tally.accepted, tally.refused)).toBeGreaterThan(400 * SCALE);
 }, 3_600_000);
 

@@ -83,7 +83,9 @@ export const PLAIN: Dialect = {
   losslessUnion: (members) =>
     `/* Zod keeps only the keys of the first member that fits */ z.union(${members})`,
   spreadTuple: (items, rest, tail) =>
-    `/* Zod cannot count from the end */ z.tuple(${items}, z.union([${[rest, ...tail].join(", ")}]))`,
+    tail.length === 0
+      ? `/* Zod lets a missing item pass as unknown */ z.tuple(${items}, ${rest})`
+      : `/* Zod cannot count from the end */ z.tuple(${items}, z.union([${[rest, ...tail].join(", ")}]))`,
   items: (list, { minItems, maxItems, uniqueItems }) =>
     list +
     (minItems === undefined ? "" : `.check(z.minLength(${minItems}))`) +

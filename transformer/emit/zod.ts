@@ -1,6 +1,7 @@
 // A finished shape as Zod source text.
 
 import {
+  alternativesOf,
   core,
   type Field,
   type Literal,
@@ -118,7 +119,11 @@ export function toZod(shape: Shape, direction: "input" | "output", dialect: Dial
       items.map((item, index) => text(item, hint) + (index < required ? "" : ".optional()")),
     );
     if (!rest) return `z.tuple(${head})`;
-    if (tail.length === 0) return `z.tuple(${head}, ${text(rest, hint)})`;
+    // Before a rest element, Zod checks no length, and `unknown` would take a missing item.
+    const takesMissing = items
+      .slice(0, required)
+      .some((item) => alternativesOf(item).some(({ kind }) => kind === "unknown"));
+    if (tail.length === 0 && !takesMissing) return `z.tuple(${head}, ${text(rest, hint)})`;
     return dialect.spreadTuple(
       head,
       text(rest, hint),
