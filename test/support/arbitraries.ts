@@ -65,7 +65,9 @@ function objectOf(fields): Model {
 }
 
 const merge = (parts) =>
-  parts.every((part) => part && typeof part === "object") ? Object.assign({}, ...parts) : parts[0];
+  parts.every((part) => part && typeof part === "object" && !Array.isArray(part))
+    ? Object.assign({}, ...parts)
+    : parts[0];
 
 const { value } = fc.letrec<Record<string, Model>>((tie) => {
   const fieldsFrom = (keys) =>
