@@ -2,6 +2,7 @@
 
 import path from "node:path";
 import type ts from "typescript";
+import { mapEach } from "../model/map-each.js";
 import type { Compiler, Property, Signature, Type } from "./compiler.js";
 
 function own(type: Type): ts.Type {
@@ -108,15 +109,17 @@ export function createClassicCompiler(host: typeof ts, program: ts.Program): Com
       const flags = (type as ts.TupleTypeReference).target.elementFlags;
       return { elements: elements.slice(0, flags.length), flags };
     },
-    propertiesOf: (type) => checker.getPropertiesOfType(own(type)).map(toProperty),
+    propertiesOf: (type) => mapEach(checker.getPropertiesOfType(own(type)), toProperty),
     propertyOf(type, name) {
       const symbol = checker.getPropertyOfType(own(type), name);
       return symbol && toProperty(symbol);
     },
     indexSignaturesOf: (type) =>
-      checker
-        .getIndexInfosOfType(own(type))
-        .map((info) => ({ key: info.keyType, value: info.type, declaration: info.declaration })),
+      mapEach(checker.getIndexInfosOfType(own(type)), (info) => ({
+        key: info.keyType,
+        value: info.type,
+        declaration: info.declaration,
+      })),
     callSignaturesOf: (type) => own(type).getCallSignatures().map(toSignature),
     isCallable: (type) =>
       own(type).getCallSignatures().length + own(type).getConstructSignatures().length > 0,

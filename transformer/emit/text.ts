@@ -1,5 +1,6 @@
 // The only ways in which users' text gets into emitted code.
 
+import { mapEach } from "../model/map-each.js";
 import type { Json } from "../model/shape.js";
 
 function escapeSeparators(text: string): string {
@@ -16,7 +17,7 @@ export function keyText(key: string): string {
 }
 
 export function valueText(value: Json | object): string {
-  if (Array.isArray(value)) return `[${value.map(valueText).join(", ")}]`;
+  if (Array.isArray(value)) return `[${mapEach(value, valueText).join(", ")}]`;
   if (typeof value !== "object" || value === null) return escapeSeparators(JSON.stringify(value));
   const entries = Object.entries(value).map(
     ([key, item]) => `${keyText(key)}: ${valueText(item as Json)}`,

@@ -1,5 +1,6 @@
 // A finished shape as Zod source text.
 
+import { mapEach } from "../model/map-each.js";
 import {
   alternativesOf,
   core,
@@ -98,7 +99,7 @@ export function toZod(shape: Shape, direction: "input" | "output", dialect: Dial
   }
 
   function objectText({ fields, patterns, rest, hidden }: ObjectShape, hint: string): string {
-    const named = dialect.group("{", fields.map(fieldText), "}");
+    const named = dialect.group("{", mapEach(fields, fieldText), "}");
     const restText = rest && text(rest, `${hint} value`);
     if (
       patterns.length === 0 &&
@@ -135,7 +136,7 @@ export function toZod(shape: Shape, direction: "input" | "output", dialect: Dial
   function unionText(members: Shape[], hint: string): string {
     const distinct = [...new Set(members)];
     if (distinct.length === 1) return text(distinct[0] as Shape, hint);
-    const texts = (some: Shape[]): string[] => some.map((member) => text(member, hint));
+    const texts = (some: Shape[]): string[] => mapEach(some, (member) => text(member, hint));
     const objects = distinct.filter((member) => core(member).kind === "object");
     const lists = distinct.filter((member) => ["array", "tuple"].includes(core(member).kind));
     if (objects.length < 2 && lists.length < 2) return `z.union(${list(texts(distinct))})`;

@@ -1,5 +1,7 @@
 // JSDoc text to prose and tags. The compiler's own parser cuts a pattern at " @", and `tsc` skips it.
 
+import { mapEach } from "./map-each.js";
+
 export interface Tag {
   name: string;
   value: string;
@@ -74,7 +76,7 @@ function linesOf(block: string): string[] {
     .slice(3, -2)
     .replace(/\s\*+$/, "")
     .split(/\r\n|[\r\n]/);
-  return [first.trimStart(), ...others.map((line) => line.replace(/^\s*(?:\* ?)?/, ""))];
+  return [first.trimStart(), ...mapEach(others, (line) => line.replace(/^\s*(?:\* ?)?/, ""))];
 }
 
 /** `{@link Target | label}` becomes its label, or else its target. */

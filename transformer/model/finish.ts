@@ -3,6 +3,7 @@
 
 import { depthOf, MAX_DEPTH } from "./depth.js";
 import { findLacks } from "./json-form.js";
+import { mapEach } from "./map-each.js";
 import type { Options } from "./options.js";
 import {
   ANY_KEY,
@@ -50,7 +51,10 @@ function keepsExtraKeys({ rest, patterns }: ObjectShape): boolean {
 function hiddenKeys(shape: Shape): string[] {
   const object = core(shape);
   return object.kind === "object"
-    ? object.fields.filter((field) => field.isHidden).map(({ name }) => name)
+    ? mapEach(
+        object.fields.filter((field) => field.isHidden),
+        ({ name }) => name,
+      )
     : [];
 }
 
@@ -112,10 +116,10 @@ export function finish(draft: Shape, direction: "input" | "output", options: Opt
       leaveOut("was", value, step(place, ANY_KEY));
       return { kind: "never" };
     };
-    const fields = object.fields
-      .map((field) => finishField(field, place))
-      .filter((field) => field !== undefined);
-    const patterns = object.patterns.map(({ pattern, value }) => ({
+    const fields = mapEach(object.fields, (field) => finishField(field, place)).filter(
+      (field) => field !== undefined,
+    );
+    const patterns = mapEach(object.patterns, ({ pattern, value }) => ({
       pattern,
       value: finishValue(value),
     }));

@@ -1,5 +1,6 @@
 // Tidies the members of one union.
 
+import { mapEach } from "./map-each.js";
 import { addNotes } from "./notes.js";
 import { PRIMITIVES, type Choice, type Literal } from "./shape.js";
 import { compareValues } from "./unions.js";
@@ -51,7 +52,7 @@ export function gatherLiterals<Member extends Choice>(
 
 /** Whether there are no literals to gather, and no member that another takes in. */
 export function areDistinct(members: readonly Choice[]): boolean {
-  const kinds = members.map(({ shape }) => shape.kind);
+  const kinds = mapEach(members, ({ shape }) => shape.kind);
   return kinds.every(
     (kind, index) => kind === "object" || (kind !== "literal" && kinds.indexOf(kind) === index),
   );

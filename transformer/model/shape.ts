@@ -1,3 +1,4 @@
+import { mapEach } from "./map-each.js";
 import type { Fault, Site } from "./problems.js";
 
 export type Literal = string | number | boolean;
@@ -153,7 +154,7 @@ export function childrenOf(shape: Shape): Shape[] {
     case "tuple":
       return [...shape.items, ...(shape.rest ? [shape.rest] : []), ...shape.tail];
     case "object": {
-      const children = shape.fields.map((field) => field.shape);
+      const children = mapEach(shape.fields, (field) => field.shape);
       for (const { value } of shape.patterns) children.push(value);
       if (shape.rest) children.push(shape.rest);
       return children;
@@ -161,7 +162,7 @@ export function childrenOf(shape: Shape): Shape[] {
     case "union":
       return shape.members;
     case "choice":
-      return shape.choices.map((choice) => choice.shape);
+      return mapEach(shape.choices, (choice) => choice.shape);
     default:
       return [];
   }
@@ -190,10 +191,10 @@ export function labelOf(shape: Shape): string {
     case "tuple":
       return `${shape.kind} ${shape.required} ${shape.items.length} ${shape.tail.length}`;
     case "object": {
-      const keys = shape.fields.map(({ name, isOptional }) => (isOptional ? "?" : "!") + name);
+      const keys = mapEach(shape.fields, ({ name, isOptional }) => (isOptional ? "?" : "!") + name);
       return (
         shape.kind +
-        JSON.stringify([keys, shape.patterns.map(({ pattern }) => pattern), shape.hidden])
+        JSON.stringify([keys, mapEach(shape.patterns, ({ pattern }) => pattern), shape.hidden])
       );
     }
     default:

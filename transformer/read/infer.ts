@@ -2,6 +2,7 @@
 
 import type { Node, Signature } from "../compiler/compiler.js";
 import { finish, type Finding } from "../model/finish.js";
+import { mapEach } from "../model/map-each.js";
 import type { Inference } from "../model/plan.js";
 import {
   describeSubject,
@@ -106,9 +107,9 @@ function readInput(
   const kinds =
     "code" in position
       ? []
-      : position.members
-          .map((member) => reader.classify(member).kind)
-          .filter((kind) => kind !== "undefined");
+      : mapEach(position.members, (member) => reader.classify(member).kind).filter(
+          (kind) => kind !== "undefined",
+        );
   // As the whole input, `{}` and `void` say that the handler needs nothing.
   if (!("code" in position) && kinds.every((kind) => kind === "not null")) return emptyObject();
 

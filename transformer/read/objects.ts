@@ -1,5 +1,6 @@
 import type ts from "typescript";
 import type { IndexSignature, Node, Property, Type } from "../compiler/compiler.js";
+import { mapEach } from "../model/map-each.js";
 import { faults } from "../model/problems.js";
 import {
   core,
@@ -43,7 +44,7 @@ export class ObjectReader {
   readInto(shape: ObjectShape): void {
     const { reader, source } = this;
     shape.name = this.#name();
-    shape.fields = inDeclaredOrder(reader, source).map((property) => this.#field(property));
+    shape.fields = mapEach(inDeclaredOrder(reader, source), (property) => this.#field(property));
     for (const index of reader.context.compiler.indexSignaturesOf(source.type))
       this.#readIndex(index, shape);
     shape.patterns.sort((a, b) => compareValues(a.pattern, b.pattern));

@@ -1,6 +1,7 @@
 import type { Type } from "../compiler/compiler.js";
 import { MAX_DEPTH } from "../model/depth.js";
 import type { Finding } from "../model/finish.js";
+import { mapEach } from "../model/map-each.js";
 import { ELEMENT, faults } from "../model/problems.js";
 import { emptyObject, type Field, type Shape } from "../model/shape.js";
 import { createClassifier, membersOf, type View } from "./classify.js";
@@ -83,7 +84,7 @@ export class Reader {
     const leaves =
       view.kind === "list" ? this.#listLeaves(type, written) : this.#objectLeaves(view, written);
     const isPlain = view.kind === "object" && leaves.every(({ scope }) => scope.size === 0);
-    const key = `${Number(inLibrary)} ${isPlain ? "" : leaves.map((leaf) => this.syntax.keys.ofLeaf(leaf)).join()}`;
+    const key = `${Number(inLibrary)} ${isPlain ? "" : mapEach(leaves, (leaf) => this.syntax.keys.ofLeaf(leaf)).join()}`;
     const variants = this.#containers.get(type) ?? new Map<string, Shape>();
     const known = variants.get(key);
     if (known) return known;
@@ -130,7 +131,7 @@ export class Reader {
       kind: "object",
       declarations: [node],
     });
-    if (written.every(({ scope }) => scope.size === 0)) return declarations.map(plain);
+    if (written.every(({ scope }) => scope.size === 0)) return mapEach(declarations, plain);
     return declarations.flatMap((node): Leaf[] => {
       const generic = written.filter(
         (leaf) => leaf.kind === "object" && leaf.scope.size > 0 && leaf.declarations.includes(node),

@@ -1,6 +1,7 @@
 // Reads the type at one position (a property, an element, a root) into a draft shape.
 
 import type { Node, Type } from "../compiler/compiler.js";
+import { mapEach } from "../model/map-each.js";
 import { areDistinct, gatherLiterals, isOpen, UNRANKED } from "../model/members.js";
 import { faults } from "../model/problems.js";
 import type { Choice, Shape } from "../model/shape.js";
@@ -32,7 +33,7 @@ function readMember(reader: Reader, type: Type, position: Position): Member[] {
     const rank = position.readings.indexOf(only);
     const inLibrary =
       position.inLibrary || (only.member !== undefined && context.isInPackage(only.member.node));
-    return shapesOf(reader, type, view, only.leaves, position.inLibrary).map((shape) => ({
+    return mapEach(shapesOf(reader, type, view, only.leaves, position.inLibrary), (shape) => ({
       shape,
       rank,
       inLibrary,
@@ -76,7 +77,7 @@ function readMember(reader: Reader, type: Type, position: Position): Member[] {
     ? isGuess
       ? [readings]
       : readings.map((each) => [each])
-    : (untagged ? [untagged] : tagged).map((each) => [each]);
+    : mapEach(untagged ? [untagged] : tagged, (each) => [each]);
   return (groups.length > 0 ? groups : [[]]).flatMap((group) => {
     const reading = isExact ? group[0] : (group.find((each) => !isTagged(each)) ?? group[0]);
     const rank =
@@ -147,7 +148,7 @@ function readUnion(reader: Reader, position: Position): Shape {
   ) {
     return {
       kind: "choice",
-      choices: read.map(({ shape, rank, inLibrary }) => ({ shape, rank, inLibrary })),
+      choices: mapEach(read, ({ shape, rank, inLibrary }) => ({ shape, rank, inLibrary })),
     };
   }
   const whole = aliasesOfWhole(position.readings);

@@ -1,6 +1,6 @@
 // Pairs each member of a type with the readings that it came from.
 
-import type { Type } from "../../compiler/compiler.js";
+import type { Node, Type } from "../../compiler/compiler.js";
 import { membersOf, type View } from "../classify.js";
 import type { Context } from "../context.js";
 import type { Leaf, Reading } from "./readings.js";
@@ -34,8 +34,9 @@ function makes(leaf: Leaf, view: View): boolean {
 export function fits({ leaves }: Reading, view: View): boolean {
   if (!leaves.every((leaf) => allows(leaf, view))) return false;
   if (view.kind !== "object") return leaves.some((leaf) => makes(leaf, view));
-  const declared = leaves.flatMap((leaf) => (leaf.kind === "object" ? leaf.declarations : []));
-  return view.declarations.length > 0 && view.declarations.every((each) => declared.includes(each));
+  const isWritten = (declaration: Node): boolean =>
+    leaves.some((leaf) => leaf.kind === "object" && leaf.declarations.includes(declaration));
+  return view.declarations.length > 0 && view.declarations.every(isWritten);
 }
 
 export interface Match {

@@ -38,7 +38,8 @@ export class WrittenObject {
 
   property(property: Property, types: readonly Type[], inLibrary: boolean): Reading[] {
     const { declarations } = property;
-    const declared = declarations.map((each) => this.#at(each)).reduce(intersect, []);
+    let declared: Reading[] = [];
+    for (const each of declarations) declared = intersect(declared, this.#at(each));
     if (!this.isReshaped(property, inLibrary)) return declared;
 
     const origin = declarations.length === 0 ? property.origin() : undefined;

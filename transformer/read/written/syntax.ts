@@ -5,6 +5,7 @@
 import type ts from "typescript";
 import type { Node } from "../../compiler/compiler.js";
 import { referencedName } from "../../compiler/syntax.js";
+import { mapEach } from "../../model/map-each.js";
 import { nameOf, type Context } from "../context.js";
 import type { Tagger } from "../tagging.js";
 import { Computed } from "./computed.js";
@@ -182,7 +183,7 @@ export class Syntax {
           : this.typeOf(node, scope);
       case kinds.UnionType:
         return (node as ts.UnionTypeNode).types.flatMap((member) =>
-          follow(member).map((reading) =>
+          mapEach(follow(member), (reading) =>
             readingOf(
               reading.leaves,
               reading.aliases,
