@@ -10,7 +10,7 @@ import type { Reader } from "./reader.js";
 export function inDeclaredOrder(
   { context, syntax }: Reader,
   { type, view, leaves }: ObjectSource,
-): Property[] {
+): readonly Property[] {
   const { compiler } = context;
   const properties = compiler.propertiesOf(type);
   const holder = view.declarations.length === 1 ? view.declarations[0] : undefined;
@@ -20,7 +20,10 @@ export function inDeclaredOrder(
     )
   ) {
     const placeOf = ({ declarations }: Property): number => (declarations[0] as Node).pos;
-    return [...properties].sort((a, b) => placeOf(a) - placeOf(b));
+    const isInOrder = properties.every(
+      (each, index) => index === 0 || placeOf(properties[index - 1] as Property) < placeOf(each),
+    );
+    return isInOrder ? properties : [...properties].sort((a, b) => placeOf(a) - placeOf(b));
   }
 
   const sides = view.parts.map(

@@ -32,7 +32,8 @@ export class Reader {
   readonly syntax: Syntax;
   readonly tagger: Tagger;
   readonly classify: (type: Type) => View;
-  readonly #containers = new Map<Type, Map<string, Shape>>();
+  /** By how they were written, which is the same for all plain objects, and then by type. */
+  readonly #containers = new Map<string, Map<Type, Shape>>();
   /** For each object that is being read, the variants of it that were begun inside it. */
   readonly #innerVariants = new Map<Type, number>();
   #trail: Step[] = [];
@@ -85,8 +86,8 @@ export class Reader {
       view.kind === "list" ? this.#listLeaves(type, written) : this.#objectLeaves(view, written);
     const isPlain = view.kind === "object" && leaves.every(({ scope }) => scope.size === 0);
     const key = `${Number(inLibrary)} ${isPlain ? "" : mapEach(leaves, (leaf) => this.syntax.keys.ofLeaf(leaf)).join()}`;
-    const variants = this.#containers.get(type) ?? new Map<string, Shape>();
-    const known = variants.get(key);
+    const alike = this.#containers.get(key) ?? new Map<Type, Shape>();
+    const known = alike.get(type);
     if (known) return known;
     const inner = this.#innerVariants.get(type);
     if (view.kind === "object" && !isPlain && inner !== undefined && inner >= MAX_INNER_VARIANTS)
@@ -98,7 +99,7 @@ export class Reader {
       view.kind === "object"
         ? emptyObject()
         : ({ kind: view.list.flags ? "tuple" : "array" } as Shape);
-    this.#containers.set(type, variants.set(key, shape));
+    this.#containers.set(key, alike.set(type, shape));
     if (view.kind === "list") Object.assign(shape, readList(this, view.list, leaves, inLibrary));
     else if (shape.kind === "object") {
       this.#innerVariants.set(type, (inner ?? -1) + 1);
