@@ -48,22 +48,27 @@ export function buildOnce(projects) {
 }
 
 export async function fullBuilds(projects) {
-  const { ours, plain, zod, typia, native } = await interleave(7, {
+  // The closest race gets the most rounds, since one build varies by more than the margin.
+  const close = await interleave(21, {
     ours: () => build(projects.ours, TSPC),
     plain: () => build(projects.plain, TSPC),
+  });
+  printRow("Full build", "`tspc`, no plugin", close.ours.cpu, close.plain.cpu, 1.25);
+  printRow(
+    "Full build, peak memory",
+    "`tspc`, no plugin",
+    close.ours.memory,
+    close.plain.memory,
+    1.3,
+    megabytes,
+  );
+
+  const { ours, zod, typia, native } = await interleave(7, {
+    ours: () => build(projects.ours, TSPC),
     zod: () => build(projects.zod, TSC),
     typia: () => build(projects.typia, TSPC),
     native: () => build(projects.native, CLI, "build"),
   });
-  printRow("Full build", "`tspc`, no plugin", ours.cpu, plain.cpu, 1.25);
-  printRow(
-    "Full build, peak memory",
-    "`tspc`, no plugin",
-    ours.memory,
-    plain.memory,
-    1.3,
-    megabytes,
-  );
   printRow("Full build", "`tsc`, hand-written Zod", ours.cpu, zod.cpu, 1 / 2);
   printRow("Full build", "typia, validator and JSON Schema", ours.cpu, typia.cpu, 1 / 2.5);
   printRow(
