@@ -41,6 +41,7 @@ export function createAnalyzer(compiler: Compiler, options: Options): Analyzer {
       inferences,
       edits: calls.flatMap(({ node }, index) => toEdit(node, inferences[index] as Inference)),
       problems: inferences.flatMap((inference) => inference.problems),
+      warnings: inferences.flatMap((inference) => inference.warnings),
     };
   }
 
@@ -52,10 +53,10 @@ export function createAnalyzer(compiler: Compiler, options: Options): Analyzer {
 }
 
 /** Changes whenever the file's output or errors would. Every host puts it in its cache key. */
-export function hashOf({ edits, problems }: Plan): string {
-  if (edits.length + problems.length === 0) return "";
+export function hashOf({ edits, problems, warnings }: Plan): string {
+  if (edits.length + problems.length + warnings.length === 0) return "";
   return createHash("sha256")
-    .update(JSON.stringify([edits, problems]))
+    .update(JSON.stringify([edits, problems, warnings]))
     .digest("base64url")
     .slice(0, 22);
 }

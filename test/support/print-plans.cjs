@@ -15,6 +15,7 @@ const plans = files.map((file) => {
   return {
     emitted: plan.edits.map((edit) => edit.text),
     notes: plan.inferences.flatMap((inference) => inference.notes),
+    warnings: plan.warnings.map((each) => formatWithFrame(project.locate(each), "warning")),
     errors: plan.problems.map((problem) => formatWithFrame(project.locate(problem))),
   };
 });

@@ -107,11 +107,11 @@ describe.each(Object.keys(GROUPS))("%s", (group) => {
   });
 
   test.each(namesIn(group))("%s", async (name) => {
-    const { emitted, notes, errors } = plans[namesIn(group).indexOf(name)];
+    const { emitted, notes, warnings, errors } = plans[namesIn(group).indexOf(name)];
     let sections = { errors };
     if (errors.length === 0) {
-      expect(built.output).not.toContain(`src/${group}/${name}.ts`);
-      sections = { emitted, notes, ...(await runFixture(app, group, name)) };
+      expect(built.output).not.toMatch(new RegExp(`src/${group}/${name}\\.ts.*: error`));
+      sections = { emitted, notes, warnings, ...(await runFixture(app, group, name)) };
     } else {
       expect(built.status).not.toBe(0);
       for (const error of errors) expect(built.output).toContain(error.split("\n")[0]);

@@ -21,6 +21,7 @@ export interface Inference {
   /** What was left out or read loosely. */
   notes: string[];
   problems: Problem[];
+  warnings: Problem[];
 }
 
 /** One more argument for a call. */
@@ -39,6 +40,8 @@ export interface Plan {
   inferences: Inference[];
   edits: Edit[];
   problems: Problem[];
+  /** Where a constraint was meant and none applies. The build prints them, and passes. */
+  warnings: Problem[];
 }
 
-export const EMPTY_PLAN: Plan = { inferences: [], edits: [], problems: [] };
+export const EMPTY_PLAN: Plan = { inferences: [], edits: [], problems: [], warnings: [] };

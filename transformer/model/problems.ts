@@ -192,7 +192,15 @@ export const faults = {
       "looks like a credential or a transport setting, and a model can set it",
       "If it should not, list it in omit or tag it @hidden",
     ),
+
+  misspeltTag: (tag: string, meant: string): Fault =>
+    fault(91501, `has a @${tag} tag, which does nothing`, `Write @${meant}, if that was meant`),
 };
+
+/** Whether it only says that the author seems to have meant a constraint. Those are warnings. */
+export function isAboutIntent({ code }: Fault): boolean {
+  return code > 91500;
+}
 
 export const BAD_OPTION = 91303;
 

@@ -132,7 +132,11 @@ export function interpret({ prose, tags }: Comment, options: Options): Doc {
   const seen = new Set<string>();
   for (const { name, value } of tags) {
     const read = READERS[options.types].get(name);
-    if (!read) continue;
+    if (!read) {
+      const meant = Object.keys(RESTRICTING).find((each) => each.toLowerCase() === name);
+      if (meant) doc.faults.push(faults.misspeltTag(name, meant));
+      continue;
+    }
     const fault = seen.has(name) ? faults.duplicateTag(name) : read(value, doc, name, options);
     if (fault) doc.faults.push(fault);
     if (name in RESTRICTING && name !== "hidden") doc.constraints.push(name);

@@ -7,6 +7,7 @@ import type { Inference } from "../model/plan.js";
 import {
   describeSubject,
   faults,
+  isAboutIntent,
   toProblem,
   withCause,
   type Fault,
@@ -44,6 +45,7 @@ class Report {
       given: {},
       notes: [],
       problems: [],
+      warnings: [],
     };
   }
 
@@ -51,7 +53,9 @@ class Report {
     const { fault, path, site } =
       "fault" in finding ? finding : { fault: finding, path: [], site: undefined };
     const { context } = this.reader;
-    const { kind, name, problems } = this.inference;
+    const { kind, name } = this.inference;
+    const isWarning = isAboutIntent(fault) && context.options.warnings === "warn";
+    const problems = isWarning ? this.inference.warnings : this.inference.problems;
     // This one would be repeated for every property.
     const { code } = faults.erasedComments("");
     if (fault.code === code && problems.some((problem) => problem.code === code)) return;

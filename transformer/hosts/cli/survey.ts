@@ -26,7 +26,9 @@ export function survey(configPath: string): Surveyed[] {
           .map((inference) => ({
             inference,
             errors: inference.problems.map((problem) => project.locate(problem)),
-            warnings: warningsOf(inference).map((problem) => project.locate(problem)),
+            warnings: [...inference.warnings, ...warningsOf(inference)].map((problem) =>
+              project.locate(problem),
+            ),
           }));
       } finally {
         project.close();
