@@ -1,4 +1,5 @@
 import { Consumer, PLUGIN, succeeded, tsconfig, type Version } from "../support/consumer.js";
+import { inMatrix, matrix } from "../support/matrix.js";
 import {
   buildAndRun,
   expectFresh,
@@ -10,11 +11,11 @@ import {
   WHERE,
 } from "../support/orders.js";
 
-describe.each<Version>(["5.9", "6", "7"])("toolshape build on TypeScript %s", (version) => {
+describe.each<Version>(["6", "7", ...inMatrix("5.9")])("on TypeScript %s", (version) => {
   const create = (options = {}, files = {}) =>
     new Consumer({ ...ORDERS, "tsconfig.json": tsconfig(options), ...files }, version);
 
-  test.each([{ sourceMap: true, inlineSources: true }, { inlineSourceMap: true }])(
+  test.each([{ sourceMap: true, inlineSources: true }, ...inMatrix({ inlineSourceMap: true })])(
     "with %j, maps to the sources and declares as tsc does",
     (options) => {
       const main = `\uFEFF${ORDERS["src/main.ts"].replaceAll("\n", "\r\n")}`;
@@ -35,18 +36,20 @@ describe.each<Version>(["5.9", "6", "7"])("toolshape build on TypeScript %s", (v
     },
   );
 
-  test.each([
-    [{}, []],
-    [{}, ["--noEmit"]],
-    [{}, ["--noCheck"]],
-    [{ noEmitOnError: true }, []],
-    [{ nonsense: true }, []],
-  ])("reports a type error and exits as tsc does, with %j %j", (options, flags) => {
-    const [ours, theirs] = [["toolshape", "build"], ["tsc"]].map((command) => {
-      const app = create(options, { "src/wrong.ts": "export const n: number = { a: '' }.a;" });
-      return { ...app.run(...command, ...flags), hasEmitted: app.has("out/main.js") };
+  matrix(() => {
+    test.each([
+      [{}, []],
+      [{}, ["--noEmit"]],
+      [{}, ["--noCheck"]],
+      [{ noEmitOnError: true }, []],
+      [{ nonsense: true }, []],
+    ])("reports a type error and exits as tsc does, with %j %j", (options, flags) => {
+      const [ours, theirs] = [["toolshape", "build"], ["tsc"]].map((command) => {
+        const app = create(options, { "src/wrong.ts": "export const n: number = { a: '' }.a;" });
+        return { ...app.run(...command, ...flags), hasEmitted: app.has("out/main.js") };
+      });
+      expect(ours).toEqual(theirs);
     });
-    expect(ours).toEqual(theirs);
   });
 
   test("an inference error fails it, even with --noCheck, and honours noEmitOnError", () => {
@@ -58,48 +61,50 @@ describe.each<Version>(["5.9", "6", "7"])("toolshape build on TypeScript %s", (v
     expect(app.has("out")).toBe(false);
   });
 
-  test("stays fresh over what tsc has built incrementally", async () => {
-    const app = create({ incremental: true, isolatedModules: true });
-    succeeded(app.run("tsc"));
-    expect(buildAndRun(app, "toolshape", "build")).toContain('"maximum":9}');
-    await expectFresh(app, () => buildAndRun(app, "toolshape", "build"));
-  });
+  matrix(() => {
+    test("stays fresh over what tsc has built incrementally", async () => {
+      const app = create({ incremental: true, isolatedModules: true });
+      succeeded(app.run("tsc"));
+      expect(buildAndRun(app, "toolshape", "build")).toContain('"maximum":9}');
+      await expectFresh(app, () => buildAndRun(app, "toolshape", "build"));
+    });
 
-  test("watches, new files and a broken tsconfig included", async () => {
-    const app = create();
-    const watcher = app.start("toolshape", "build", "--watch");
-    try {
-      expect(await nextBuild(app, watcher)).toContain('"maximum":9}');
-      const written = app.modified("out/other.js");
-      await expectFresh(app, () => nextBuild(app, watcher), {
-        repeatsErrors: false,
-        ambient: false,
-      });
-      expect(app.modified("out/other.js")).toBe(written);
-      app.write({ "src/more.d.ts": "interface Extras { rush?: true }" });
-      expect(await nextBuild(app, watcher)).toContain('"rush"');
-      app.write({ "tsconfig.json": tsconfig({ plugins: [{ ...PLUGIN, types: 1 }] }) });
-      expect(await nextBuild(app, watcher)).toContain('the option "types" cannot be 1');
-      app.write({ "tsconfig.json": tsconfig({ plugins: [{ ...PLUGIN, inferOutput: true }] }) });
-      expect(await nextBuild(app, watcher)).toContain("outputSchema");
-    } finally {
-      watcher.stop();
-    }
-  });
+    test("watches, new files and a broken tsconfig included", async () => {
+      const app = create();
+      const watcher = app.start("toolshape", "build", "--watch");
+      try {
+        expect(await nextBuild(app, watcher)).toContain('"maximum":9}');
+        const written = app.modified("out/other.js");
+        await expectFresh(app, () => nextBuild(app, watcher), {
+          repeatsErrors: false,
+          ambient: false,
+        });
+        expect(app.modified("out/other.js")).toBe(written);
+        app.write({ "src/more.d.ts": "interface Extras { rush?: true }" });
+        expect(await nextBuild(app, watcher)).toContain('"rush"');
+        app.write({ "tsconfig.json": tsconfig({ plugins: [{ ...PLUGIN, types: 1 }] }) });
+        expect(await nextBuild(app, watcher)).toContain('the option "types" cannot be 1');
+        app.write({ "tsconfig.json": tsconfig({ plugins: [{ ...PLUGIN, inferOutput: true }] }) });
+        expect(await nextBuild(app, watcher)).toContain("outputSchema");
+      } finally {
+        watcher.stop();
+      }
+    });
 
-  test("follows project references", () => {
-    const app = new Consumer(solution(tsconfig), version);
-    succeeded(app.run("toolshape", "build", "--noEmit"));
-    expect(app.has("core/out/types.js")).toBe(false);
-    for (const maximum of [9, 80, 700]) {
-      succeeded(
-        app
-          .write({ "core/src/types.ts": orderType(maximum) })
-          .run("toolshape", "build", "-p", "app"),
-      );
-      expect(app.run("app/out/main.js").output).toContain(`"maximum":${maximum}}`);
-    }
-    expect([app.has("core/out/types.d.ts"), app.has("core/src/types.js")]).toEqual([true, false]);
+    test("follows project references", () => {
+      const app = new Consumer(solution(tsconfig), version);
+      succeeded(app.run("toolshape", "build", "--noEmit"));
+      expect(app.has("core/out/types.js")).toBe(false);
+      for (const maximum of [9, 80, 700]) {
+        succeeded(
+          app
+            .write({ "core/src/types.ts": orderType(maximum) })
+            .run("toolshape", "build", "-p", "app"),
+        );
+        expect(app.run("app/out/main.js").output).toContain(`"maximum":${maximum}}`);
+      }
+      expect([app.has("core/out/types.d.ts"), app.has("core/src/types.js")]).toEqual([true, false]);
+    });
   });
 
   test("reads its options through extends, comments and a byte-order mark, and copies JSON", () => {

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { Consumer, REPO, succeeded, tsconfig, type Version } from "../support/consumer.js";
+import { matrix } from "../support/matrix.js";
 import {
   buildAndRun,
   expectFresh,
@@ -31,35 +32,47 @@ describe.each(["esbuild", "vite", "rollup", "webpack", "rspack"])("%s", (bundler
     expect(output).toContain(`src/${WHERE}`);
   });
 
-  test("stays fresh from one run to the next", async () => {
-    const app = create();
-    await expectFresh(app, () => buildAndRun(app, "bundle.mjs", bundler));
+  matrix(() => {
+    test("stays fresh from one run to the next", async () => {
+      const app = create();
+      await expectFresh(app, () => buildAndRun(app, "bundle.mjs", bundler));
+    });
   });
 });
 
-test.each<[string, Version]>([
-  ["esbuild", "6"],
-  ["esbuild", "7"],
-  ["vite", "6"],
-  ["vite", "7"],
-  ["webpack", "6"],
-])("%s watches files that only types lead to, on TypeScript %s", async (bundler, version) => {
-  const app = create({}, version);
-  const watcher = app.start("bundle.mjs", bundler, "watch");
-  let last;
-  // A watcher may build once more for a change that it has seen already.
-  const nextChange = async () => {
-    for (;;) {
-      const output = await nextBuild(app, watcher);
-      if (output !== last) return (last = output);
+matrix(() => {
+  test.each<[string, Version]>([
+    ["esbuild", "6"],
+    ["esbuild", "7"],
+    ["vite", "6"],
+    ["vite", "7"],
+    ["webpack", "6"],
+  ])("%s watches files that only types lead to, on TypeScript %s", async (bundler, version) => {
+    const app = create({}, version);
+    const watcher = app.start("bundle.mjs", bundler, "watch");
+    let last;
+    // A watcher may build once more for a change that it has seen already.
+    const nextChange = async () => {
+      for (;;) {
+        const output = await nextBuild(app, watcher);
+        if (output !== last) return (last = output);
+      }
+    };
+    try {
+      expect(listedIn(await nextChange())).toBe(fromTspc);
+      await expectFresh(app, nextChange, { repeatsErrors: false });
+    } finally {
+      watcher.stop();
     }
-  };
-  try {
-    expect(listedIn(await nextChange())).toBe(fromTspc);
-    await expectFresh(app, nextChange, { repeatsErrors: false });
-  } finally {
-    watcher.stop();
-  }
+  });
+});
+
+test("Vitest infers", () => {
+  const config =
+    'import toolshape from "toolshape/vite";\nexport default { plugins: [toolshape()] };';
+  const source = 'import { test } from "vitest";\nimport "./main.js";\ntest("loads", () => {});';
+  const app = create({ "vitest.config.mjs": config, "src/main.test.ts": source });
+  expect(listedIn(succeeded(app.run("vitest", "run")))).toBe(fromTspc);
 });
 
 test("esbuild places an error at the property", () => {
@@ -68,8 +81,9 @@ test("esbuild places an error at the property", () => {
   ).toMatch(/^\S*.*src\/types\.ts:4 /);
 });
 
-test("Vite's dev server reloads a tool when its handler's own module changes", () => {
-  const script = `
+matrix(() => {
+  test("Vite's dev server reloads a tool when its handler's own module changes", () => {
+    const script = `
     import fs from "node:fs";
     import toolshape from "toolshape/vite";
     const server = await (await import("vite")).createServer({ logLevel: "silent", server: { middlewareMode: true, ws: false }, plugins: [toolshape()] });
@@ -81,36 +95,37 @@ test("Vite's dev server reloads a tool when its handler's own module changes", (
       await new Promise((resolve) => setTimeout(resolve, 200));
     }
     await server.close();`;
-  expect(succeeded(create({ "dev.mjs": script }).run("dev.mjs"))).toMatch(
-    /"first".*"second".*"third"/s,
-  );
-});
+    expect(succeeded(create({ "dev.mjs": script }).run("dev.mjs"))).toMatch(
+      /"first".*"second".*"third"/s,
+    );
+  });
 
-test.each<Version>(["6", "7"])(
-  "Vitest stays fresh with its disk cache, on TypeScript %s",
-  async (version) => {
-    const config = `import toolshape from "toolshape/vite";
+  test.each<Version>(["6", "7"])(
+    "Vitest stays fresh with its disk cache, on TypeScript %s",
+    async (version) => {
+      const config = `import toolshape from "toolshape/vite";
     export default { plugins: [toolshape()], test: { experimental: { fsModuleCache: true, fsModuleCachePath: ".cache" } } };`;
-    const source = `import { expect, test } from "vitest";
+      const source = `import { expect, test } from "vitest";
     import { tool } from "toolshape";
     import "../src/main.js";
     test("infers in a file that the tsconfig leaves out", () => expect(tool((input: { n: 1 }) => input).input.safeParse({}).success).toBe(false));`;
-    const app = create({ "vitest.config.mjs": config, "test/main.test.ts": source }, version);
-    succeeded(app.run("vitest", "run"));
-    await expectFresh(app, () => app.run("vitest", "run").output, { repeatsErrors: false });
-  },
-);
+      const app = create({ "vitest.config.mjs": config, "test/main.test.ts": source }, version);
+      succeeded(app.run("vitest", "run"));
+      await expectFresh(app, () => app.run("vitest", "run").output, { repeatsErrors: false });
+    },
+  );
 
-test.each<Version>(["6", "7"])(
-  "finds a file's project among references that are not built, on TypeScript %s",
-  (version) => {
-    const files = {
-      ...solution(tsconfig),
-      ...SCRIPT,
-      "src/main.ts": 'import "../app/src/main.js";',
-    };
-    expect(buildAndRun(new Consumer(files, version), "bundle.mjs", "esbuild")).toContain(
-      '"maximum":9}',
-    );
-  },
-);
+  test.each<Version>(["6", "7"])(
+    "finds a file's project among references that are not built, on TypeScript %s",
+    (version) => {
+      const files = {
+        ...solution(tsconfig),
+        ...SCRIPT,
+        "src/main.ts": 'import "../app/src/main.js";',
+      };
+      expect(buildAndRun(new Consumer(files, version), "bundle.mjs", "esbuild")).toContain(
+        '"maximum":9}',
+      );
+    },
+  );
+});

@@ -1,4 +1,5 @@
 import { Consumer, run, succeeded, tsconfig, type Version } from "../support/consumer.js";
+import { matrix } from "../support/matrix.js";
 import { expectFresh, ORDERS, orderType, WHERE } from "../support/orders.js";
 
 const TESTS = {
@@ -35,54 +36,68 @@ function create(
   );
 }
 
-test("a warm cache hides no edit, with several workers", async () => {
+test("infers, and a warm cache does not hide an edit", () => {
   const app = create("toolshape/jest");
-  succeeded(app.run("jest"));
-  await expectFresh(
-    app,
-    () => app.run("jest", "--maxWorkers=2", "--workerIdleMemoryLimit=4GB").output,
-  );
-});
-
-test("nor when ts-jest checks types", async () => {
-  const app = create("toolshape/jest", {
-    options: { isolatedModules: false, module: "commonjs", moduleResolution: "bundler" },
-  });
-  succeeded(app.run("jest", "-i"));
-  await expectFresh(app, () => app.run("jest", "-i", "main").output, { repeatsErrors: false });
-});
-
-test.each(["--maxWorkers=1", "--runInBand"])("nor in watch mode, with %s", async (flag) => {
-  const app = create("toolshape/jest");
-  const watcher = app.start("jest", "--watchAll", flag, "main");
-  try {
-    const nextRun = () => watcher.until(/Ran all test suites/);
-    expect(await nextRun()).toContain('"maximum":9}');
-    await expectFresh(app, nextRun, { repeatsErrors: false });
-  } finally {
-    watcher.stop();
-  }
-});
-
-test("works as ESM, with coverage and ts-jest's options", () => {
-  const transform = ["toolshape/jest", { useESM: true, tsconfig: "<rootDir>/tsconfig.test.json" }];
-  const app = create(transform, { type: "module", jest: { extensionsToTreatAsEsm: [".ts"] } });
-  const plugins = [{ transform: "toolshape/transformer", inferOutput: true }];
-  app.write({ "tsconfig.test.json": { extends: "./tsconfig.json", compilerOptions: { plugins } } });
-  const result = run(app.root, process.execPath, [
-    "--experimental-vm-modules",
-    app.script("jest"),
-    "-i",
-    "--coverage",
-  ]);
-  succeeded(result);
-  expect(result.output).toContain("outputSchema");
-  expect(result.output).toMatch(/main\.ts +\| +100 \| +100 \| +100 \| +100/);
-});
-
-test("works on TypeScript 5.9", () => {
-  const app = create(["toolshape/jest", { compiler: "typescript5" }], { version: "5.9" });
   expect(app.run("jest", "-i")).toMatchObject(passesWith(9));
+  app.write({ "src/types.ts": orderType(80) });
+  expect(app.run("jest", "-i", "main")).toMatchObject(passesWith(80));
+});
+
+matrix(() => {
+  test("a warm cache hides no edit, with several workers", async () => {
+    const app = create("toolshape/jest");
+    succeeded(app.run("jest"));
+    await expectFresh(
+      app,
+      () => app.run("jest", "--maxWorkers=2", "--workerIdleMemoryLimit=4GB").output,
+    );
+  });
+
+  test("nor when ts-jest checks types", async () => {
+    const app = create("toolshape/jest", {
+      options: { isolatedModules: false, module: "commonjs", moduleResolution: "bundler" },
+    });
+    succeeded(app.run("jest", "-i"));
+    await expectFresh(app, () => app.run("jest", "-i", "main").output, { repeatsErrors: false });
+  });
+
+  test.each(["--maxWorkers=1", "--runInBand"])("nor in watch mode, with %s", async (flag) => {
+    const app = create("toolshape/jest");
+    const watcher = app.start("jest", "--watchAll", flag, "main");
+    try {
+      const nextRun = () => watcher.until(/Ran all test suites/);
+      expect(await nextRun()).toContain('"maximum":9}');
+      await expectFresh(app, nextRun, { repeatsErrors: false });
+    } finally {
+      watcher.stop();
+    }
+  });
+
+  test("works as ESM, with coverage and ts-jest's options", () => {
+    const transform = [
+      "toolshape/jest",
+      { useESM: true, tsconfig: "<rootDir>/tsconfig.test.json" },
+    ];
+    const app = create(transform, { type: "module", jest: { extensionsToTreatAsEsm: [".ts"] } });
+    const plugins = [{ transform: "toolshape/transformer", inferOutput: true }];
+    app.write({
+      "tsconfig.test.json": { extends: "./tsconfig.json", compilerOptions: { plugins } },
+    });
+    const result = run(app.root, process.execPath, [
+      "--experimental-vm-modules",
+      app.script("jest"),
+      "-i",
+      "--coverage",
+    ]);
+    succeeded(result);
+    expect(result.output).toContain("outputSchema");
+    expect(result.output).toMatch(/main\.ts +\| +100 \| +100 \| +100 \| +100/);
+  });
+
+  test("works on TypeScript 5.9", () => {
+    const app = create(["toolshape/jest", { compiler: "typescript5" }], { version: "5.9" });
+    expect(app.run("jest", "-i")).toMatchObject(passesWith(9));
+  });
 });
 
 test("says that ts-jest cannot run on TypeScript 7", () => {
@@ -91,23 +106,25 @@ test("says that ts-jest cannot run on TypeScript 7", () => {
   );
 });
 
-describe("plain ts-jest on ts-patch's compiler", () => {
-  const transform = ["ts-jest", { compiler: "ts-patch/compiler" }];
+matrix(() => {
+  describe("plain ts-jest on ts-patch's compiler", () => {
+    const transform = ["ts-jest", { compiler: "ts-patch/compiler" }];
 
-  test("infers when it checks types, but its cache hides an edit", () => {
-    const app = create(transform, {
-      options: { isolatedModules: false, module: "commonjs", moduleResolution: "bundler" },
+    test("infers when it checks types, but its cache hides an edit", () => {
+      const app = create(transform, {
+        options: { isolatedModules: false, module: "commonjs", moduleResolution: "bundler" },
+      });
+      app.write({ "src/place.ts": ORDERS["src/place.ts"].replace(" & Extras", "") });
+      expect(app.run("jest", "-i")).toMatchObject(passesWith(9));
+      app.write({ "src/types.ts": orderType(80) });
+      expect(app.run("jest", "-i")).toMatchObject(passesWith(9));
+      expect(app.run("jest", "-i", "--no-cache")).toMatchObject(passesWith(80));
     });
-    app.write({ "src/place.ts": ORDERS["src/place.ts"].replace(" & Extras", "") });
-    expect(app.run("jest", "-i")).toMatchObject(passesWith(9));
-    app.write({ "src/types.ts": orderType(80) });
-    expect(app.run("jest", "-i")).toMatchObject(passesWith(9));
-    expect(app.run("jest", "-i", "--no-cache")).toMatchObject(passesWith(80));
-  });
 
-  test("cannot see imports under isolatedModules, and so infers nothing", () => {
-    expect(create(transform).run("jest", "-i", "main").output).toContain(
-      "built without the toolshape transformer",
-    );
+    test("cannot see imports under isolatedModules, and so infers nothing", () => {
+      expect(create(transform).run("jest", "-i", "main").output).toContain(
+        "built without the toolshape transformer",
+      );
+    });
   });
 });

@@ -4,6 +4,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { buildSync } from "esbuild";
 import { Consumer, REPO, run, SCRATCH, succeeded, TARBALL } from "../support/consumer.js";
+import { matrix } from "../support/matrix.js";
 
 const locked = (name) =>
   `${name}@${JSON.parse(fs.readFileSync(path.join(REPO, "node_modules", name, "package.json"), "utf8")).version}`;
@@ -67,11 +68,13 @@ test("installed from its tarball, it builds with tspc and serves the official cl
   }
 });
 
-test("publint and Are the Types Wrong find nothing", () => {
-  expect(succeeded(bin("publint", "run", TARBALL, "--strict", "--level", "warning"))).toContain(
-    "All good",
-  );
-  expect(succeeded(bin("attw", TARBALL, "--format", "ascii"))).toContain("No problems found");
+matrix(() => {
+  test("publint and Are the Types Wrong find nothing", () => {
+    expect(succeeded(bin("publint", "run", TARBALL, "--strict", "--level", "warning"))).toContain(
+      "All good",
+    );
+    expect(succeeded(bin("attw", TARBALL, "--format", "ascii"))).toContain("No problems found");
+  });
 });
 
 test("every entry point type-checks from ESM and from CommonJS", () => {
@@ -157,29 +160,31 @@ test("the core and the MCP server bundle for a web runtime, and the core holds o
   );
 });
 
-describe("examples", () => {
-  function example(name) {
-    const app = new Consumer();
-    copyExample(name, app.root);
-    succeeded(app.run("tspc"));
-    return app;
-  }
+matrix(() => {
+  describe("examples", () => {
+    function example(name) {
+      const app = new Consumer();
+      copyExample(name, app.root);
+      succeeded(app.run("tspc"));
+      return app;
+    }
 
-  test("bistro's demo runs, and its tests pass", () => {
-    const app = example("bistro");
-    expect(succeeded(app.run("out/client.js"))).toMatch(/Reserved for .*guests: Too big/s);
-    expect(app.run("jest", "-i")).toMatchObject({
-      status: 0,
-      output: expect.stringContaining("2 passed"),
+    test("bistro's demo runs, and its tests pass", () => {
+      const app = example("bistro");
+      expect(succeeded(app.run("out/client.js"))).toMatch(/Reserved for .*guests: Too big/s);
+      expect(app.run("jest", "-i")).toMatchObject({
+        status: 0,
+        output: expect.stringContaining("2 passed"),
+      });
     });
-  });
 
-  test("github keeps transport settings from the model, both ways", () => {
-    const output = succeeded(example("github").run("out/client.js"));
-    expect(output.match(/.* takes .*/g).join()).not.toMatch(/baseUrl|headers|request/);
-    expect(output).toContain("GET /repos/example/kitchen/issues?state=all: 200");
-    expect(output).toContain(
-      '{"issues":[{"number":1,"title":"The oven is cold","state":"closed"}]}',
-    );
+    test("github keeps transport settings from the model, both ways", () => {
+      const output = succeeded(example("github").run("out/client.js"));
+      expect(output.match(/.* takes .*/g).join()).not.toMatch(/baseUrl|headers|request/);
+      expect(output).toContain("GET /repos/example/kitchen/issues?state=all: 200");
+      expect(output).toContain(
+        '{"issues":[{"number":1,"title":"The oven is cold","state":"closed"}]}',
+      );
+    });
   });
 });

@@ -1,4 +1,5 @@
 import { Consumer, PLUGIN, succeeded, tsconfig, type Version } from "../support/consumer.js";
+import { inMatrix, matrix } from "../support/matrix.js";
 import {
   buildAndRun,
   expectFresh,
@@ -10,14 +11,16 @@ import {
   WHERE,
 } from "../support/orders.js";
 
-describe.each<Version>(["6", "5.9"])("TypeScript %s", (version) => {
+describe.each<Version>(["6", ...inMatrix("5.9")])("TypeScript %s", (version) => {
   const create = (options = {}, files = {}) =>
     new Consumer({ ...ORDERS, "tsconfig.json": tsconfig(options), ...files }, version);
 
   test.each([
     ["--incremental", { incremental: true, isolatedModules: true, removeComments: true }, []],
-    ["-b", { composite: true }, ["-b"]],
-    ["-b --noCheck", { composite: true }, ["-b", "--noCheck"]],
+    ...inMatrix(
+      ["-b", { composite: true }, ["-b"]],
+      ["-b --noCheck", { composite: true }, ["-b", "--noCheck"]],
+    ),
   ])("%s stays fresh, and leaves other files alone", async (_name, options, flags) => {
     const app = create(options);
     succeeded(app.run("tspc", ...flags));
@@ -26,40 +29,42 @@ describe.each<Version>(["6", "5.9"])("TypeScript %s", (version) => {
     expect(app.modified("out/other.js")).toBe(written);
   });
 
-  test.each([["--watch"], ["-b", "--watch"]])("%s stays fresh", async (...flags) => {
-    const app = create({ isolatedModules: true, composite: flags.includes("-b") });
-    const watcher = app.start("tspc", ...flags);
-    try {
-      expect(await nextBuild(app, watcher)).toContain('"maximum":9}');
-      const written = app.modified("out/other.js");
-      await expectFresh(app, () => nextBuild(app, watcher), {
-        repeatsErrors: false,
-        ambient: false,
-      });
-      expect(app.modified("out/other.js")).toBe(written);
+  matrix(() => {
+    test.each([["--watch"], ["-b", "--watch"]])("%s stays fresh", async (...flags) => {
+      const app = create({ isolatedModules: true, composite: flags.includes("-b") });
+      const watcher = app.start("tspc", ...flags);
+      try {
+        expect(await nextBuild(app, watcher)).toContain('"maximum":9}');
+        const written = app.modified("out/other.js");
+        await expectFresh(app, () => nextBuild(app, watcher), {
+          repeatsErrors: false,
+          ambient: false,
+        });
+        expect(app.modified("out/other.js")).toBe(written);
 
-      app.write({ "src/ambient.d.ts": "interface Extras { rush?: true }" });
-      expect(await nextBuild(app, watcher)).toContain('"rush"');
-      app.write({ "src/barrel.ts": "export interface Order { count: number; swapped: 1 }" });
-      expect(await nextBuild(app, watcher)).toContain('"swapped"');
-      app.write({
-        "tsconfig.json": tsconfig({
-          composite: flags.includes("-b"),
-          plugins: [{ ...PLUGIN, types: "basic" }],
-        }),
-      });
-      expect(await nextBuild(app, watcher)).toContain("TS91008");
-    } finally {
-      watcher.stop();
-    }
-  });
+        app.write({ "src/ambient.d.ts": "interface Extras { rush?: true }" });
+        expect(await nextBuild(app, watcher)).toContain('"rush"');
+        app.write({ "src/barrel.ts": "export interface Order { count: number; swapped: 1 }" });
+        expect(await nextBuild(app, watcher)).toContain('"swapped"');
+        app.write({
+          "tsconfig.json": tsconfig({
+            composite: flags.includes("-b"),
+            plugins: [{ ...PLUGIN, types: "basic" }],
+          }),
+        });
+        expect(await nextBuild(app, watcher)).toContain("TS91008");
+      } finally {
+        watcher.stop();
+      }
+    });
 
-  test("-b follows a type through a project that is not referenced directly", () => {
-    const app = new Consumer(solution(tsconfig), version);
-    for (const maximum of [9, 80, 700]) {
-      succeeded(app.write({ "core/src/types.ts": orderType(maximum) }).run("tspc", "-b"));
-      expect(app.run("app/out/main.js").output).toContain(`"maximum":${maximum}}`);
-    }
+    test("-b follows a type through a project that is not referenced directly", () => {
+      const app = new Consumer(solution(tsconfig), version);
+      for (const maximum of [9, 80, 700]) {
+        succeeded(app.write({ "core/src/types.ts": orderType(maximum) }).run("tspc", "-b"));
+        expect(app.run("app/out/main.js").output).toContain(`"maximum":${maximum}}`);
+      }
+    });
   });
 
   test("the bare entry builds, and warns only where it can go stale", () => {
@@ -84,8 +89,7 @@ describe("errors", () => {
 
   test.each([
     { noEmit: true },
-    { noEmitOnError: true },
-    { noEmitOnError: true, noCheck: true, incremental: true },
+    ...inMatrix({ noEmitOnError: true }, { noEmitOnError: true, noCheck: true, incremental: true }),
   ])("with %j fail and write nothing", (options) => {
     const app = broken(options);
     const { status, output } = app.run("tspc");
@@ -127,51 +131,56 @@ describe("errors", () => {
   });
 });
 
-test.each([true, false])(
-  "-b sees a change in an installed package's types (composite: %p)",
-  (composite) => {
+matrix(() => {
+  test.each([true, false])(
+    "-b sees a change in an installed package's types (composite: %p)",
+    (composite) => {
+      const app = new Consumer({
+        ...ORDERS,
+        "tsconfig.json": tsconfig({ composite }),
+        "src/barrel.ts": 'export type { Order } from "vendor-sdk";',
+      });
+      for (const maximum of [9, 80, 700]) {
+        app.write({ "node_modules/vendor-sdk/index.d.ts": orderType(maximum) });
+        expect(buildAndRun(app, "tspc", "-b")).toContain(`"maximum":${maximum}}`);
+      }
+    },
+  );
+
+  test("-b still skips a project that it can judge by itself", () => {
+    const app = new Consumer({ ...ORDERS, "tsconfig.json": tsconfig({ composite: true }) });
+    succeeded(app.run("tspc", "-b"));
+    expect(app.run("tspc", "-b", "--verbose").output).toContain("is up to date");
+  });
+
+  test("an incremental build sees a change of the plugin's options", () => {
+    const app = new Consumer({ ...ORDERS, "tsconfig.json": tsconfig({ incremental: true }) });
+    expect(buildAndRun(app, "tspc")).not.toContain("outputSchema");
+    app.write({
+      "tsconfig.json": tsconfig({ incremental: true, plugins: [{ ...PLUGIN, inferOutput: true }] }),
+    });
+    expect(buildAndRun(app, "tspc")).toContain("outputSchema");
+  });
+});
+
+test.each(["commonjs", ...inMatrix("module")])(
+  "source maps and declarations are right in %s",
+  (type) => {
     const app = new Consumer({
       ...ORDERS,
-      "tsconfig.json": tsconfig({ composite }),
-      "src/barrel.ts": 'export type { Order } from "vendor-sdk";',
+      "package.json": { type },
+      "tsconfig.json": tsconfig({ sourceMap: true, declaration: true }),
     });
-    for (const maximum of [9, 80, 700]) {
-      app.write({ "node_modules/vendor-sdk/index.d.ts": orderType(maximum) });
-      expect(buildAndRun(app, "tspc", "-b")).toContain(`"maximum":${maximum}}`);
-    }
+    succeeded(app.run("tspc"));
+    succeeded(app.run("tsc", "--outDir", "plain"));
+    expect(
+      app.run(
+        "--enable-source-maps",
+        "-e",
+        'import("./out/main.js").then(({ where }) => console.log(where))',
+      ).output,
+    ).toContain(WHERE);
+    expect(app.read("out/other.d.ts")).toBe(app.read("plain/other.d.ts"));
+    expect(app.run("plain/main.js").output).toContain("built without the toolshape transformer");
   },
 );
-
-test("-b still skips a project that it can judge by itself", () => {
-  const app = new Consumer({ ...ORDERS, "tsconfig.json": tsconfig({ composite: true }) });
-  succeeded(app.run("tspc", "-b"));
-  expect(app.run("tspc", "-b", "--verbose").output).toContain("is up to date");
-});
-
-test("an incremental build sees a change of the plugin's options", () => {
-  const app = new Consumer({ ...ORDERS, "tsconfig.json": tsconfig({ incremental: true }) });
-  expect(buildAndRun(app, "tspc")).not.toContain("outputSchema");
-  app.write({
-    "tsconfig.json": tsconfig({ incremental: true, plugins: [{ ...PLUGIN, inferOutput: true }] }),
-  });
-  expect(buildAndRun(app, "tspc")).toContain("outputSchema");
-});
-
-test.each(["commonjs", "module"])("source maps and declarations are right in %s", (type) => {
-  const app = new Consumer({
-    ...ORDERS,
-    "package.json": { type },
-    "tsconfig.json": tsconfig({ sourceMap: true, declaration: true }),
-  });
-  succeeded(app.run("tspc"));
-  succeeded(app.run("tsc", "--outDir", "plain"));
-  expect(
-    app.run(
-      "--enable-source-maps",
-      "-e",
-      'import("./out/main.js").then(({ where }) => console.log(where))',
-    ).output,
-  ).toContain(WHERE);
-  expect(app.read("out/other.d.ts")).toBe(app.read("plain/other.d.ts"));
-  expect(app.run("plain/main.js").output).toContain("built without the toolshape transformer");
-});

@@ -40,8 +40,22 @@ export function tsconfig(compilerOptions = {}, others = {}) {
 }
 
 function childEnvironment() {
-  const { JEST_WORKER_ID: _, NODE_ENV: __, FORCE_COLOR: ___, ...env } = process.env;
-  return { ...env, NO_COLOR: "1" };
+  const {
+    JEST_WORKER_ID,
+    NODE_ENV: _,
+    FORCE_COLOR: __,
+    TOOLSHAPE_CACHE: ___,
+    ...env
+  } = process.env;
+  return {
+    ...env,
+    NO_COLOR: "1",
+    // Patching the compiler takes seconds, so a worker's projects share the result.
+    TSP_CACHE_DIR: path.join(SCRATCH, `ts-patch-${JEST_WORKER_ID}`),
+    DO_NOT_TRACK: "1",
+    DENO_NO_UPDATE_CHECK: "1",
+    NEXT_TELEMETRY_DISABLED: "1",
+  };
 }
 
 export function run(cwd, command, args, env = {}) {
@@ -61,6 +75,8 @@ export function succeeded(result) {
 }
 
 export class Consumer {
+  /** The Node that `run` and `start` use. */
+  node = process.execPath;
   readonly root = fs.mkdtempSync(path.join(SCRATCH, "app-"));
 
   constructor(files = {}, version: Version = "6") {
@@ -74,6 +90,11 @@ export class Consumer {
       else fs.symlinkSync(source, path.join(modules, name), "junction");
     }
     this.write({ "package.json": { private: true }, "tsconfig.json": tsconfig(), ...files });
+  }
+
+  on(node) {
+    this.node = node;
+    return this;
   }
 
   path(name) {
@@ -109,12 +130,12 @@ export class Consumer {
 
   /** Runs one of the installed binaries, or else Node with these arguments. */
   run(name, ...args) {
-    return run(this.root, process.execPath, [this.script(name), ...args]);
+    return run(this.root, this.node, [this.script(name), ...args]);
   }
 
   start(name, ...args) {
     return new Running(
-      spawn(process.execPath, [this.script(name), ...args], {
+      spawn(this.node, [this.script(name), ...args], {
         cwd: this.root,
         env: childEnvironment(),
       }),

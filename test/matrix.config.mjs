@@ -1,0 +1,9 @@
+import base from "../jest.config.mjs";
+
+process.env.TOOLSHAPE_MATRIX = "1";
+
+export default {
+  ...base,
+  rootDir: "..",
+  testMatch: ["**/hosts/**/*.test.ts", "**/fixtures.test.ts"],
+};
