@@ -34,6 +34,22 @@ export default tseslint.config(
     rules: { "@typescript-eslint/explicit-module-boundary-types": "error" },
   },
   forbid(["runtime/**"], "^(?!\\.|zod(/|$))", "/transformer/"),
+  {
+    // What Zod marks as internal may change in any release, so one folder knows it.
+    files: ["runtime/**"],
+    ignores: ["runtime/zod/**"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        ...[
+          "Identifier[name='_zod']",
+          "Literal[value='_zod']",
+          "MemberExpression[property.name=/^(_def|core)$/]",
+          "ImportDeclaration[importKind!='type'][source.value=/^zod./]",
+        ].map((selector) => ({ selector, message: "Zod's internals belong in runtime/zod." })),
+      ],
+    },
+  },
   forbid(["runtime/mcp/**", "runtime/ai.ts"], "/transformer/"),
   forbid(["transformer/**"], "/runtime/"),
   forbid(["transformer/model/**"], "^(?!\\./)"),

@@ -82,13 +82,12 @@ export async function calls(projects) {
 
   const internal = (name) => load(`../node_modules/toolshape/dist/runtime/${name}.js`);
   const { input } = internal("tool").partsOf(inferred.tool0);
-  const [parse, parseLimited] = [undefined, 256].map((depth) =>
-    internal("parse/parser").createParser(input, depth),
-  );
+  const { createInputParser, createOutputParser } = internal("call/parsers");
+  const [parse, parseLimited] = [createOutputParser(input), createInputParser(input, [])];
   const { validate } = loaderFor(projects.typia)("./out/tools0.js").tool0;
   const parsers = {
-    ours: (value) => parse(value).value,
-    limited: (value) => parseLimited(value).value,
+    ours: (value) => parse(value),
+    limited: (value) => parseLimited(value),
     hand: checkAndCopy,
     typia: (value) => validate(value).data,
   };

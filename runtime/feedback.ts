@@ -1,100 +1,95 @@
-import { config, util, type $ZodIssue, type $ZodRawIssue } from "zod/v4/core";
-import { formatPath } from "./json.js";
+// Issues as short text that a model can act on: each bad path, and all that it allows.
 
-export const MAX_ISSUES = 20;
+import { countOf, MAX_ISSUES, type Issue } from "./issues.js";
+import { formatPath } from "./json.js";
+import { wordingOf } from "./zod/wording.js";
+
 const MAX_MESSAGE_LENGTH = 2000;
 const MAX_ALTERNATIVES = 4;
 
-interface Fault {
-  path: PropertyKey[];
-  message: string;
-}
+/** An issue with its whole path. */
+export type Fault = Issue & { readonly path: readonly PropertyKey[] };
 
-export function finalizeIssues(issues: readonly $ZodRawIssue[]): $ZodIssue[] {
-  return issues.map((issue) => util.finalizeIssue(issue, undefined, config()));
-}
+type Issues = readonly Issue[];
 
-function describeValue(value: unknown): string {
-  return typeof value === "string" ? JSON.stringify(value) : String(value);
+/** Values are listed only when they are shown, since most issues never are. */
+function withValues({ choices, ...issue }: Issue): Issue {
+  const values = (choices as Set<unknown>[] | undefined)?.flatMap((some) => [...some]);
+  return values ? { ...issue, values: [...new Set(values)] } : issue;
 }
 
 /** What a union member takes, if the value was not even of its kind. */
-function expectation(issues: readonly $ZodIssue[]): string[] | undefined {
-  const issue = issues[0];
-  if (!issue || issue.path.length > 0) return undefined;
-  if (issue.code === "invalid_type") return [issue.expected];
-  if (issue.code === "invalid_value") return issue.values.map(describeValue);
-  if (issue.code !== "invalid_union" || issue.errors.length === 0) return undefined;
-  const nested: string[] = [];
-  for (const member of issue.errors) {
-    const expected = expectation(member);
-    if (!expected) return undefined;
-    nested.push(...expected);
-  }
-  return nested;
+function expectation([issue]: Issues): string[] | undefined {
+  if (!issue || issue.path?.length) return undefined;
+  let kinds: (string | undefined)[] = [undefined];
+  if (issue.code === "invalid_type") kinds = [issue.expected as string];
+  else if (issue.code === "invalid_value")
+    kinds = (withValues(issue).values as unknown[]).map((value) =>
+      typeof value === "string" ? JSON.stringify(value) : String(value),
+    );
+  else if (issue.errors?.length) kinds = issue.errors.flatMap(expectation);
+  if (kinds.includes(undefined)) return undefined;
+  return [...(kinds as string[]), ...(issue.takesNull ? ["null"] : [])];
 }
 
-/** Zod words a failed union as "Invalid input". This follows the member that came closest. */
-function* unionFaults(
-  members: $ZodIssue[][],
-  path: PropertyKey[],
-  brief: boolean,
-): Iterable<Fault> {
-  const close = members.filter((issues) => !expectation(issues));
-  if (close.length === 0) {
-    const allowed = new Set(members.flatMap((issues) => expectation(issues) ?? []));
-    return yield { path, message: `Invalid input: expected ${[...allowed].join(" or ")}` };
+/** Unions are followed into the member that came closest, and no further than `limit` faults. */
+export function faultsOf(root: Issues, limit = MAX_ISSUES + 1): Fault[] {
+  const faults: Fault[] = [];
+  const path: PropertyKey[] = [];
+
+  function union({ errors = [], ...issue }: Issue): void {
+    const say = (message: string): void =>
+      void faults.push({ ...issue, errors: [], path: [...path], message });
+    const kinds = [...new Set(errors.flatMap((member) => expectation(member) ?? []))];
+    const close = errors.filter((member) => !expectation(member));
+    if (close.length === 0) return say(`Invalid input: expected ${kinds.join(" or ")}`);
+
+    const fewest = Math.min(...close.map(countOf));
+    const [first = [], ...others] = close.filter((member) => countOf(member) === fewest);
+    const options = (limit > 1 && others.length > 0 ? [first, ...others] : [])
+      .slice(0, MAX_ALTERNATIVES)
+      .flatMap((member) => faultsOf(member, 1).map(describe));
+    if (new Set(options).size > 1)
+      return say(`Fits no alternative. Fix one of: ${[...new Set(options)].join("; or ")}`);
+    const { takesNull, takesAbsence } = issue;
+    const here = { takesNull, takesAbsence, takesAlso: kinds };
+    visit(first.map((each) => (each.path?.length ? each : { ...here, ...each })));
   }
-  const fewest = Math.min(...close.map((issues) => issues.length));
-  const [first = [], ...others] = close.filter((issues) => issues.length === fewest);
-  if (others.length === 0 || brief) return yield* faults(first, path, brief);
 
-  const options = [first, ...others].slice(0, MAX_ALTERNATIVES).map((issues) => {
-    const [fault] = faults(issues, [], true);
-    return fault ? describeFault(fault) : "";
-  });
-  const distinct = [...new Set(options)];
-  if (distinct.length === 1) return yield* faults(first, path, true);
-  yield { path, message: `Fits no alternative. Fix one of: ${distinct.join("; or ")}` };
-}
-
-function* faults(
-  issues: readonly $ZodIssue[],
-  prefix: PropertyKey[],
-  brief: boolean,
-): Iterable<Fault> {
-  for (const issue of issues) {
-    const path = [...prefix, ...issue.path];
-    if (
-      issue.code === "invalid_union" &&
-      issue.errors.length > 0 &&
-      issue.message === "Invalid input"
-    ) {
-      yield* unionFaults(issue.errors, path, brief);
-    } else if (issue.code === "invalid_key") {
-      yield { path, message: `Invalid key: ${issue.issues[0]?.message ?? issue.message}` };
-    } else {
-      const message = issue.message
-        .replace(/^Invalid input: expected never, .*/, "Not allowed: leave this key out")
-        .replace(/^Invalid input: expected nonoptional, .*/, "Required");
-      yield { path, message };
+  function visit(issues: Issues): void {
+    for (const issue of issues) {
+      if (faults.length >= limit) return;
+      const { length } = path;
+      path.push(...(issue.path ?? []));
+      if (issue.code === "nested") visit(issue.issues ?? []);
+      else if (issue.errors?.length && wordingOf(issue) === "Invalid input") union(issue);
+      else faults.push({ ...withValues(issue), path: [...path] });
+      path.length = length;
     }
   }
+  visit(root);
+  return faults;
 }
 
-function describeFault({ path, message }: Fault): string {
-  const text =
-    message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH)}…` : message;
+function describe(fault: Fault): string {
+  const { code, path, takesNull, takesAbsence, takesAlso = [] } = fault;
+  const [ofKey] = code === "invalid_key" ? faultsOf(fault.issues ?? [], 1) : [];
+  let text = (ofKey ? `Invalid key: ${wordingOf(ofKey)}` : wordingOf(fault))
+    .replace(/^Invalid input: expected never, .*/, "Not allowed: leave this key out")
+    .replace(/^Invalid input: expected nonoptional, .*/, "Required");
+  if (text.length > MAX_MESSAGE_LENGTH) text = `${text.slice(0, MAX_MESSAGE_LENGTH)}…`;
+
+  const kinds = new Set([...(takesAlso as string[]), ...(takesNull ? ["null"] : [])]);
+  const ways = kinds.size > 0 ? [`send ${[...kinds].slice(0, 20).join(" or ")}`] : [];
+  if (takesAbsence && typeof path.at(-1) === "string" && fault.expected !== "never")
+    ways.push("leave this key out");
+  if (ways.length > 0) text += ` (or ${ways.join(", or ")})`;
   return path.length > 0 ? `${formatPath(path)}: ${text}` : text;
 }
 
-/** Short text that a model can act on: each bad path, and what it allows. */
-export function describeIssues(issues: readonly $ZodRawIssue[]): string {
-  const lines: string[] = [];
-  for (const fault of faults(finalizeIssues(issues), [], false)) {
-    if (lines.length === MAX_ISSUES)
-      return `Invalid arguments (the first ${MAX_ISSUES} faults):\n${lines.join("\n")}`;
-    lines.push(`- ${describeFault(fault)}`);
-  }
-  return `Invalid arguments:\n${lines.join("\n")}`;
+export function describeIssues(issues: Issues): string {
+  const faults = faultsOf(issues);
+  const lines = faults.slice(0, MAX_ISSUES).map((fault) => `- ${describe(fault)}`);
+  const count = faults.length > MAX_ISSUES ? ` (the first ${MAX_ISSUES} faults)` : "";
+  return `Invalid arguments${count}:\n${lines.join("\n")}`;
 }

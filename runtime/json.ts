@@ -1,4 +1,5 @@
 export const MAX_DEPTH = 256;
+export const TOO_DEEP = Symbol("too deep");
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -11,26 +12,33 @@ function isPlain(value: object): boolean {
 }
 
 export function formatPath(path: readonly PropertyKey[]): string {
+  if (path.length > 24) return `${formatPath(path.slice(0, 12))}…${formatPath(path.slice(-12))}`;
   const steps = path.map((key) => {
     if (typeof key === "number") return `[${key}]`;
     const name = String(key);
     if (name.length > 80) return `[${JSON.stringify(`${name.slice(0, 80)}…`)}]`;
     return /^[A-Za-z_$][\w$]*$/.test(name) ? `.${name}` : `[${JSON.stringify(name)}]`;
   });
-  if (steps.length > 24) steps.splice(12, steps.length - 24, "…");
   return steps.join("").replace(/^\./, "");
 }
 
-/** Whether a value is nested deeper than this. It stops there, so a cycle is merely too deep. */
-export function exceeds(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  if (levels === 0) return true;
+/**
+ * The path, last key first, to what is nested deeper than `levels`, or to a number such as 1e999,
+ * which `JSON.parse` reads as infinite. It stops there, so a cycle is merely too deep.
+ */
+export function breaksLimits(value: unknown, levels: number): PropertyKey[] | undefined {
+  if (typeof value === "number") return Number.isFinite(value) ? undefined : [];
+  if (typeof value !== "object" || value === null) return undefined;
+  if (levels === 0) return [TOO_DEEP];
+  let path: PropertyKey[] | undefined;
   if (Array.isArray(value)) {
-    for (const item of value) if (exceeds(item, levels - 1)) return true;
+    for (let index = 0; index < value.length; index++)
+      if ((path = breaksLimits(value[index], levels - 1))) return (path.push(index), path);
   } else {
-    for (const key in value) if (exceeds(value[key as keyof object], levels - 1)) return true;
+    for (const key in value)
+      if ((path = breaksLimits(value[key as never], levels - 1))) return (path.push(key), path);
   }
-  return false;
+  return undefined;
 }
 
 export function tooDeep(subject: string, cause?: unknown): RangeError {
@@ -89,8 +97,12 @@ export function checkJson(
     if (typeof value === "string" || typeof value === "boolean" || value === null) return value;
     if (typeof value === "number") return Number.isFinite(value) ? value : refuse(String(value));
     if (typeof value !== "object") refuse(value === undefined ? "undefined" : `a ${typeof value}`);
-    if (ancestors.includes(value)) refuse("a cycle");
-    if (ancestors.length >= MAX_DEPTH) throw tooDeep(formatPath([subject, ...path]));
+    if (ancestors.length >= MAX_DEPTH) {
+      const repeat = ancestors.findIndex((each, index) => ancestors.indexOf(each) < index);
+      if (repeat < 0) throw tooDeep(formatPath([subject, ...path]));
+      path.length = repeat;
+      refuse("a cycle");
+    }
     if (!Array.isArray(value) && !isPlain(value)) {
       refuse(`an instance of ${value.constructor?.name || "a class"}`);
     }

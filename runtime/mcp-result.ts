@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { checkJson } from "./json.js";
 import { lazy } from "./lazy.js";
-import { iconSchema, parseOrThrow } from "./metadata.js";
+import { iconSchema, parseOrThrow } from "./publish/metadata.js";
 import type { Icon } from "./types.js";
 
 type Meta = Readonly<Record<string, unknown>>;
@@ -70,7 +70,7 @@ export function mcpResult<const Fields extends ResultFields | PendingResult>(
   return { ...fields, [BRAND]: true } as unknown as McpResult<Fields>;
 }
 
-export function isMcpResult(value: unknown): value is ResultFields | PendingResult {
+export function isMcpResult(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && BRAND in value;
 }
 
@@ -106,11 +106,17 @@ const envelopeSchema = lazy(() => {
       ...annotated,
     }),
   ]);
-  return z.strictObject({ content: z.array(block), isError: z.boolean().optional(), _meta });
+  // Clients throw on a result whose reserved keys are not of their type.
+  const reserved = z.looseObject({
+    progressToken: z.union([text, z.int()]).optional(),
+    "io.modelcontextprotocol/related-task": z.looseObject({ taskId: text }).optional(),
+  });
+  const isError = z.boolean().optional();
+  return z.strictObject({ content: z.array(block), isError, _meta: reserved.optional() });
 });
 
 /** Validates all of an explicit result but its structured content. */
-export function checkEnvelope(fields: Omit<ResultFields, "structuredContent">): ToolResult {
+export function checkEnvelope(fields: object): ToolResult {
   const parsed = parseOrThrow(envelopeSchema(), fields, "mcpResult");
   return checkJson(parsed, "mcpResult", "drop") as ToolResult;
 }

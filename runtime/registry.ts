@@ -1,4 +1,5 @@
-import { createCall, type CallOptions, type ErrorHandler, type ToolCall } from "./call.js";
+import { createStages, type ErrorHandler } from "./call/call.js";
+import { withContext, type CallOptions, type ToolCall } from "./call/context.js";
 import {
   SETUP_ADVICE,
   ToolNameError,
@@ -9,8 +10,8 @@ import {
 import { deepFreeze } from "./json.js";
 import { lazy } from "./lazy.js";
 import type { ToolResult } from "./mcp-result.js";
-import { checkMetadata } from "./metadata.js";
-import { publishInput, publishOutput } from "./publish.js";
+import { checkMetadata } from "./publish/metadata.js";
+import { publishInput, publishOutput } from "./publish/schemas.js";
 import { emptySource } from "./source.js";
 import { partsOf, type ToolParts } from "./tool.js";
 import type { ToolDefinition, ToolDescriptor } from "./types.js";
@@ -49,7 +50,7 @@ function usableParts(name: string, definition: unknown, options: RegistryOptions
   if (!parts) {
     throw new ToolSchemaError(name, "metadata", new TypeError("It was not made by tool()."));
   }
-  if (parts.input.kind !== "missing") return parts;
+  if (!parts.input.isMissing) return parts;
   if (options.missingInput === "empty") return { ...parts, input: emptySource() };
   const advice = `${SETUP_ADVICE}\n  - Or give the tool an \`input\` schema of its own.`;
   throw new ToolSchemaError(name, "input", new Error(advice));
@@ -78,8 +79,9 @@ function createEntry(name: string, definition: ToolDefinition, options: Registry
     }),
   );
   // What the transformer inferred for this very tool is known to be publishable, and can wait.
-  if (parts.hasGivenSchema) describe();
-  return { describe, call: lazy(() => createCall(name, parts, options.onError ?? logFailure)) };
+  if (parts.hasGivenSchema || omit.length > 0) describe();
+  const onError = options.onError ?? logFailure;
+  return { describe, call: lazy(() => withContext(createStages(name, parts, onError))) };
 }
 
 /** Names the tools, checks that each can be published, and calls them. */

@@ -1,15 +1,21 @@
 import * as z from "zod";
 import type { $ZodType } from "zod/v4/core";
 import { SETUP_ADVICE } from "./errors.js";
-import type { Build, Direction } from "./inferred/kit.js";
-import { buildZod } from "./inferred/zod-kit.js";
 import { isRecord } from "./json.js";
 import { lazy } from "./lazy.js";
+import { toTree, type Build } from "./schema/kit.js";
+import type { Direction, Node } from "./schema/node.js";
+import { toZod } from "./zod/build.js";
+import { isZodSchema } from "./zod/tree.js";
 
 /** Where a tool's input or output schema comes from. */
-export type Source = { readonly schema: () => $ZodType } & (
-  { readonly kind: "inferred"; readonly build: Build } | { readonly kind: "explicit" | "missing" }
-);
+export interface Source {
+  readonly schema: () => $ZodType;
+  /** For an inferred schema, whose Zod form is then built only for a user who asks for it. */
+  readonly tree?: () => Node;
+  /** The build skipped the transformer. */
+  readonly isMissing?: true;
+}
 
 // Kept on the schema, so that it is still known after `tool({ ...other })` or `schemaOf`.
 const ORIGIN = Symbol.for("toolshape.origin");
@@ -19,27 +25,22 @@ function withOrigin(schema: $ZodType, origin: Build | "missing"): $ZodType {
 }
 
 export function inferredSource(build: Build, direction: Direction): Source {
-  const schema = lazy(() => withOrigin(buildZod(build, direction), build));
-  return { kind: "inferred", build, schema };
+  const tree = lazy(() => toTree(build));
+  return { tree, schema: lazy(() => withOrigin(toZod(tree(), direction), build)) };
 }
 
 export function emptySource(): Source {
   return inferredSource((kit) => kit.object({}), "input");
 }
 
-/** For a handler that takes arguments, in a build that skipped the transformer. */
 export function missingSource(): Source {
   const refuse = (): never => {
     throw new Error(SETUP_ADVICE);
   };
   return {
-    kind: "missing",
+    isMissing: true,
     schema: lazy(() => withOrigin(z.object({}).refine(refuse), "missing")),
   };
-}
-
-export function isZodSchema(value: unknown): value is $ZodType {
-  return isRecord(value) && "_zod" in value;
 }
 
 /** Anything but a schema passes through here, to be refused by the registry with the tool's name. */
@@ -51,5 +52,5 @@ export function givenSource(given: unknown, direction: Direction): Source {
 
   const isShape = isRecord(given) && !isZodSchema(given) && Object.values(given).every(isZodSchema);
   const schema = isShape ? z.object(given) : (given as $ZodType);
-  return { kind: "explicit", schema: () => schema };
+  return { schema: () => schema };
 }

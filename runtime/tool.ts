@@ -1,9 +1,9 @@
 import type { ZodType } from "zod";
 import type { $ZodType } from "zod/v4/core";
 import { SETUP_ADVICE, ToolSchemaError } from "./errors.js";
-import { FORMAT_VERSION, type Inferred } from "./inferred/kit.js";
 import { isRecord } from "./json.js";
-import { METADATA_KEYS } from "./metadata.js";
+import { METADATA_KEYS } from "./publish/metadata.js";
+import { FORMAT_VERSIONS, type Inferred } from "./schema/kit.js";
 import { emptySource, givenSource, inferredSource, missingSource, type Source } from "./source.js";
 import type {
   AllowedResult,
@@ -43,21 +43,26 @@ export function partsOf(definition: unknown): ToolParts | undefined {
   return isRecord(definition) ? (Reflect.get(definition, PARTS) as ToolParts) : undefined;
 }
 
+/** A bound function shows no parameters, and a wrapper may pass on ones that it does not name. */
+const HIDES_PARAMETERS =
+  /\{\s*\[native code\]\s*\}$|[,(.=]\s*arguments\s*[),;]|arguments(?:\[|\.length)/;
+
 /** `length` misses rest and defaulted parameters, so the source text has the last word. */
-function declaresParameters(handler: Handler): boolean {
-  return handler.length > 0 || !/^[^(]*\(\s*\)/.test(Function.prototype.toString.call(handler));
+function mayTakeInput(handler: Handler): boolean {
+  const text = Function.prototype.toString.call(handler);
+  return handler.length > 0 || !/^[^(]*\(\s*\)/.test(text) || HIDES_PARAMETERS.test(text);
 }
 
 function checkFormat(inferred: unknown): Inferred | undefined {
   if (!isRecord(inferred)) return undefined;
-  if (inferred.format === FORMAT_VERSION) return inferred as unknown as Inferred;
+  if (FORMAT_VERSIONS.includes(inferred.format)) return inferred as unknown as Inferred;
   throw new Error("This code was built by a newer toolshape than the one installed. Upgrade it.");
 }
 
 function inputOf(options: LooseOptions, inferred: Inferred | undefined): Source {
   if (options.input !== undefined) return givenSource(options.input, "input");
   if (inferred?.input) return inferredSource(inferred.input, "input");
-  return declaresParameters(options.execute) ? missingSource() : emptySource();
+  return mayTakeInput(options.execute) ? missingSource() : emptySource();
 }
 
 function outputOf(options: LooseOptions, inferred: Inferred | undefined): Source | undefined {

@@ -5,5 +5,5 @@ process.env.TOOLSHAPE_MATRIX = "1";
 export default {
   ...base,
   rootDir: "..",
-  testMatch: ["**/hosts/**/*.test.ts", "**/fixtures.test.ts"],
+  testMatch: ["**/hosts/**/*.test.ts", "**/fixtures.test.ts", "**/runtime/mcp.test.ts"],
 };

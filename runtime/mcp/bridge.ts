@@ -1,7 +1,7 @@
 // Between a registry and one MCP request.
 
 import type { CallToolResult, ServerContext } from "@modelcontextprotocol/server";
-import type { CallOptions } from "../call.js";
+import type { CallOptions } from "../call/context.js";
 import { isRecord } from "../json.js";
 import type { ToolResult } from "../mcp-result.js";
 import type { Registry } from "../registry.js";

@@ -34,9 +34,12 @@ export function createFactory(
   const headerTools = lazy(() => listing().filter(mirrorsHeaders));
 
   function serveTools(server: Server, isOlderClient: boolean): void {
-    server.setRequestHandler("tools/list", () => ({
-      tools: (isOlderClient ? olderListing() : listing()) as Tool[],
-    }));
+    server.setRequestHandler("tools/list", ({ params }) => {
+      // The list is one page, so no cursor was ever given out.
+      if (params?.cursor)
+        throw new ProtocolError(ProtocolErrorCode.InvalidParams, "Invalid cursor");
+      return { tools: (isOlderClient ? olderListing() : listing()) as Tool[] };
+    });
     server.setRequestHandler(
       "tools/call",
       async ({ params: { name, arguments: args } }, context) => {

@@ -1,5 +1,6 @@
 import type { AddressInfo } from "node:net";
-import { localhostAllowedHostnames, type McpHttpHandler } from "@modelcontextprotocol/server";
+import { localhostAllowedHostnames } from "@modelcontextprotocol/server";
+import type { WebHandler } from "./handler.js";
 
 export interface HttpOptions {
   /** 0 picks a free port. */
@@ -36,7 +37,7 @@ function hostnameOf(address: string): string {
 }
 
 export async function serveHttp(
-  handler: McpHttpHandler,
+  handler: WebHandler,
   { port, host = "127.0.0.1" }: HttpOptions,
 ): Promise<HttpServer> {
   const [http, sdk] = await loadNodeModules();

@@ -1,12 +1,9 @@
-import {
-  createMcpHandler,
-  type McpHandlerRequestOptions,
-  type ServerContext,
-} from "@modelcontextprotocol/server";
+import type { McpHandlerRequestOptions, ServerContext } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { lazy } from "../lazy.js";
 import { createRegistry, type RegistryOptions } from "../registry.js";
 import { createFactory } from "./factory.js";
+import { createHandler } from "./handler.js";
 import { serveHttp, type HttpOptions, type HttpServer } from "./http.js";
 
 export { registerTools } from "./register.js";
@@ -47,14 +44,14 @@ function reportStdioError(error: Error): void {
 export function createServer(options: ServerOptions): ToolServer {
   const { name, version, instructions } = options;
   const factory = createFactory(createRegistry(options), { name, version }, instructions);
-  const webHandler = lazy(() => createMcpHandler(factory));
+  const webHandler = lazy(() => createHandler(factory));
   return {
     serveStdio() {
       // The SDK listens to stdout once for each reply that has to wait, which Node takes for a leak.
       process.stdout.setMaxListeners(0);
       return serveStdio(factory, { onerror: reportStdioError });
     },
-    serveHttp: (address) => serveHttp(createMcpHandler(factory), address),
+    serveHttp: (address) => serveHttp(createHandler(factory), address),
     fetch: (request, requestOptions) => webHandler().fetch(request, requestOptions),
   };
 }

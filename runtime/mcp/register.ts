@@ -46,5 +46,7 @@ export function registerTool(
 
 /** Adds a registry's tools to your own `McpServer`, beside its prompts, resources and other tools. */
 export function registerTools(server: McpServer, registry: Registry): void {
+  if (typeof server.server?.getNegotiatedProtocolVersion !== "function")
+    throw new TypeError('registerTools needs an McpServer from "@modelcontextprotocol/server".');
   for (const descriptor of registry.list()) registerTool(server, registry, descriptor);
 }

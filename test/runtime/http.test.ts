@@ -1,9 +1,16 @@
 import http from "node:http";
+import v8 from "node:v8";
+import vm from "node:vm";
 import { OAuthError, OAuthErrorCode, requireBearerAuth } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { tool } from "../../runtime/index.js";
 import { createServer } from "../../runtime/mcp/index.js";
-import { deferred } from "../support/calls.js";
+import { deferred, settle } from "../support/calls.js";
+
+v8.setFlagsFromString("--expose-gc");
+async function collectGarbage() {
+  for (let round = 0; round < 3; round++) await settle().then(() => vm.runInNewContext("gc()"));
+}
 
 let started;
 const server = createServer({
@@ -90,6 +97,7 @@ describe("serveHttp", () => {
     async (era) => {
       const { request } = send(callOf("hang", era));
       const signal = await started.promise;
+      await collectGarbage();
       request.destroy();
       expect(await aborted(signal)).toBe(true);
     },
@@ -98,6 +106,7 @@ describe("serveHttp", () => {
   test.each(["modern", "legacy"])("close aborts a %s call in flight", async (era) => {
     send(callOf("hang", era));
     const signal = await started.promise;
+    await collectGarbage();
     await running.close();
     expect(await aborted(signal)).toBe(true);
   });

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { z } from "zod";
 import * as mini from "zod/mini";
-import { FORMATS } from "../../runtime/inferred/formats.js";
-import { HOT_AFTER } from "../../runtime/parse/parser.js";
+import { FORMATS } from "../../runtime/schema/formats.js";
+import { HOT_AFTER } from "../../runtime/call/parsers.js";
 import { validatorFor } from "../support/ajv.js";
 import { SCALE, SEED } from "../support/arbitraries.js";
 import { nested, single } from "../support/calls.js";
@@ -241,6 +241,8 @@ test.each([
     ["https://u:p@[::1]:80/a?b=c#d", "mailto:a@example.com", "file:///a%20b"],
     ["/a", "http://a b", "http://é.com", "a:%zz", "a:b#c#d", "https://example.com\n"],
   ],
+  ["uri-reference", ["", "../a?b#c", "//host/a", "a:b", "a/b:c"], ["a b", "%zz", "a#b#c"]],
+  ["byte", ["", "AA==", "a+/9"], ["AA", "A===", "AA==AA==", "a-_9"]],
   ["uuid", ["FFFFFFFF-0000-0000-0000-000000000001"], ["ffffffff000000000000000000000001"]],
   ["date", ["2000-02-29", "0001-01-01"], ["1900-02-29", "2030-13-01", "2030-1-1"]],
   [

@@ -8,6 +8,7 @@ import { StdioClientTransport as V1Stdio } from "@modelcontextprotocol/sdk/clien
 import { StreamableHTTPClientTransport as V1Http } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { nested, PRIVATE_FAILURE, text } from "../support/calls.js";
 import { Consumer, REPO } from "../support/consumer.js";
+import { IS_MATRIX } from "../support/matrix.js";
 
 const app = new Consumer({
   "server.cjs": fs.readFileSync(path.join(REPO, "test/support/server.cjs"), "utf8"),
@@ -141,8 +142,10 @@ describe.each(COMBINATIONS)("%s over %s, through %s", (kind, transport, route) =
   }
 });
 
+const IN_FLIGHT = IS_MATRIX ? 10_000 : 1200;
+
 test.each(["stdio", "http"])(
-  "10,000 calls in flight over %s each get their own answer",
+  `${IN_FLIGHT} calls in flight over %s each get their own answer`,
   async (transport) => {
     const { call, stats, statsOnce, close } = await connect(
       "v2 on 2026-07-28",
@@ -160,7 +163,7 @@ test.each(["stdio", "http"])(
     const add = (answer, wanted) => (answers.push(answer), expected.push(wanted));
     try {
       // In waves, so as not to overflow the listen queue. None is answered until all have arrived.
-      for (let n = 0; n < 10_000;) {
+      for (let n = 0; n < IN_FLIGHT;) {
         for (const end = n + 400; n < end; n++)
           add(textOf("held", { n }), n % 3 === 0 ? `{"n":${n}}` : failed);
         add(textOf("add", { a: [] }), expect.stringContaining("received array"));

@@ -64,7 +64,7 @@ describe("tool", () => {
 
   test("refuses what has no handler, and code from a newer transformer", () => {
     expect(() => tool({})).toThrow("execute");
-    expect(() => tool(() => "", { format: 2 })).toThrow("newer toolshape");
+    expect(() => tool(() => "", { format: 99 })).toThrow("newer toolshape");
   });
 });
 
@@ -76,6 +76,8 @@ describe("without the transformer", () => {
     function (a) {
       return a;
     }.bind(null),
+    (({ a } = { a: 1 }) => a).bind(null),
+    new Function("return Object.apply(this, arguments);"),
   ])("%p gets set-up advice", (execute) => {
     for (const t of [tool(execute), tool({ ...tool(execute), title: "Variant" })]) {
       const error = thrownBy(() => createRegistry({ tools: { t } }));

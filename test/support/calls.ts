@@ -30,3 +30,15 @@ export function nested(depth, wrap = (inner) => ({ next: inner }), leaf: unknown
   for (let level = 1; level < depth; level++) value = wrap(value);
   return value;
 }
+
+/** A registry of one tool whose schema is emitted text. Its handler returns what it got. */
+export function inferred(input, registryOptions = {}, toolOptions = {}) {
+  const failures = [];
+  const t = tool({ execute: (args) => args, ...toolOptions }, { format: 2, input });
+  const onError = (error) => failures.push(error);
+  const registry = createRegistry({ tools: { t }, onError, ...registryOptions });
+  const call = (args?, callOptions?) => registry.call("t", args, callOptions);
+  return { definition: t, registry, failures, call };
+}
+
+export const said = ({ content }) => content[0]?.text;

@@ -1,5 +1,6 @@
 import fc from "fast-check";
-import { HOT_AFTER } from "../../runtime/parse/parser.js";
+import { HOT_AFTER } from "../../runtime/call/parsers.js";
+import { Parse } from "../../runtime/schema/parse.js";
 import { validatorFor } from "../support/ajv.js";
 import { batchesOfInputs, PRELUDE, SCALE, SEED } from "../support/arbitraries.js";
 import { compile, probe } from "../support/in-memory.js";
@@ -136,9 +137,11 @@ test("without a discriminator, a union keeps all that any of its members would",
   expect(compared).toBeGreaterThan(300 * SCALE);
 }, 3_600_000);
 
-test("the compiled path gives the same values and errors as the ordinary one", async () => {
+test("the compiled path, the ordinary one, Zod and Ajv agree", async () => {
+  const interpreted = jest.spyOn(Parse.prototype, "value");
+  let compiledCalls = 0;
   for (const types of batchesOfInputs(1, SEED + 2_000_000)) {
-    for (const [index, { send, definition }] of probesFor(types).entries()) {
+    for (const [index, { send, definition, listed }] of probesFor(types).entries()) {
       const values = [...types[index].values, JSON.parse('{ "value": { "__proto__": 1 } }')];
       const sendAll = async () => {
         const outcomes = [];
@@ -152,6 +155,14 @@ test("the compiled path gives the same values and errors as the ordinary one", a
         outcomes: cold,
       });
 
+      const isPublished = validatorFor(listed.inputSchema);
+      for (const value of types[index].values) {
+        interpreted.mockClear();
+        if (!(await send(value)).received) continue;
+        if (interpreted.mock.calls.length === 0) compiledCalls++;
+        expect({ value, isPublished: isPublished(value) }).toEqual({ value, isPublished: true });
+      }
+
       const direct = await Promise.all(
         types[index].values.map((value) => definition.input.safeParseAsync(value)),
       );
@@ -160,6 +171,8 @@ test("the compiled path gives the same values and errors as the ordinary one", a
       );
     }
   }
+  interpreted.mockRestore();
+  expect(compiledCalls).toBeGreaterThan(50 * SCALE);
 }, 3_600_000);
 
 test("a template literal's pattern takes what the compiler takes", async () => {

@@ -1,11 +1,11 @@
-import * as z from "zod";
-import { finalizeIssues } from "./feedback.js";
-import { checkJson, exceeds, MAX_DEPTH, tooDeep } from "./json.js";
-import { lazy } from "./lazy.js";
-import { checkEnvelope, isMcpResult, type ToolResult } from "./mcp-result.js";
-import { createParser, type Parsed } from "./parse/parser.js";
-import type { Source } from "./source.js";
-import type { Eventually, ToolContext } from "./types.js";
+import { faultsOf } from "../feedback.js";
+import { Refusal } from "../issues.js";
+import { breaksLimits, checkJson, MAX_DEPTH, TOO_DEEP, tooDeep } from "../json.js";
+import { checkEnvelope, isMcpResult, type ToolResult } from "../mcp-result.js";
+import type { Source } from "../source.js";
+import type { Eventually, ToolContext } from "../types.js";
+import { toZodError } from "../zod/wording.js";
+import { createOutputParser } from "./parsers.js";
 
 export function errorResult(text: string): ToolResult {
   return { content: [{ type: "text", text }], isError: true };
@@ -18,22 +18,22 @@ function withData(result: ToolResult, data: unknown): ToolResult {
   return result;
 }
 
-function checkParsed({ value, issues }: Parsed): unknown {
-  if (issues.length > 0) throw new z.ZodRealError(finalizeIssues(issues));
+function checkParsed(value: unknown): unknown {
+  if (value instanceof Refusal) throw toZodError(faultsOf(value.issues));
   return checkJson(value, "result", "drop");
 }
 
 function createOutputCheck(output: Source): (value: unknown) => Eventually<unknown> {
-  const parser = lazy(() => createParser(output));
+  const parse = createOutputParser(output);
   return (value) => {
     // Depth is judged after parsing, since the schema may strip what is too deep.
     const explain = (error: unknown): never => {
-      throw error instanceof RangeError && exceeds(value, MAX_DEPTH)
+      throw error instanceof RangeError && breaksLimits(value, MAX_DEPTH)?.[0] === TOO_DEEP
         ? tooDeep("result", error)
         : error;
     };
     try {
-      const parsed = parser()(value);
+      const parsed = parse(value);
       return parsed instanceof Promise ? parsed.then(checkParsed, explain) : checkParsed(parsed);
     } catch (error) {
       return explain(error);
@@ -63,12 +63,12 @@ export function createResultWriter(
         ? addData({ content: [] }, returned)
         : { content: [] };
     }
-    if ("resultType" in returned) {
+    if (returned.resultType === "input_required") {
       if (!context.mcp) throw new TypeError("Only an MCP client can be asked for more input.");
       const request = Object.fromEntries(Object.entries(returned));
       return checkJson(request, "mcpResult", "drop") as ToolResult;
     }
-    const { structuredContent, ...envelope } = returned;
+    const { structuredContent, resultType: _, ...envelope } = returned;
     const result = checkEnvelope(envelope);
     if (structuredContent !== undefined) return addData(result, structuredContent);
     if (!output || result.isError) return result;

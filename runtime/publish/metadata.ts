@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { checkJson, formatPath } from "./json.js";
-import { lazy } from "./lazy.js";
-import type { ToolMetadata } from "./types.js";
+import { checkJson, formatPath } from "../json.js";
+import { lazy } from "../lazy.js";
+import type { ToolMetadata } from "../types.js";
 
 export const METADATA_KEYS = ["title", "description", "annotations", "icons", "_meta"] as const;
 

@@ -1,10 +1,10 @@
 // Model APIs want one plain object at the root of a schema: no `$ref` and no `anyOf`.
 
 import { isRecord } from "../json.js";
+import type { Direction } from "../schema/node.js";
 import type { JsonSchema } from "../types.js";
-import type { Direction } from "./kit.js";
 
-type Defs = Record<string, JsonSchema>;
+export type Defs = Record<string, JsonSchema>;
 
 interface ObjectSchema {
   properties?: Record<string, JsonSchema>;
@@ -15,10 +15,6 @@ interface ObjectSchema {
 }
 
 const PREFIX = "#/$defs/";
-
-export function isNever(schema: JsonSchema): boolean {
-  return "not" in schema;
-}
 
 function hasOnly(schema: JsonSchema, keyword: string): boolean {
   return keyword in schema && Object.keys(schema).length === 1;
@@ -32,6 +28,10 @@ export function anyOf(schemas: readonly JsonSchema[]): JsonSchema {
   if (!members.every((member) => hasOnly(member, "type"))) return { anyOf: members };
   const types = [...new Set(members.flatMap((member) => member.type))];
   return { type: types.length === 1 ? types[0] : types };
+}
+
+export function distinct(schemas: JsonSchema[]): JsonSchema[] {
+  return [...new Map(schemas.map((schema) => [JSON.stringify(schema), schema])).values()];
 }
 
 function defName(reference: unknown): string | undefined {
@@ -65,11 +65,8 @@ export function inlineRoot(schema: JsonSchema, defs: Defs): JsonSchema {
 
 function membersOf(schema: JsonSchema, defs: Defs): JsonSchema[] {
   const resolved = resolve(schema, defs);
-  return (
-    (resolved.anyOf as JsonSchema[] | undefined)?.flatMap((member) => membersOf(member, defs)) ?? [
-      resolved,
-    ]
-  );
+  const members = resolved.anyOf as JsonSchema[] | undefined;
+  return members?.flatMap((member) => membersOf(member, defs)) ?? [resolved];
 }
 
 function literalsOf(schema: JsonSchema): unknown[] | undefined {
@@ -79,14 +76,13 @@ function literalsOf(schema: JsonSchema): unknown[] | undefined {
 /** One schema for a key that several members declare. */
 function merge(schemas: JsonSchema[]): JsonSchema {
   const descriptions = new Set(schemas.flatMap((schema) => schema.description ?? []));
-  const bare = schemas.map(({ description: _, ...schema }) => schema);
-  const distinct = [...new Map(bare.map((schema) => [JSON.stringify(schema), schema])).values()];
-  const { type } = distinct[0] ?? {};
+  const bare = distinct(schemas.map(({ description: _, ...schema }) => schema));
+  const { type } = bare[0] ?? {};
   const isEnum =
-    distinct.length > 1 && distinct.every((schema) => schema.type === type && literalsOf(schema));
+    bare.length > 1 && bare.every((schema) => schema.type === type && literalsOf(schema));
   const merged = isEnum
-    ? { ...(type !== undefined && { type }), enum: [...new Set(distinct.flatMap(literalsOf))] }
-    : anyOf(distinct);
+    ? { ...(type !== undefined && { type }), enum: [...new Set(bare.flatMap(literalsOf))] }
+    : anyOf(bare);
   return descriptions.size > 0 ? { ...merged, description: [...descriptions].join("\n") } : merged;
 }
 

@@ -1,6 +1,9 @@
-import type { $ZodCheck, $ZodLazy, $ZodType } from "zod/v4/core";
+// Reads the structure of a user's Zod schema.
 
-/** The keys under which a Zod definition, or one of ours, holds other schemas. */
+import type { $ZodCheck, $ZodLazy, $ZodType } from "zod/v4/core";
+import { isRecord } from "../json.js";
+
+/** The keys under which a Zod definition holds other schemas. */
 export const CHILD_KEYS = [
   "element",
   "catchall",
@@ -13,12 +16,16 @@ export const CHILD_KEYS = [
   "in",
   "out",
 ] as const;
-export const LIST_KEYS = ["items", "tail", "options", "patternValues"] as const;
+export const LIST_KEYS = ["items", "options"] as const;
 
 export type AnyDef = { type: string; checks?: $ZodCheck[]; discriminator?: string } & {
   shape?: Record<string, $ZodType>;
 } & Partial<Record<(typeof CHILD_KEYS)[number], $ZodType>> &
   Partial<Record<(typeof LIST_KEYS)[number], $ZodType[]>>;
+
+export function isZodSchema(value: unknown): value is $ZodType {
+  return isRecord(value) && "_zod" in value;
+}
 
 export function defOf(schema: $ZodType): AnyDef {
   return schema._zod.def as AnyDef;
@@ -59,23 +66,16 @@ export function holdsCallback(schema: $ZodType): boolean {
   return !isPure || !(def.checks ?? []).every(isPureCheck);
 }
 
-export function keepsExtraKeys({ type, catchall, rest, patternValues }: AnyDef): boolean {
-  if (type !== "object") return type === "record";
-  return [catchall, rest, ...(patternValues ?? [])].some(
-    (kept) => kept && defOf(kept).type !== "never",
-  );
-}
-
-function triesSeveralMembers(schema: $ZodType): boolean {
-  const { options, discriminator } = defOf(schema);
-  if (!options || discriminator !== undefined || schema._zod.traits.has("LosslessUnion"))
-    return false;
-  return options.filter((option) => childrenOf(option).length > 0).length > 1;
+function readsTwice(schema: $ZodType): boolean {
+  const { type, options } = defOf(schema);
+  const containers = options?.filter((option) => childrenOf(option).length > 0) ?? [];
+  const picksOne = "discriminator" in defOf(schema) && !Reflect.get(defOf(schema), "unionFallback");
+  return type === "intersection" || (containers.length > 1 && !picksOne);
 }
 
 export interface Traits {
   hasCallbacks: boolean;
-  /** Some union may parse one value several times. */
+  /** Some union or intersection may parse one value several times. */
   backtracks: boolean;
 }
 
@@ -83,5 +83,8 @@ export function traitsOf(root: $ZodType): Traits {
   const schemas = new Set([root]);
   for (const schema of schemas) for (const child of childrenOf(schema)) schemas.add(child);
   const all = [...schemas];
-  return { hasCallbacks: all.some(holdsCallback), backtracks: all.some(triesSeveralMembers) };
+  return {
+    hasCallbacks: all.some(holdsCallback),
+    backtracks: all.some(readsTwice),
+  };
 }

@@ -1,8 +1,6 @@
 // Each format as the RFC that JSON Schema cites defines it. Zod's own are narrower than what they
 // publish (uuid, email), wider (uri), something else (time), or edit the value (uri).
 
-import type { Format } from "./kit.js";
-
 const LABEL = /^(?!-)[a-z\d-]{1,63}(?<!-)$/i;
 const EMAIL_ATOM = /^[\w!#$%&'*+/=?^`{|}~-]+$/;
 const OCTET = /^(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)$/;
@@ -12,9 +10,11 @@ const TIME =
 const DURATION =
   /^P(?:\d+W|(?=.)(?:\d+Y)?(?:\d+M)?(?:\d+D)?(?:T(?=.)(?:\d+H)?(?:\d+M)?(?:\d+S)?)?)$/;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
-const URI = /^[a-z][a-z\d+.-]*:(?:\/\/([^/?#]*))?([^#]*)(?:#([^#]*))?$/i;
+const SCHEME = /^[a-z][a-z\d+.-]*:/i;
+const AFTER_SCHEME = /^(?:\/\/([^/?#]*))?([^#]*)(?:#([^#]*))?$/;
 const AUTHORITY = /^(?:([^@]*)@)?(?:\[([^\]]*)\]|([^:@[\]]*))(?::\d*)?$/;
 const NOT_URI_TEXT = /[^\w.~!$&'()*+,;=:@/?%-]|%(?![\da-f]{2})/i;
+const BASE64 = /^[a-z\d+/]*={0,2}$/i;
 const MINUTES_PER_DAY = 1440;
 
 function isHostname(text: string): boolean {
@@ -42,10 +42,11 @@ function isIpv6(text: string): boolean {
   return isComplete && groups.every((group) => /^[\da-f]{1,4}$/i.test(group));
 }
 
-function isUri(text: string): boolean {
+function isReference(text: string): boolean {
   // Checked first, since the pattern would backtrack on a second "#".
   if (text.indexOf("#") !== text.lastIndexOf("#")) return false;
-  const parts = URI.exec(text);
+  if (!SCHEME.test(text) && /^[^/?#:]*:/.test(text)) return false;
+  const parts = AFTER_SCHEME.exec(text.replace(SCHEME, ""));
   const authority = parts && AUTHORITY.exec(parts[1] ?? "");
   if (!parts || !authority) return false;
   const [, user, address, host] = authority;
@@ -80,9 +81,15 @@ export function toDate(dateTime: string): Date {
   return new Date(Date.parse(`${text.slice(0, 17)}59${text.slice(19)}`) + 1000);
 }
 
-export const FORMATS: Record<Format, { test: (text: string) => boolean; example: string }> = {
+export const FORMATS = {
   email: { test: isEmail, example: "name@example.com" },
-  uri: { test: isUri, example: "https://example.com/a%20b" },
+  uri: {
+    // Validators refuse a scheme with nothing after it, though the RFC does not.
+    test: (text) => SCHEME.test(text) && /^[^:]*:[^?#]/.test(text) && isReference(text),
+    example: "https://example.com/a%20b",
+  },
+  "uri-reference": { test: isReference, example: "../a%20b#c" },
+  byte: { test: (text) => text.length % 4 === 0 && BASE64.test(text), example: "aGVsbG8=" },
   uuid: { test: (text) => UUID.test(text), example: "3f0c1a52-7b1e-4c6a-9d2f-5e8b7a6c4d31" },
   "date-time": { test: isDateTime, example: "2030-01-31T09:30:00Z" },
   date: { test: isDate, example: "2030-01-31" },
@@ -91,4 +98,6 @@ export const FORMATS: Record<Format, { test: (text: string) => boolean; example:
   ipv4: { test: isIpv4, example: "192.0.2.1" },
   ipv6: { test: isIpv6, example: "2001:db8::1" },
   hostname: { test: isHostname, example: "example.com" },
-};
+} satisfies Record<string, { test: (text: string) => boolean; example: string }>;
+
+export type Format = keyof typeof FORMATS;

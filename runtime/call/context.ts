@@ -1,0 +1,50 @@
+// The context of one call, and what ends with it.
+
+import type { ToolResult } from "../mcp-result.js";
+import type { ToolContext } from "../types.js";
+import { neverAborted, untilAborted } from "./abort.js";
+import type { Stages } from "./call.js";
+
+/** All but `signal` is for adapters. */
+export interface CallOptions {
+  signal?: AbortSignal | undefined;
+  progress?: ToolContext["progress"] | undefined;
+  mcp?: ToolContext["mcp"];
+}
+
+export type ToolCall = (args: unknown, options?: CallOptions) => Promise<ToolResult>;
+
+function ignore(): void {}
+
+export function withContext(stages: Stages): ToolCall {
+  const idleSignal = neverAborted();
+
+  function abortable(
+    args: unknown,
+    signal: AbortSignal,
+    options: CallOptions,
+  ): Promise<ToolResult> {
+    if (signal.aborted) return Promise.reject(signal.reason);
+    const { progress, mcp } = options;
+    // Once the call is over, nothing is above it.
+    let reached = -Infinity;
+    const context: ToolContext = {
+      signal,
+      progress(done, total, message) {
+        // Clients throw on what is not a number, and the protocol has progress only increase.
+        if (signal.aborted || !Number.isFinite(done) || done <= reached) return;
+        reached = done;
+        const text = typeof message === "string" ? message : undefined;
+        progress?.(done, Number.isFinite(total) ? total : undefined, text);
+      },
+      ...(mcp !== undefined && { mcp }),
+    };
+    const result = stages(args, context).finally(() => (reached = Infinity));
+    return untilAborted(result, signal);
+  }
+
+  return (args, options) =>
+    options?.signal
+      ? abortable(args, options.signal, options)
+      : stages(args, { signal: idleSignal, progress: ignore });
+}

@@ -1,0 +1,46 @@
+// The SDK's web handler, made to keep its hold on a request.
+
+import {
+  createMcpHandler,
+  readRequestBody,
+  type McpHttpHandler,
+  type McpServerFactory,
+} from "@modelcontextprotocol/server";
+
+export type WebHandler = Pick<McpHttpHandler, "fetch" | "close">;
+
+function refusal(status: number, code: number, message: string): Response {
+  return Response.json({ jsonrpc: "2.0", error: { code, message }, id: null }, { status });
+}
+
+/**
+ * A request's signal stops following the connection once the request is collected. So each is held
+ * until its server closes, and its body is parsed here, since the SDK would otherwise use a copy.
+ */
+export function createHandler(factory: McpServerFactory): WebHandler {
+  const held = new Set<unknown>();
+  const handler = createMcpHandler(async (context) => {
+    const product = await factory(context);
+    const server = "server" in product ? product.server : product;
+    const { connect, onclose } = server;
+    server.connect = (transport) => (held.add(context), connect.call(server, transport));
+    server.onclose = () => (held.delete(context), onclose?.());
+    return product;
+  });
+  return {
+    close: handler.close,
+    async fetch(request, options) {
+      if (request.method !== "POST" || options?.parsedBody !== undefined)
+        return handler.fetch(request, options);
+      let parsedBody: unknown;
+      try {
+        const body = await readRequestBody(request);
+        if (body.tooLarge) return refusal(413, -32000, "The request body is too large");
+        parsedBody = JSON.parse(body.text);
+      } catch {
+        return refusal(400, -32700, "Parse error: the request body is not valid JSON");
+      }
+      return handler.fetch(request, { ...options, parsedBody });
+    },
+  };
+}

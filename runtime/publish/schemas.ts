@@ -1,0 +1,42 @@
+import { isRecord } from "../json.js";
+import { toJsonSchema } from "../schema/json-schema.js";
+import { withoutKeys } from "../schema/node.js";
+import type { Source } from "../source.js";
+import type { JsonSchema } from "../types.js";
+import { zodToJsonSchema } from "../zod/json-schema.js";
+import { checkHeaders, relaxOutput } from "./clients.js";
+import { inlineRoot, objectRoot } from "./root.js";
+
+const DIALECT = "https://json-schema.org/draft/2020-12/schema";
+
+function withoutProperties(schema: JsonSchema, keys: readonly string[]): JsonSchema {
+  const required = keys.find((key) => (schema.required as string[] | undefined)?.includes(key));
+  if (required !== undefined)
+    throw new TypeError(`"${required}" is required, so it cannot be omitted.`);
+  if (keys.length === 0 || !isRecord(schema.properties)) return schema;
+  const kept = Object.entries(schema.properties).filter(([key]) => !keys.includes(key));
+  return { ...schema, properties: Object.fromEntries(kept) };
+}
+
+export function publishOutput(source: Source): JsonSchema {
+  const { schema, defs } = source.tree
+    ? toJsonSchema(source.tree())
+    : zodToJsonSchema(source.schema(), "output");
+  return relaxOutput({ $schema: DIALECT, ...inlineRoot(objectRoot(schema, defs, "output"), defs) });
+}
+
+export function publishInput(source: Source, omit: readonly string[]): JsonSchema {
+  let root: JsonSchema;
+  if (source.tree) {
+    const { schema, defs } = toJsonSchema(withoutKeys(source.tree(), omit));
+    root = inlineRoot(objectRoot(schema, defs, "input"), defs);
+  } else {
+    const { schema, defs } = zodToJsonSchema(source.schema(), "input");
+    root = withoutProperties(inlineRoot(schema, defs), omit);
+    checkHeaders(root);
+  }
+  if (root.type !== "object")
+    throw new TypeError("Its root must be one object, such as z.object({ ... }).");
+  // Some model APIs refuse a root without `properties`, even a record's.
+  return { $schema: DIALECT, type: "object", properties: {}, ...root };
+}

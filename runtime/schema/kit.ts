@@ -1,0 +1,131 @@
+// The stored format: what the transformer writes into built JavaScript, and the tree that it makes.
+// Built code outlives releases, so nothing here may be removed or change its meaning.
+
+import { lazy } from "../lazy.js";
+import type { JsonSchema, ToolAnnotations } from "../types.js";
+import type { Format } from "./formats.js";
+import type { ExtraKeys, Literal, Node } from "./node.js";
+import type { Matcher, Rule } from "./rules.js";
+import { template } from "./template.js";
+
+/** Each version adds to the one before. */
+export const FORMAT_VERSIONS: readonly unknown[] = [1, 2];
+
+/** The argument that the transformer adds to a `tool` or `schemaOf` call. */
+export interface Inferred {
+  readonly format: number;
+  readonly input?: Build;
+  readonly output?: Build;
+  readonly title?: string;
+  readonly description?: string;
+  readonly annotations?: ToolAnnotations;
+}
+
+/** Untyped, so that emitted text passes a type check in loaders that run after ours. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any
+export type Build = (z: Record<keyof typeof kit, any>) => unknown;
+
+const BOUNDS = { string: "Length", list: "Items" } as const;
+
+/** A node, with the methods of Zod that emitted code calls. */
+class Chain {
+  constructor(readonly node: Node) {}
+
+  rule(name: string, value: unknown): Chain {
+    const rules = [...(this.node.rules ?? []), { name, value } as Rule];
+    return new Chain({ ...this.node, rules });
+  }
+  meta(notes: JsonSchema): Chain {
+    return new Chain({ ...this.node, notes: { ...this.node.notes, ...notes } });
+  }
+  describe(description: string): Chain {
+    return this.meta({ description });
+  }
+  optional(): Chain {
+    return new Chain({ kind: "optional", inner: this.node });
+  }
+  nullable(): Chain {
+    return new Chain({ kind: "nullable", inner: this.node });
+  }
+  catchall(rest: Chain): Chain {
+    return new Chain({ ...this.node, rest: rest.node } as Node);
+  }
+  min(bound: number): Chain {
+    return this.rule(`min${BOUNDS[this.node.kind as "list"] ?? "imum"}`, bound);
+  }
+  max(bound: number): Chain {
+    return this.rule(`max${BOUNDS[this.node.kind as "list"] ?? "imum"}`, bound);
+  }
+  gt(bound: number): Chain {
+    return this.rule("exclusiveMinimum", bound);
+  }
+  lt(bound: number): Chain {
+    return this.rule("exclusiveMaximum", bound);
+  }
+  int(): Chain {
+    return this.rule("integer", true);
+  }
+  multipleOf(step: number): Chain {
+    return this.rule("multipleOf", step);
+  }
+  regex(pattern: Matcher): Chain {
+    return this.rule("pattern", pattern);
+  }
+}
+
+const nodesOf = (chains: readonly Chain[]): Node[] => chains.map(({ node }) => node);
+const union = (members: readonly Chain[]): Chain =>
+  new Chain({ kind: "union", members: nodesOf(members) });
+const literal = (values: Literal | readonly Literal[]): Chain =>
+  new Chain({ kind: "literal", values: new Set(Array.isArray(values) ? values : [values]) });
+const list = (head: readonly Chain[], rest?: Chain, tail: readonly Chain[] = []): Chain =>
+  new Chain({ kind: "list", head: nodesOf(head), rest: rest?.node, tail: nodesOf(tail) });
+
+function object(shape: Record<string, Chain>, extra: ExtraKeys<Chain> = {}): Chain {
+  const fields = new Map<string, Node>();
+  for (const key of Object.keys(shape)) fields.set(key, shape[key]!.node);
+  const patterns = extra.patterns?.map(([pattern, value]) => [pattern, value.node] as const);
+  const { rest, hidden, keys } = extra;
+  return new Chain({
+    kind: "object",
+    fields,
+    patterns,
+    hidden,
+    rest: rest?.node,
+    keys: keys?.node,
+  });
+}
+
+let namedCount = 0;
+
+/** The `z` that emitted code is given. */
+const kit = {
+  string: () => new Chain({ kind: "string" }),
+  number: () => new Chain({ kind: "number" }),
+  boolean: () => new Chain({ kind: "boolean" }),
+  null: () => new Chain({ kind: "null" }),
+  unknown: () => new Chain({ kind: "unknown" }),
+  never: () => new Chain({ kind: "never" }),
+  /** A `Date` in the handler and an RFC 3339 string on the wire. */
+  jsonDate: () => new Chain({ kind: "date" }),
+  format: (name: Format) => new Chain({ kind: "string" }).rule("format", name),
+  template,
+  literal,
+  enum: literal,
+  array: (element: Chain) => list([], element),
+  tuple: list,
+  spreadTuple: list,
+  items: (chain: Chain, rules: object) =>
+    Object.entries(rules).reduce((sum, [name, value]) => sum.rule(name, value), chain),
+  object,
+  exactObject: object,
+  union,
+  losslessUnion: union,
+  discriminatedUnion: (_key: string, members: readonly Chain[]) => union(members),
+  named: (name: string, define: () => Chain) =>
+    new Chain({ kind: "named", name, order: namedCount++, target: lazy(() => define().node) }),
+};
+
+export function toTree(build: Build): Node {
+  return (build(kit) as Chain).node;
+}

@@ -1,0 +1,119 @@
+// The one description of an inferred schema. Everything else about one is a fold over it.
+
+import type { JsonSchema } from "../types.js";
+import type { Matcher, Rule } from "./rules.js";
+
+export type Direction = "input" | "output";
+export type Literal = string | number | boolean | null;
+
+interface Common {
+  readonly rules?: readonly Rule[];
+  /** Published, and never checked. */
+  readonly notes?: JsonSchema;
+}
+
+export interface ExtraKeys<Schema> {
+  /** For keys that match no pattern. Without it they are stripped. */
+  readonly rest?: Schema | undefined;
+  readonly patterns?: readonly (readonly [Matcher, Schema])[] | undefined;
+  /** Stripped, even where `rest` or a pattern would keep them. */
+  readonly hidden?: readonly string[] | undefined;
+  /** What a key must be, if it is neither named nor hidden. */
+  readonly keys?: Schema | undefined;
+}
+
+export interface ObjectNode extends Common, ExtraKeys<Node> {
+  readonly kind: "object";
+  readonly fields: ReadonlyMap<string, Node>;
+}
+
+/** An array is a list with nothing but a `rest`. */
+export interface ListNode extends Common {
+  readonly kind: "list";
+  readonly head: readonly Node[];
+  readonly rest: Node | undefined;
+  readonly tail: readonly Node[];
+}
+
+/** A recursive or large type, published once under `$defs`, in this `order`. */
+export interface NamedNode extends Common {
+  readonly kind: "named";
+  readonly name: string;
+  readonly order: number;
+  readonly target: () => Node;
+}
+
+export type Node =
+  | ObjectNode
+  | ListNode
+  | NamedNode
+  | (Common &
+      (
+        | { readonly kind: "string" | "number" | "boolean" | "null" | "unknown" | "never" | "date" }
+        | { readonly kind: "literal"; readonly values: ReadonlySet<Literal> }
+        | { readonly kind: "optional" | "nullable"; readonly inner: Node }
+        | { readonly kind: "union"; readonly members: readonly Node[] }
+      ));
+
+export function perNode<N extends Node, T>(compute: (node: N) => T): (node: N) => T {
+  const results = new WeakMap<N, T>();
+  return (node) => results.get(node) ?? results.set(node, compute(node)).get(node)!;
+}
+
+/** What a name stands for, with the rules of this use of it. */
+export const resolve = perNode((node: Node): Node => {
+  if (node.kind !== "named") return node;
+  const target = resolve(node.target());
+  return node.rules ? { ...target, rules: [...(target.rules ?? []), ...node.rules] } : target;
+});
+
+/** The alternatives that a value other than `null` and `undefined` has. */
+export const leavesOf = perNode((given: Node): Node[] => {
+  const node = resolve(given);
+  if ("inner" in node) return leavesOf(node.inner);
+  return node.kind === "union" ? node.members.flatMap(leavesOf) : [node];
+});
+
+export function isOptional(given: Node): boolean {
+  const node = resolve(given);
+  return node.kind === "optional" || (node.kind === "nullable" && isOptional(node.inner));
+}
+
+export function isNever(node: Node): boolean {
+  return node.kind === "never" || (node.kind === "optional" && isNever(node.inner));
+}
+
+export function minimumLength({ head, tail }: ListNode): number {
+  return head.filter((item) => !isOptional(item)).length + tail.length;
+}
+
+export function itemAt(list: ListNode, index: number, length: number): Node | undefined {
+  const { head, rest, tail } = list;
+  if (index < head.length) return head[index];
+  return index < length - tail.length ? rest : tail[index - length + tail.length];
+}
+
+/** All that the value of a key must satisfy, where the object does not name the key. */
+export function extrasAt({ hidden, patterns = [], rest }: ObjectNode, key: string): Node[] {
+  if (hidden?.includes(key)) return [];
+  const matched = patterns.flatMap(([pattern, value]) => (pattern.test(key) ? value : []));
+  return matched.length === 0 && rest ? [rest] : matched;
+}
+
+/** Hides keys of the root. A member of a union that requires one can no longer be chosen. */
+export function withoutKeys(root: Node, keys: readonly string[]): Node {
+  if (keys.length === 0) return root;
+  let required: string | undefined;
+  const members = leavesOf(root).flatMap((node): Node[] => {
+    if (node.kind !== "object") return [node];
+    const fields = new Map(node.fields);
+    for (const key of keys) {
+      if (fields.has(key) && !isOptional(fields.get(key)!)) return ((required = key), []);
+      fields.delete(key);
+    }
+    const notes = node === resolve(root) ? { ...node.notes, ...root.notes } : node.notes;
+    return [{ ...node, fields, hidden: [...(node.hidden ?? []), ...keys], notes }];
+  });
+  if (members.length > 0) return members.length > 1 ? { kind: "union", members } : members[0]!;
+  throw new TypeError(`"${required}" is required, so it cannot be omitted.`);
+}

@@ -1,0 +1,122 @@
+// What each constraint means, and what to say when it is broken. Every parser asks this table.
+
+import type { Issue } from "../issues.js";
+import { FORMATS, type Format } from "./formats.js";
+
+/** A regular expression, or a template literal type with its `form`. */
+export interface Matcher {
+  readonly source: string;
+  readonly form?: string;
+  test(text: string): boolean;
+}
+
+/** A short text for each value, the same for equal ones. */
+export type Identify = (value: unknown) => unknown;
+
+interface Meaning<Value, Bound> {
+  holds(value: Value, bound: Bound, identify: Identify): boolean;
+  issue(bound: Bound, value: Value): Issue;
+}
+
+const meaning = <Value, Bound = number>(
+  holds: Meaning<Value, Bound>["holds"],
+  issue: Meaning<Value, Bound>["issue"],
+): Meaning<Value, Bound> => ({ holds, issue });
+
+const under =
+  (origin: string, inclusive = true) =>
+  (minimum: number): Issue => ({ code: "too_small", origin, minimum, inclusive });
+const over =
+  (origin: string, inclusive = true) =>
+  (maximum: number): Issue => ({ code: "too_big", origin, maximum, inclusive });
+
+/** Between half as many as the string has units, and as many. */
+function countCodePoints(text: string): number {
+  let count = 0;
+  for (let at = 0; at < text.length; at += text.codePointAt(at)! > 0xffff ? 2 : 1) count++;
+  return count;
+}
+
+/** Zod's rule, which allows for 0.3 / 0.1 not being 3. */
+function isMultiple(value: number, step: number): boolean {
+  const ratio = value / step;
+  return Math.abs(ratio - Math.round(ratio)) < 4 * Number.EPSILON * Math.max(Math.abs(ratio), 1);
+}
+
+/** Under JSON Schema's names, by which they are published. */
+export const RULES = {
+  integer: meaning<number, true>(
+    (value) => Number.isSafeInteger(value),
+    (_, value) => {
+      if (!Number.isInteger(value)) return { code: "invalid_type", expected: "int" };
+      return (value > 0 ? over : under)("int")(Math.sign(value) * Number.MAX_SAFE_INTEGER);
+    },
+  ),
+  minimum: meaning<number>((value, bound) => value >= bound, under("number")),
+  maximum: meaning<number>((value, bound) => value <= bound, over("number")),
+  exclusiveMinimum: meaning<number>((value, bound) => value > bound, under("number", false)),
+  exclusiveMaximum: meaning<number>((value, bound) => value < bound, over("number", false)),
+  multipleOf: meaning<number>(isMultiple, (divisor) => ({ code: "not_multiple_of", divisor })),
+  minLength: meaning<string>(
+    (text, bound) => text.length >= 2 * bound - 1 || countCodePoints(text) >= bound,
+    under("string"),
+  ),
+  maxLength: meaning<string>(
+    (text, bound) => text.length <= bound || countCodePoints(text) <= bound,
+    over("string"),
+  ),
+  pattern: meaning<string, Matcher>(
+    (text, pattern) => pattern.test(text),
+    (pattern) => ({
+      code: "invalid_format",
+      format: "regex",
+      pattern: `/${pattern.source}/u`,
+      ...(pattern.form && { message: `Invalid string: expected the form \`${pattern.form}\`` }),
+    }),
+  ),
+  format: meaning<string, Format>(
+    (text, format) => FORMATS[format].test(text),
+    (format) => ({
+      code: "invalid_format",
+      format,
+      message: `Invalid ${format}: expected the form of "${FORMATS[format].example}"`,
+    }),
+  ),
+  minItems: meaning<unknown[]>((items, bound) => items.length >= bound, under("array")),
+  maxItems: meaning<unknown[]>((items, bound) => items.length <= bound, over("array")),
+  uniqueItems: meaning<unknown[], true>(
+    (items, _, identify) => new Set(items.map(identify)).size === items.length,
+    () => ({ code: "custom", message: "Items must be unique" }),
+  ),
+};
+
+export type BoundOf<Name extends keyof typeof RULES> = Parameters<(typeof RULES)[Name]["issue"]>[0];
+export type Rule = {
+  [Name in keyof typeof RULES]: { readonly name: Name; readonly value: BoundOf<Name> };
+}[keyof typeof RULES];
+
+export function meaningOf({ name }: Rule): Meaning<unknown, unknown> {
+  return RULES[name] as Meaning<unknown, unknown>;
+}
+
+/** It reads each container once, however many unique lists that stands in. */
+export function createIdentify(): Identify {
+  const byObject = new Map<object, string>();
+  const byContent = new Map<string, string>();
+  return function identify(value): string {
+    if (typeof value !== "object" || value === null || value instanceof Date)
+      return JSON.stringify(value);
+    let id = byObject.get(value);
+    if (id) return id;
+    const content = Array.isArray(value)
+      ? `[${value.map(identify).join()}`
+      : Object.entries(value)
+          .flatMap(([key, item]) => (item === undefined ? [] : identify(key) + identify(item)))
+          .sort()
+          .join();
+    id = byContent.get(content) ?? `#${byContent.size}`;
+    byContent.set(content, id);
+    byObject.set(value, id);
+    return id;
+  };
+}

@@ -1,0 +1,136 @@
+// Wrappers around one schema's parser. Each closes a way in which Zod's cost outgrows its input.
+
+import { util, type $ZodType, type ParseContextInternal, type ParsePayload } from "zod/v4/core";
+import { MAX_ISSUES } from "../issues.js";
+import type { Eventually } from "../types.js";
+
+export type Run = (
+  payload: ParsePayload,
+  context: ParseContextInternal,
+) => Eventually<ParsePayload>;
+
+/** So many elements may wait on a refinement before the outcome of the first ones is known. */
+const FIRST_BATCH = 256;
+
+export function after(run: Run, next: (settled: ParsePayload) => ParsePayload): Run {
+  return (payload, context) => {
+    const result = run(payload, context);
+    return result instanceof Promise ? result.then(next) : next(result);
+  };
+}
+
+/** The same schema, with another parser. */
+export function withRun(schema: $ZodType, run: Run): $ZodType {
+  return { _zod: Object.create(schema._zod, { run: { value: run } }) } as $ZodType;
+}
+
+function isAboutKey({ code, path = [] }: ParsePayload["issues"][0]): boolean {
+  return code === "invalid_key" ? path.length === 1 : code === "unrecognized_keys" && !path.length;
+}
+
+/** The other side of an intersection may yet take the keys that one side refuses. */
+function isFull(payload: ParsePayload): boolean {
+  const { issues } = payload;
+  return issues.length > MAX_ISSUES && !("isSide" in payload && isAboutKey(issues.at(-1)!));
+}
+
+/** Zod spreads a child's issues into one call, which overflows the stack at about 130,000. */
+export function trimIssues(payload: ParsePayload): ParsePayload {
+  if (!isFull(payload)) return payload;
+  const last = payload.issues.splice(MAX_ISSUES).at(-1)!;
+  // Elements may have been skipped, so nothing may forgive this one, or refine the value.
+  payload.issues.push({
+    ...last,
+    ...(isAboutKey(last) && { code: "custom" }),
+    continue: false,
+  } as never);
+  return payload;
+}
+
+/** Makes a container skip its remaining elements once it has more issues than can be shown. */
+export function stoppingEarly(): {
+  container(run: Run): Run;
+  element(schema: $ZodType, canWait: boolean): $ZodType;
+} {
+  let current: { payload: ParsePayload; pending: unknown[]; size: number; gate?: Promise<unknown> };
+  return {
+    container: (run) => (payload, context) => {
+      const outer = current;
+      current = { payload, pending: [], size: FIRST_BATCH };
+      try {
+        return run(payload, context);
+      } finally {
+        current = outer;
+      }
+    },
+    element: (schema, canWait) =>
+      withRun(schema, (payload, context) => {
+        const loop = current;
+        const run = (): Eventually<ParsePayload> =>
+          isFull(loop.payload) ? payload : schema._zod.run(payload, context);
+        if (!canWait) return run();
+        const result = loop.gate ? loop.gate.then(run) : run();
+        if (result instanceof Promise && loop.pending.push(result) === loop.size) {
+          loop.gate = Promise.all(loop.pending.splice(0));
+          loop.size *= 4;
+        }
+        return result;
+      }),
+  };
+}
+
+/** Parses each object once per call, so that nested unions take linear and not exponential time. */
+export function oncePerObject(run: Run): Run {
+  const calls = new WeakMap<object, Map<object, Eventually<ParsePayload>>>();
+  return (payload, context) => {
+    const { value } = payload;
+    if (typeof value !== "object" || value === null) return run(payload, context);
+    let results = calls.get(context);
+    if (!results) calls.set(context, (results = new Map()));
+    const result = results.get(value) ?? run({ ...payload, issues: [] }, context);
+    results.set(value, result);
+    const copy = ({ issues, value, aborted }: ParsePayload): ParsePayload => {
+      // Zod's containers extend an issue's path in place.
+      for (const issue of issues) payload.issues.push({ ...issue, path: [...(issue.path ?? [])] });
+      return Object.assign(payload, { value }, aborted && { aborted });
+    };
+    return result instanceof Promise ? result.then(copy) : copy(result);
+  };
+}
+
+/** As Zod's, which searches a list for each key. Undefined where the two sides disagree. */
+function merge(left: unknown, right: unknown): { value: unknown } | undefined {
+  if (left === right || (left instanceof Date && right instanceof Date && +left === +right))
+    return { value: left };
+  const isList = Array.isArray(left) && Array.isArray(right) && left.length === right.length;
+  if (!isList && !(util.isPlainObject(left) && util.isPlainObject(right))) return undefined;
+  const [a, b] = [left, right] as Record<string, unknown>[];
+  const value = (isList ? [] : { ...a, ...b }) as Record<string, unknown>;
+  for (const key of Object.keys(a!).filter((key) => Object.hasOwn(b!, key))) {
+    const merged = merge(a![key], b![key]);
+    if (!merged) return undefined;
+    value[key] = merged.value;
+  }
+  return { value };
+}
+
+/** Gives an intersection's sides one merged value, so that Zod finds nothing left to merge. */
+export function mergingFirst(left: $ZodType, right: $ZodType): Record<string, $ZodType> {
+  let second: Eventually<ParsePayload>;
+  function unite(both: ParsePayload[]): ParsePayload {
+    const merged = merge(both[0]!.value, both[1]!.value);
+    // Sides that disagree are Zod's to report, unless the value is refused anyway.
+    if (merged || both.some(({ issues }) => issues.length > 0))
+      for (const side of both) side.value = merged?.value ?? both[0]!.value;
+    return both[0]!;
+  }
+  const both: Run = (payload, context) => {
+    const side = { ...payload, isSide: true };
+    const sides = [left, right].map(({ _zod }) => _zod.run({ ...side, issues: [] }, context));
+    second = sides[1]!;
+    return sides.some((result) => result instanceof Promise)
+      ? Promise.all(sides).then(unite)
+      : unite(sides as ParsePayload[]);
+  };
+  return { left: withRun(left, both), right: withRun(right, () => second) };
+}
