@@ -15,6 +15,10 @@ function brand(errorClass: { prototype: Error }, name: string): void {
   });
 }
 
+/** Thrown by a handler, it gives the client this message. Its `cause` stays private. */
+export class ToolError extends Error {}
+brand(ToolError, "ToolError");
+
 /** A registry was given a name that MCP does not allow. */
 export class ToolNameError extends Error {
   constructor(readonly toolName: string) {
@@ -50,6 +54,7 @@ export class UnknownToolError extends Error {
 brand(UnknownToolError, "UnknownToolError");
 
 export const SETUP_ADVICE = `This code was built without the toolshape transformer, so no schema was inferred.
+  - To run the sources: "node --import toolshape/register server.ts", also beside tsx, or as Bun's or Deno's preload.
   - With TypeScript 5 or 6: run "npx toolshape init", then build with "tspc" instead of "tsc".
   - With TypeScript 7: build with "npx toolshape build".
   - With Jest or a bundler: add "toolshape/jest", "toolshape/vite", "toolshape/esbuild" or the like.

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { checkJson } from "./json.js";
 import { lazy } from "./lazy.js";
 import { iconSchema, parseOrThrow } from "./publish/metadata.js";
+import { toJson } from "./to-json.js";
 import type { Icon } from "./types.js";
 
 type Meta = Readonly<Record<string, unknown>>;
@@ -118,5 +118,5 @@ const envelopeSchema = lazy(() => {
 /** Validates all of an explicit result but its structured content. */
 export function checkEnvelope(fields: object): ToolResult {
   const parsed = parseOrThrow(envelopeSchema(), fields, "mcpResult");
-  return checkJson(parsed, "mcpResult", "drop") as ToolResult;
+  return toJson(parsed, "mcpResult", "drop") as ToolResult;
 }

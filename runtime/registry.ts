@@ -1,100 +1,101 @@
-import { createStages, type ErrorHandler } from "./call/call.js";
-import { withContext, type CallOptions, type ToolCall } from "./call/context.js";
-import {
-  SETUP_ADVICE,
-  ToolNameError,
-  ToolSchemaError,
-  UnknownToolError,
-  type SchemaKind,
-} from "./errors.js";
-import { deepFreeze } from "./json.js";
-import { lazy } from "./lazy.js";
+import type { CallOptions } from "./call/call.js";
+import { isTimeout, TIMEOUT } from "./call/timeout.js";
+import { createEntry, type Entry, type EntryOptions } from "./entry.js";
+import { UnknownToolError } from "./errors.js";
 import type { ToolResult } from "./mcp-result.js";
-import { checkMetadata } from "./publish/metadata.js";
-import { publishInput, publishOutput } from "./publish/schemas.js";
-import { emptySource } from "./source.js";
-import { partsOf, type ToolParts } from "./tool.js";
-import type { ToolDefinition, ToolDescriptor } from "./types.js";
+import { checkOptions, FUNCTION, oneOf, type Checks } from "./options.js";
+import type { IfRequired, LocalsOf, PlainTools, ToolDescriptor, ToolSet } from "./types.js";
 
-export interface RegistryOptions {
+export interface RegistryOptions<
+  Tools = PlainTools,
+  Locals = unknown,
+> extends EntryOptions<Locals> {
   /** Each key is its tool's name. */
-  tools: Readonly<Record<string, ToolDefinition>>;
-  /** Gets the failures that clients may not see. By default they go to stderr. */
-  onError?: ErrorHandler | undefined;
-  /** "empty" lets a tool that skipped the transformer run with every argument stripped. */
-  missingInput?: "empty" | undefined;
+  tools: Tools;
+  /** A tool for which this is false, or throws, is neither listed nor callable. */
+  visible?: ((name: string, locals: Locals) => boolean) | undefined;
 }
 
-export interface Registry {
+type Signal = { signal?: AbortSignal | undefined };
+
+// `Tools` is only for adapters to infer. Unused, it leaves registries assignable to each other.
+// eslint-disable-next-line @typescript-eslint/no-unused-vars
+export interface Registry<Locals = unknown, Tools = PlainTools> {
+  /** In types alone. */
+  readonly "~locals"?: (locals: Locals) => void;
   /** The tools as MCP lists them. The descriptors are frozen. */
-  list(): ToolDescriptor[];
+  list(options?: { locals?: Locals | undefined }): ToolDescriptor[];
   /** Rejects only for an unknown name or an abort; every other failure is an `isError` result. */
   call(
     name: string,
-    args?: unknown,
-    options?: { signal?: AbortSignal | undefined },
+    ...rest: IfRequired<
+      Locals,
+      [args: unknown, options: Signal & { locals: Locals }],
+      [args?: unknown, options?: Signal & { locals?: Locals }]
+    >
   ): Promise<ToolResult>;
 }
 
-interface Entry {
-  readonly describe: () => ToolDescriptor;
-  readonly call: () => ToolCall;
+/** What adapters may ask beyond `list` and `call`. A user's wrapper of a registry has none of it. */
+interface Internals {
+  readonly entries: ReadonlyMap<string, Entry>;
+  readonly hasVisible: boolean;
 }
 
-function logFailure(error: unknown, { toolName }: { toolName: string }): void {
-  console.error(`Tool "${toolName}" failed:`, error);
+const INTERNALS = Symbol.for("toolshape.registry");
+
+export function internalsOf(registry: object): Internals | undefined {
+  return Reflect.get(registry, INTERNALS) as Internals | undefined;
 }
 
-function usableParts(name: string, definition: unknown, options: RegistryOptions): ToolParts {
-  const parts = partsOf(definition);
-  if (!parts) {
-    throw new ToolSchemaError(name, "metadata", new TypeError("It was not made by tool()."));
-  }
-  if (!parts.input.isMissing) return parts;
-  if (options.missingInput === "empty") return { ...parts, input: emptySource() };
-  const advice = `${SETUP_ADVICE}\n  - Or give the tool an \`input\` schema of its own.`;
-  throw new ToolSchemaError(name, "input", new Error(advice));
-}
+const CHECKS: Checks = {
+  use: [(use: unknown) => Array.isArray(use) && use.every(FUNCTION[0]), "a list of functions"],
+  onCall: FUNCTION,
+  visible: FUNCTION,
+  timeoutMs: [isTimeout, TIMEOUT],
+  results: oneOf("stringify"),
+};
 
-function createEntry(name: string, definition: ToolDefinition, options: RegistryOptions): Entry {
-  if (!/^[\w.-]{1,128}$/.test(name)) throw new ToolNameError(name);
-  const parts = usableParts(name, definition, options);
-  const { input, output, omit } = parts;
-
-  function attempt<T>(kind: SchemaKind, work: () => T): T {
-    try {
-      return work();
-    } catch (cause) {
-      throw new ToolSchemaError(name, kind, cause);
-    }
-  }
-
-  const metadata = attempt("metadata", () => checkMetadata(definition));
-  const describe = lazy(() =>
-    deepFreeze({
-      name,
-      ...metadata,
-      inputSchema: attempt("input", () => publishInput(input, omit)),
-      ...(output && { outputSchema: attempt("output", () => publishOutput(output)) }),
-    }),
-  );
-  // What the transformer inferred for this very tool is known to be publishable, and can wait.
-  if (parts.hasGivenSchema || omit.length > 0) describe();
-  const onError = options.onError ?? logFailure;
-  return { describe, call: lazy(() => withContext(createStages(name, parts, onError))) };
-}
+// The first form is for tools that declare no locals, which generic code could not otherwise show.
 
 /** Names the tools, checks that each can be published, and calls them. */
+export function createRegistry<Tools extends PlainTools = PlainTools, Locals = unknown>(
+  options: RegistryOptions<Tools, Locals>,
+): Registry<NoInfer<Locals>, Tools>;
+/** Names the tools, checks that each can be published, and calls them. */
+export function createRegistry<Tools extends ToolSet = PlainTools, Locals = unknown>(
+  options: RegistryOptions<Tools, Locals & NoInfer<LocalsOf<Tools>>>,
+): Registry<NoInfer<Locals> & LocalsOf<Tools>, Tools>;
 export function createRegistry(options: RegistryOptions): Registry {
+  checkOptions(options, CHECKS);
+  const { visible } = options;
   const entries = new Map<string, Entry>();
   for (const [name, definition] of Object.entries(options.tools)) {
     entries.set(name, createEntry(name, definition, options));
   }
-  return Object.freeze({
-    list: () => Array.from(entries.values(), (entry) => entry.describe()),
+
+  function isVisible(name: string, locals: unknown): boolean {
+    try {
+      const answer: unknown = visible ? visible(name, locals) : true;
+      // A promise is truthy, and would show every tool to everyone.
+      return answer instanceof Promise ? (answer.catch(() => {}), false) : Boolean(answer);
+    } catch {
+      return false;
+    }
+  }
+
+  const registry: Registry = {
+    list: (listOptions) =>
+      [...entries].flatMap(([name, { describe }]) =>
+        isVisible(name, listOptions?.locals) ? describe() : [],
+      ),
     call(name: string, args: unknown = {}, callOptions?: CallOptions): Promise<ToolResult> {
       const entry = entries.get(name);
-      return entry ? entry.call()(args, callOptions) : Promise.reject(new UnknownToolError(name));
+      if (!entry || (visible && !isVisible(name, callOptions?.locals)))
+        return Promise.reject(new UnknownToolError(name));
+      return entry.call()(args, callOptions);
     },
-  });
+  };
+  const value: Internals = { entries, hasVisible: visible !== undefined };
+  return Object.freeze(Object.defineProperty(registry, INTERNALS, { value }));
 }

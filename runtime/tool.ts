@@ -8,15 +8,16 @@ import { emptySource, givenSource, inferredSource, missingSource, type Source } 
 import type {
   AllowedResult,
   ArgsOf,
+  Handler,
   InputSchema,
+  OutputOf,
+  OutputOption,
   ToolContext,
   ToolDefinition,
   ToolMetadata,
   ToolOptions,
   ZodOf,
 } from "./types.js";
-
-type Handler = (input: unknown, context: ToolContext) => unknown;
 
 /** What a registry needs of a definition. */
 export interface ToolParts {
@@ -34,10 +35,14 @@ interface LooseOptions extends ToolMetadata {
   input?: unknown;
   output?: unknown;
   omit?: readonly string[];
+  timeoutMs?: unknown;
 }
 
 // Not enumerable, so a spread copy does not pass for a definition.
 const PARTS = Symbol.for("toolshape.tool");
+
+// Enumerable, so that a variant of a tool with `output: false` is given no output either.
+const NO_OUTPUT = Symbol.for("toolshape.noOutput");
 
 export function partsOf(definition: unknown): ToolParts | undefined {
   return isRecord(definition) ? (Reflect.get(definition, PARTS) as ToolParts) : undefined;
@@ -53,7 +58,7 @@ function mayTakeInput(handler: Handler): boolean {
   return handler.length > 0 || !/^[^(]*\(\s*\)/.test(text) || HIDES_PARAMETERS.test(text);
 }
 
-function checkFormat(inferred: unknown): Inferred | undefined {
+export function checkFormat(inferred: unknown): Inferred | undefined {
   if (!isRecord(inferred)) return undefined;
   if (FORMAT_VERSIONS.includes(inferred.format)) return inferred as unknown as Inferred;
   throw new Error("This code was built by a newer toolshape than the one installed. Upgrade it.");
@@ -66,7 +71,10 @@ function inputOf(options: LooseOptions, inferred: Inferred | undefined): Source 
 }
 
 function outputOf(options: LooseOptions, inferred: Inferred | undefined): Source | undefined {
-  if (options.output !== undefined) return givenSource(options.output, "output");
+  const { output = NO_OUTPUT in options ? false : undefined } = options;
+  if (output === false) return undefined;
+  if (output === "infer" && !inferred) return missingSource();
+  if (output !== undefined && output !== "infer") return givenSource(output, "output");
   return inferred?.output && inferredSource(inferred.output, "output");
 }
 
@@ -81,7 +89,7 @@ function define(given: LooseOptions | Handler, added?: unknown): object {
   const output = outputOf(options, inferred);
   const omit = Object.freeze([...(options.omit ?? [])]);
 
-  const definition: Record<string, unknown> = { execute };
+  const definition: Record<PropertyKey, unknown> = { execute };
   for (const key of METADATA_KEYS) {
     const value = options[key] === undefined ? (inferred as ToolMetadata)?.[key] : options[key];
     if (value !== undefined) definition[key] = value;
@@ -91,15 +99,19 @@ function define(given: LooseOptions | Handler, added?: unknown): object {
     definition.annotations = { ...inferred.annotations, ...Object.fromEntries(explicit) };
   }
   if (omit.length > 0) definition.omit = omit;
+  if (options.timeoutMs !== undefined) definition.timeoutMs = options.timeoutMs;
+  if (options.output === false || (!output && NO_OUTPUT in options)) definition[NO_OUTPUT] = true;
   Object.defineProperty(definition, "input", { get: input.schema, enumerable: true });
   if (output) Object.defineProperty(definition, "output", { get: output.schema, enumerable: true });
 
-  const hasGivenSchema = options.input !== undefined || options.output !== undefined;
+  const hasGivenSchema =
+    options.input !== undefined ||
+    (output !== undefined && options.output !== undefined && options.output !== "infer");
   const parts: ToolParts = { input, output, hasGivenSchema, omit, execute, receiver: options };
   return Object.freeze(Object.defineProperty(definition, PARTS, { value: parts }));
 }
 
-// The transformer knows these two by their "~toolshape" property, which exists in types alone.
+// The transformer knows these by their "~toolshape" property, which exists in types alone.
 
 interface DefineTool {
   readonly "~toolshape": "tool";
@@ -111,18 +123,20 @@ interface DefineTool {
     Args,
     const Result extends AllowedResult<Output>,
     Input extends InputSchema | undefined = undefined,
-    Output extends $ZodType | undefined = undefined,
+    Output extends OutputOption = undefined,
     const Omitted extends readonly string[] = readonly [],
+    Locals = unknown,
   >(
     options:
-      | ToolOptions<Args, Result, Input, Output, Omitted>
-      | ((input: Args, context: ToolContext) => Result | Promise<Result>),
+      | ToolOptions<Args, Result, Input, Output, Omitted, Locals>
+      | ((input: Args, context: ToolContext<Locals>) => Result | Promise<Result>),
     inferred?: Inferred,
   ): ToolDefinition<
     NoInfer<ArgsOf<Input, Args>>,
     NoInfer<Result>,
     NoInfer<ZodOf<Input, Args>>,
-    NoInfer<Output>
+    NoInfer<OutputOf<Output>>,
+    NoInfer<Locals>
   >;
 }
 

@@ -16,8 +16,11 @@ export type InferSchema<Schema extends InputSchema> = Schema extends $ZodType
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type
 export interface AdapterContexts {}
 
-/** A handler's second parameter. */
-export interface ToolContext {
+export interface CallContext<Locals> {
+  /** In types alone: the transformer knows a parameter of this type by it. */
+  readonly "~toolshape"?: "context";
+  /** The application's own values for this request. */
+  readonly locals?: Locals;
   /** Aborted when the caller cancels or disconnects. */
   readonly signal: AbortSignal;
   /** Reports progress to a client that asked for it. */
@@ -25,6 +28,39 @@ export interface ToolContext {
   /** Over MCP, the SDK's own request context. */
   readonly mcp?: AdapterContexts extends { mcp: infer Context } ? Context : unknown;
 }
+
+/** `Then` where locals must be given. With `Locals` on the left, the result keeps its variance. */
+export type IfRequired<Locals, Then, Else = unknown> = [Locals] extends [NonNullable<unknown>]
+  ? Then
+  : Else;
+
+/** A handler's second parameter. A tool that names its `Locals` cannot be called without them. */
+export type ToolContext<Locals = unknown> = CallContext<Locals> &
+  IfRequired<Locals, { readonly locals: Locals }>;
+
+export type Handler = (input: unknown, context: ToolContext) => unknown;
+
+/** What a context requires. */
+export type LocalsIn<Context> = [Context] extends [{ signal: AbortSignal; locals?: unknown }]
+  ? [Context["locals"]] extends [never]
+    ? unknown
+    : Context["locals"]
+  : unknown;
+
+/** All that a set of tools requires. */
+export type LocalsOf<Tools> =
+  NonNullable<Tools[keyof Tools]> extends {
+    execute: (input: never, context: infer Context) => unknown;
+  }
+    ? LocalsIn<Context>
+    : unknown;
+
+/** An adapter's last parameter, which is required where the tools declare locals. */
+export type LocalsArgument<Locals, Options = unknown> = IfRequired<
+  Locals,
+  [options: Options & { locals: Locals }],
+  [options?: Options & { locals?: Locals }]
+>;
 
 export interface ToolAnnotations {
   title?: string | undefined;
@@ -55,13 +91,21 @@ export interface ToolDefinition<
   Result = unknown,
   Input extends $ZodType = $ZodType,
   Output extends $ZodType | undefined = $ZodType | undefined,
+  Locals = unknown,
 > extends ToolMetadata {
   readonly "~toolshape": "definition";
   readonly input: Input;
   readonly output: Output;
   // No JSDoc on `execute`: the transformer would take it for a variant's description.
-  readonly execute: (input: Args, context: ToolContext) => Result | Promise<Result>;
+  readonly execute: (input: Args, context: ToolContext<Locals>) => Result | Promise<Result>;
+  readonly timeoutMs?: number | undefined;
 }
+
+export type AnyTool = ToolDefinition<never, unknown, $ZodType, $ZodType | undefined, never>;
+
+export type PlainTools = Readonly<Record<string, ToolDefinition>>;
+
+export type ToolSet = Readonly<Record<string, AnyTool>>;
 
 export type Eventually<T> = T | Promise<T>;
 
@@ -91,6 +135,14 @@ export type AllowedResult<Output> = [Output] extends [$ZodType]
   ? ResultWith<DeepReadonly<input<Output>>>
   : unknown;
 
+export type OutputOption = $ZodType | "infer" | false | undefined;
+
+export type OutputOf<Output> = Output extends "infer"
+  ? $ZodType | undefined
+  : Output extends $ZodType
+    ? Output
+    : undefined;
+
 export type ArgsOf<Input, Args> = [Input] extends [InputSchema] ? InferSchema<Input> : Args;
 
 export type ZodOf<Input, Args> = [Input] extends [$ZodType]
@@ -101,12 +153,17 @@ export type ZodOf<Input, Args> = [Input] extends [$ZodType]
 
 type KeyOfAny<T> = T extends unknown ? keyof T & string : never;
 
-export interface ToolOptions<Args, Result, Input, Output, Omitted> extends ToolMetadata {
-  readonly execute: (input: ArgsOf<Input, Args>, context: ToolContext) => Result | Promise<Result>;
+export interface ToolOptions<Args, Result, Input, Output, Omitted, Locals> extends ToolMetadata {
+  readonly execute: (
+    input: ArgsOf<Input, Args>,
+    context: ToolContext<Locals>,
+  ) => Result | Promise<Result>;
   /** Turns inference off for this tool. */
   readonly input?: Input;
-  /** Constrains and parses what the handler returns. */
+  /** Constrains and parses what the handler returns. "infer" and false override `inferOutput`. */
   readonly output?: Output;
+  /** Aborts a call that takes longer. It wins over the registry's. */
+  readonly timeoutMs?: number | undefined;
   /** Optional keys that the model may neither see nor send. */
   readonly omit?: Omitted & NoInfer<readonly KeyOfAny<ArgsOf<Input, Args>>[]>;
 }

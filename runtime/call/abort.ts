@@ -3,24 +3,31 @@ import { lazy } from "../lazy.js";
 // One listener per signal, however many calls share it: Node warns of a leak after ten.
 const waiting = new WeakMap<AbortSignal, Set<(reason: unknown) => void>>();
 
-function rejectWaiting(event: Event): void {
+function tellWaiting(event: Event): void {
   const signal = event.target as AbortSignal;
-  for (const reject of waiting.get(signal) ?? []) reject(signal.reason);
+  for (const listener of waiting.get(signal) ?? []) listener(signal.reason);
   waiting.delete(signal);
+}
+
+/** Calls the listener when the signal aborts, or at once if it has. Returns a way to stop that. */
+export function onAbort(signal: AbortSignal, listener: (reason: unknown) => void): () => void {
+  const listeners = waiting.get(signal) ?? new Set();
+  if (signal.aborted) {
+    listener(signal.reason);
+  } else {
+    waiting.set(signal, listeners.add(listener));
+    signal.addEventListener("abort", tellWaiting, { once: true });
+  }
+  return () => {
+    listeners.delete(listener);
+    if (listeners.size === 0) signal.removeEventListener("abort", tellWaiting);
+  };
 }
 
 /** Settles as `work` does, or rejects as soon as the signal aborts. Leaves no listener behind. */
 export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise<T>((resolve, reject) => {
-    const rejecters = waiting.get(signal) ?? new Set();
-    const release = (): void => {
-      rejecters.delete(reject);
-      if (rejecters.size === 0) signal.removeEventListener("abort", rejectWaiting);
-    };
-    work.finally(release).then(resolve, reject);
-    if (signal.aborted) return reject(signal.reason);
-    waiting.set(signal, rejecters.add(reject));
-    signal.addEventListener("abort", rejectWaiting, { once: true });
+    work.finally(onAbort(signal, reject)).then(resolve, reject);
   });
 }
 

@@ -3,20 +3,13 @@
 import type { ToolResult } from "../mcp-result.js";
 import type { ToolContext } from "../types.js";
 import { neverAborted, untilAborted } from "./abort.js";
-import type { Stages } from "./call.js";
-
-/** All but `signal` is for adapters. */
-export interface CallOptions {
-  signal?: AbortSignal | undefined;
-  progress?: ToolContext["progress"] | undefined;
-  mcp?: ToolContext["mcp"];
-}
+import type { CallOptions, Run } from "./call.js";
 
 export type ToolCall = (args: unknown, options?: CallOptions) => Promise<ToolResult>;
 
 function ignore(): void {}
 
-export function withContext(stages: Stages): ToolCall {
+export function withContext(run: Run): ToolCall {
   const idleSignal = neverAborted();
 
   function abortable(
@@ -25,7 +18,7 @@ export function withContext(stages: Stages): ToolCall {
     options: CallOptions,
   ): Promise<ToolResult> {
     if (signal.aborted) return Promise.reject(signal.reason);
-    const { progress, mcp } = options;
+    const { progress, mcp, locals } = options;
     // Once the call is over, nothing is above it.
     let reached = -Infinity;
     const context: ToolContext = {
@@ -38,13 +31,15 @@ export function withContext(stages: Stages): ToolCall {
         progress?.(done, Number.isFinite(total) ? total : undefined, text);
       },
       ...(mcp !== undefined && { mcp }),
+      ...(locals !== undefined && { locals }),
     };
-    const result = stages(args, context).finally(() => (reached = Infinity));
+    const result = run(args, context, options).finally(() => (reached = Infinity));
     return untilAborted(result, signal);
   }
 
-  return (args, options) =>
-    options?.signal
-      ? abortable(args, options.signal, options)
-      : stages(args, { signal: idleSignal, progress: ignore });
+  return (args, options) => {
+    if (!options) return run(args, { signal: idleSignal, progress: ignore });
+    if (options.signal) return abortable(args, options.signal, options);
+    return run(args, { signal: idleSignal, progress: ignore, locals: options.locals }, options);
+  };
 }

@@ -1,15 +1,13 @@
 import { faultsOf } from "../feedback.js";
 import { Refusal } from "../issues.js";
-import { breaksLimits, checkJson, MAX_DEPTH, TOO_DEEP, tooDeep } from "../json.js";
+import { breaksLimits, MAX_DEPTH, TOO_DEEP, tooDeep } from "../json.js";
 import { checkEnvelope, isMcpResult, type ToolResult } from "../mcp-result.js";
 import type { Source } from "../source.js";
-import type { Eventually, ToolContext } from "../types.js";
+import { toJson } from "../to-json.js";
+import type { Eventually } from "../types.js";
 import { toZodError } from "../zod/wording.js";
+import type { Stage } from "./call.js";
 import { createOutputParser } from "./parsers.js";
-
-export function errorResult(text: string): ToolResult {
-  return { content: [{ type: "text", text }], isError: true };
-}
 
 /** Content that the author wrote stands as it is; otherwise the data is repeated as text. */
 function withData(result: ToolResult, data: unknown): ToolResult {
@@ -20,7 +18,7 @@ function withData(result: ToolResult, data: unknown): ToolResult {
 
 function checkParsed(value: unknown): unknown {
   if (value instanceof Refusal) throw toZodError(faultsOf(value.issues));
-  return checkJson(value, "result", "drop");
+  return toJson(value, "result", "drop");
 }
 
 function createOutputCheck(output: Source): (value: unknown) => Eventually<unknown> {
@@ -44,11 +42,12 @@ function createOutputCheck(output: Source): (value: unknown) => Eventually<unkno
 /** Turns what a handler returned into what the client gets, or throws. */
 export function createResultWriter(
   output: Source | undefined,
-): (returned: unknown, context: ToolContext) => Eventually<ToolResult> {
+  results: "stringify" | undefined,
+): Stage {
   const checkOutput = output && createOutputCheck(output);
 
   function addData(result: ToolResult, data: unknown): Eventually<ToolResult> {
-    if (!checkOutput) return withData(result, checkJson(data, "result"));
+    if (!checkOutput) return withData(result, toJson(data, "result", results ?? "strict"));
     const checked = checkOutput(data);
     return checked instanceof Promise
       ? checked.then((settled) => withData(result, settled))
@@ -66,7 +65,7 @@ export function createResultWriter(
     if (returned.resultType === "input_required") {
       if (!context.mcp) throw new TypeError("Only an MCP client can be asked for more input.");
       const request = Object.fromEntries(Object.entries(returned));
-      return checkJson(request, "mcpResult", "drop") as ToolResult;
+      return toJson(request, "mcpResult", "drop") as ToolResult;
     }
     const { structuredContent, resultType: _, ...envelope } = returned;
     const result = checkEnvelope(envelope);

@@ -1,7 +1,12 @@
 // Between a registry and one MCP request.
 
-import type { CallToolResult, ServerContext } from "@modelcontextprotocol/server";
-import type { CallOptions } from "../call/context.js";
+import {
+  ProtocolError,
+  ProtocolErrorCode,
+  type CallToolResult,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import type { CallOptions } from "../call/call.js";
 import { isRecord } from "../json.js";
 import type { ToolResult } from "../mcp-result.js";
 import type { Registry } from "../registry.js";
@@ -32,15 +37,23 @@ export function asCallToolResult(result: ToolResult): CallToolResult {
   return result as CallToolResult;
 }
 
+/** The SDK's errors that ask something of the client. Its others may hold an upstream's secrets. */
+export function asksOfClient(error: unknown): boolean {
+  const { UrlElicitationRequired, MissingRequiredClientCapability } = ProtocolErrorCode;
+  const codes: number[] = [UrlElicitationRequired, MissingRequiredClientCapability];
+  return error instanceof ProtocolError && codes.includes(error.code);
+}
+
 export function callOverMcp(
   registry: Registry,
   name: string,
   args: unknown,
   mcp: ServerContext,
+  locals: unknown,
 ): Promise<ToolResult> {
   const { signal, notify, _meta } = mcp.mcpReq;
   const progressToken = _meta?.progressToken;
-  const options: CallOptions = { signal, mcp };
+  const options: CallOptions = { signal, mcp, locals, rethrows: asksOfClient };
   if (progressToken !== undefined) {
     options.progress = (progress, total, message) => {
       const params = { progressToken, progress, total, message };

@@ -6,6 +6,7 @@ import {
   type McpHttpHandler,
   type McpServerFactory,
 } from "@modelcontextprotocol/server";
+import type { Auth } from "./auth.js";
 
 export type WebHandler = Pick<McpHttpHandler, "fetch" | "close">;
 
@@ -17,7 +18,7 @@ function refusal(status: number, code: number, message: string): Response {
  * A request's signal stops following the connection once the request is collected. So each is held
  * until its server closes, and its body is parsed here, since the SDK would otherwise use a copy.
  */
-export function createHandler(factory: McpServerFactory): WebHandler {
+export function createHandler(factory: McpServerFactory, auth: Auth | undefined): WebHandler {
   const held = new Set<unknown>();
   const handler = createMcpHandler(async (context) => {
     const product = await factory(context);
@@ -30,6 +31,11 @@ export function createHandler(factory: McpServerFactory): WebHandler {
   return {
     close: handler.close,
     async fetch(request, options) {
+      if (auth) {
+        const authInfo = await auth.admit(request);
+        if (authInfo instanceof Response) return authInfo;
+        options = { ...options, authInfo };
+      }
       if (request.method !== "POST" || options?.parsedBody !== undefined)
         return handler.fetch(request, options);
       let parsedBody: unknown;

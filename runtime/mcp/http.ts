@@ -1,5 +1,6 @@
 import type { AddressInfo } from "node:net";
 import { localhostAllowedHostnames } from "@modelcontextprotocol/server";
+import type { Auth } from "./auth.js";
 import type { WebHandler } from "./handler.js";
 
 export interface HttpOptions {
@@ -39,6 +40,7 @@ function hostnameOf(address: string): string {
 export async function serveHttp(
   handler: WebHandler,
   { port, host = "127.0.0.1" }: HttpOptions,
+  auth: Auth | undefined,
 ): Promise<HttpServer> {
   const [http, sdk] = await loadNodeModules();
   const server = http.createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
@@ -49,6 +51,8 @@ export async function serveHttp(
   const bound = server.address() as AddressInfo;
   const isLoopback = /^(?:::1$|(?:::ffff:)?127\.)/.test(bound.address);
   const ownNames = [...localhostAllowedHostnames(), hostnameOf(host), hostnameOf(bound.address)];
+  if (auth) ownNames.push(auth.resource.hostname);
+  const paths = [PATH, auth?.resource.pathname, auth?.metadataPath];
   // Behind a proxy the public name is unknown, so only a loopback server can check Host.
   const checkHost = isLoopback ? sdk.hostHeaderValidation(ownNames) : (): boolean => true;
   const checkOrigin = sdk.originValidation(ownNames);
@@ -56,7 +60,8 @@ export async function serveHttp(
 
   server.on("request", (request, response) => {
     if (!checkHost(request, response) || !checkOrigin(request, response)) return;
-    if (request.url?.split("?")[0] !== PATH) return void response.writeHead(404).end();
+    if (!paths.includes(request.url?.split("?")[0] ?? ""))
+      return void response.writeHead(404).end();
     handle(request, response).catch(() => response.destroy());
   });
 

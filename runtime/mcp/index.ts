@@ -1,8 +1,12 @@
 import type { McpHandlerRequestOptions, ServerContext } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { isRecord } from "../json.js";
 import { lazy } from "../lazy.js";
-import { createRegistry, type RegistryOptions } from "../registry.js";
-import { createFactory } from "./factory.js";
+import { checkOptions, FUNCTION } from "../options.js";
+import type { RegistryOptions } from "../registry.js";
+import type { IfRequired, LocalsOf, PlainTools, ToolSet } from "../types.js";
+import { createAuth, type AuthOptions } from "./auth.js";
+import { createFactory, type FactoryOptions, type MakeLocals } from "./factory.js";
 import { createHandler } from "./handler.js";
 import { serveHttp, type HttpOptions, type HttpServer } from "./http.js";
 
@@ -14,11 +18,10 @@ declare module "../types.js" {
   }
 }
 
-export interface ServerOptions extends RegistryOptions {
-  name: string;
-  version: string;
-  /** Tells a model how to use the server as a whole. */
-  instructions?: string | undefined;
+export interface ServerOptions<Tools = PlainTools, Locals = unknown>
+  extends RegistryOptions<Tools, Locals>, FactoryOptions<Locals> {
+  /** Makes `serveHttp` and `fetch` an OAuth resource server. */
+  auth?: AuthOptions | undefined;
 }
 
 export interface ToolServer {
@@ -26,7 +29,7 @@ export interface ToolServer {
   serveStdio(): { close(): Promise<void> };
   /** Serves stateless HTTP at `/mcp`, with Host and Origin checks. */
   serveHttp(options: HttpOptions): Promise<HttpServer>;
-  /** Answers one web request. It checks neither Host nor Origin, and `options` carries `authInfo`. */
+  /** Answers one web request. It checks neither Host nor Origin, and without `auth`, `options` may carry `authInfo`. */
   readonly fetch: (request: Request, options?: McpHandlerRequestOptions) => Promise<Response>;
 }
 
@@ -40,18 +43,30 @@ function reportStdioError(error: Error): void {
   }
 }
 
+type WithLocals<Tools, Locals> = ServerOptions<Tools, Locals> &
+  NoInfer<unknown extends Locals ? unknown : IfRequired<Locals, { locals: MakeLocals<Locals> }>>;
+
+// The second form is for tools that declare no locals, which generic code could not otherwise show.
+
 /** An MCP server for these tools, on the official SDK. */
+export function createServer<
+  Tools extends ToolSet,
+  Locals extends LocalsOf<Tools> = LocalsOf<Tools>,
+>(options: WithLocals<Tools, Locals>): ToolServer;
+/** An MCP server for these tools, on the official SDK. */
+export function createServer<Locals = unknown>(options: WithLocals<PlainTools, Locals>): ToolServer;
 export function createServer(options: ServerOptions): ToolServer {
-  const { name, version, instructions } = options;
-  const factory = createFactory(createRegistry(options), { name, version }, instructions);
-  const webHandler = lazy(() => createHandler(factory));
+  checkOptions(options, { locals: FUNCTION, extend: FUNCTION, auth: [isRecord, "an object"] });
+  const auth = options.auth && createAuth(options.auth);
+  const factory = createFactory(options);
+  const webHandler = lazy(() => createHandler(factory, auth));
   return {
     serveStdio() {
       // The SDK listens to stdout once for each reply that has to wait, which Node takes for a leak.
       process.stdout.setMaxListeners(0);
       return serveStdio(factory, { onerror: reportStdioError });
     },
-    serveHttp: (address) => serveHttp(createHandler(factory), address),
+    serveHttp: (address) => serveHttp(createHandler(factory, auth), address, auth),
     fetch: (request, requestOptions) => webHandler().fetch(request, requestOptions),
   };
 }

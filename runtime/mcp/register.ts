@@ -1,6 +1,11 @@
-import type { McpServer, StandardSchemaWithJSON, Tool } from "@modelcontextprotocol/server";
-import type { Registry } from "../registry.js";
-import type { JsonSchema, ToolDescriptor } from "../types.js";
+import type {
+  McpServer,
+  ServerOptions,
+  StandardSchemaWithJSON,
+  Tool,
+} from "@modelcontextprotocol/server";
+import { internalsOf, type Registry } from "../registry.js";
+import type { JsonSchema, LocalsArgument, ToolDescriptor } from "../types.js";
 import { asCallToolResult, callOverMcp, hasObjectOutput, resultForOlderClient } from "./bridge.js";
 
 const FIRST_MODERN_REVISION = "2026-07-28";
@@ -17,6 +22,7 @@ export function registerTool(
   server: McpServer,
   registry: Registry,
   descriptor: ToolDescriptor,
+  locals?: unknown,
 ): void {
   const { name, inputSchema, outputSchema, ...metadata } = descriptor;
   const isOlderClient = (): boolean =>
@@ -31,7 +37,7 @@ export function registerTool(
       outputSchema: output,
     },
     async (args, context) => {
-      const result = await callOverMcp(registry, name, args, context);
+      const result = await callOverMcp(registry, name, args, context, locals);
       return asCallToolResult(
         isOlderClient() ? resultForOlderClient(result, () => descriptor) : result,
       );
@@ -44,9 +50,26 @@ export function registerTool(
   });
 }
 
-/** Adds a registry's tools to your own `McpServer`, beside its prompts, resources and other tools. */
-export function registerTools(server: McpServer, registry: Registry): void {
+/** The SDK has no public way to ask. */
+function sharesItsList({ server }: McpServer): boolean {
+  const hints = Reflect.get(server, "_cacheHints") as ServerOptions["cacheHints"];
+  return hints?.["tools/list"]?.cacheScope === "public";
+}
+
+/**
+ * Adds a registry's tools to your own `McpServer`, beside its prompts, resources and other tools.
+ * With `locals`, the server is one user's, and gets the tools that are visible to that user.
+ */
+export function registerTools<Locals = unknown>(
+  server: McpServer,
+  registry: Registry<Locals>,
+  ...[options]: LocalsArgument<NoInfer<Locals>>
+): void {
   if (typeof server.server?.getNegotiatedProtocolVersion !== "function")
     throw new TypeError('registerTools needs an McpServer from "@modelcontextprotocol/server".');
-  for (const descriptor of registry.list()) registerTool(server, registry, descriptor);
+  const { locals } = options ?? {};
+  if ((internalsOf(registry)?.hasVisible ?? locals !== undefined) && sharesItsList(server))
+    throw new TypeError('With "visible", the "cacheHints" of tools/list cannot be "public".');
+  const plain = registry as Registry;
+  for (const descriptor of plain.list({ locals })) registerTool(server, plain, descriptor, locals);
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
-import { checkJson, formatPath } from "../json.js";
+import { formatPath } from "../json.js";
 import { lazy } from "../lazy.js";
+import { toJson } from "../to-json.js";
 import type { ToolMetadata } from "../types.js";
 
 export const METADATA_KEYS = ["title", "description", "annotations", "icons", "_meta"] as const;
@@ -51,5 +52,5 @@ export function checkMetadata(metadata: ToolMetadata): ToolMetadata {
   if (onlyDescribed && typeof description === "string") return { description };
 
   const parsed = parseOrThrow(metadataSchema(), metadata, "tool");
-  return JSON.parse(JSON.stringify(checkJson(parsed, "tool", "drop"))) as ToolMetadata;
+  return JSON.parse(JSON.stringify(toJson(parsed, "tool", "drop"))) as ToolMetadata;
 }

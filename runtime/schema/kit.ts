@@ -21,6 +21,18 @@ export interface Inferred {
   readonly annotations?: ToolAnnotations;
 }
 
+export interface InferredMember extends Omit<Inferred, "format"> {
+  readonly name: string;
+  /** In order: a key of the input, "...key" to spread one, or null for the context. */
+  readonly parameters?: readonly (string | null)[];
+}
+
+/** The argument that the transformer adds to a `toolsOf` call, since format 2. */
+export interface InferredMembers {
+  readonly format: number;
+  readonly members: readonly InferredMember[];
+}
+
 /** Untyped, so that emitted text passes a type check in loaders that run after ours. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
 export type Build = (z: Record<keyof typeof kit, any>) => unknown;

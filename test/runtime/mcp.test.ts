@@ -142,6 +142,16 @@ describe.each(COMBINATIONS)("%s over %s, through %s", (kind, transport, route) =
   }
 });
 
+test("over stdio, each request has locals of its own", async () => {
+  const { call, close } = await connect("v2 on 2026-07-28", "stdio", "createServer");
+  const [first, second] = [await call("request"), await call("request")];
+  await close();
+  expect(second.structuredContent).toEqual({
+    count: first.structuredContent.count + 1,
+    isHttp: false,
+  });
+});
+
 const IN_FLIGHT = IS_MATRIX ? 10_000 : 1200;
 
 test.each(["stdio", "http"])(

@@ -50,6 +50,19 @@ describe("tool", () => {
     });
   });
 
+  test("`output` overrides what was inferred, in a variant too", () => {
+    const added = { format: 2, output: (kit) => kit.object({}) };
+    const off = tool({ execute: () => ({}), output: false }, added);
+    const tools = {
+      off,
+      variant: tool({ ...off }, added),
+      on: tool({ ...off, output: "infer" }, added),
+      text: tool({ execute: () => "", output: "infer" }, { format: 2 }),
+    };
+    const listed = createRegistry({ tools }).list();
+    expect(listed.filter((each) => each.outputSchema).map(({ name }) => name)).toEqual(["on"]);
+  });
+
   test("a handler that is a method keeps its object", async () => {
     class Greeter {
       greeting = "hello";
@@ -82,7 +95,7 @@ describe("without the transformer", () => {
     for (const t of [tool(execute), tool({ ...tool(execute), title: "Variant" })]) {
       const error = thrownBy(() => createRegistry({ tools: { t } }));
       expect(error).toBeInstanceOf(ToolSchemaError);
-      expect(error.message).toMatch(/toolshape init.*tspc -b --force/s);
+      expect(error.message).toMatch(/toolshape\/register.*toolshape init.*tspc -b --force/s);
       expect(() => t.input.parse({})).toThrow("toolshape init");
       expect(
         createRegistry({ tools: { t }, missingInput: "empty" }).list()[0].inputSchema.properties,
@@ -124,6 +137,8 @@ describe("construction", () => {
     ["input", { input: null }],
     ["input", { input: { n: z.number() }, omit: ["n"] }],
     ["output", { output: z.string().transform(Number) }],
+    ["output", { output: "infer" }],
+    ["metadata", { timeoutMs: 0 }],
     ["metadata", { description: 5 }],
     ["metadata", { annotations: { readOnlyHint: "yes" } }],
     ["metadata", { icons: [{ sizes: [] }] }],
@@ -138,6 +153,18 @@ describe("construction", () => {
       schemaKind,
       cause: expect.anything(),
     });
+  });
+
+  test.each([
+    { use: () => {} },
+    { use: [1] },
+    { onCall: "log" },
+    { visible: true },
+    { timeoutMs: "5" },
+    { timeoutMs: 2 ** 31 },
+    { results: "json" },
+  ])("names the option in %j", (options) => {
+    expect(() => single({}, options)).toThrow(`"${Object.keys(options)[0]}" must be`);
   });
 
   test("refuses a copy that tool() did not make", () => {

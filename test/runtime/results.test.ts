@@ -46,7 +46,7 @@ describe("without an output", () => {
     [new Date(), "an instance of Date"],
     [new (class Row {})(), "an instance of Row"],
   ])("%p is refused by its path", async (bad, what) => {
-    expect((await failureOf({ rows: [{ "a b": bad }] })).message).toBe(
+    expect((await failureOf({ rows: [{ "a b": bad }] })).message).toContain(
       `result.rows[0]["a b"] is ${what}, which is not JSON.`,
     );
   });
@@ -56,6 +56,55 @@ describe("without an output", () => {
     expect((await failureOf(new Array(1))).message).toContain("result[0]");
     expect((await resultOf(nested(256))).isError).toBeUndefined();
     expect((await failureOf(nested(257))).message).toContain("more than 256 levels");
+  });
+});
+
+describe('with results: "stringify"', () => {
+  const stringified = (value) => single({ execute: () => value }, { results: "stringify" });
+  class Row {
+    id = 1;
+    note = undefined;
+    at = new Date(0);
+    price = { toJSON: (key) => `${key}: 1.50` };
+    list = [undefined, () => {}, Object(1), Buffer.from("a")];
+    save = () => {};
+  }
+
+  test.each([new Row(), [new Row()], new Date(0), JSON.parse('{ "__proto__": { "a": 1 } }')])(
+    "%j leaves as JSON.stringify writes it",
+    async (value) => {
+      const json = JSON.stringify(value);
+      const expected = { content: text(json), structuredContent: JSON.parse(json) };
+      expect(await stringified(value).call()).toEqual(expected);
+      expect(
+        await stringified(mcpResult({ content: [], structuredContent: value })).call(),
+      ).toEqual(expected);
+    },
+  );
+
+  const cycle = new Row();
+  cycle.note = cycle;
+  const garbled = [
+    NaN,
+    1n,
+    new Map(),
+    new Set(),
+    new Date(NaN),
+    /a/,
+    new Error(),
+    new Uint8Array(1),
+    Promise.resolve(),
+    cycle,
+  ];
+  test.each(garbled.map((bad) => [bad]))("%p still fails, by its path", async (bad) => {
+    const { call, failures } = stringified({ bad });
+    expect(await call()).toEqual(PRIVATE_FAILURE);
+    expect(failures[0].message).toMatch(/^result\.bad/);
+  });
+
+  test("the strict default names the option, where it would help", async () => {
+    expect((await failureOf(new Row())).message).toContain('results: "stringify"');
+    expect((await failureOf(new Map())).message).not.toContain("stringify");
   });
 });
 

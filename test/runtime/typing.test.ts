@@ -3,13 +3,24 @@ import { compile } from "../support/in-memory.js";
 const PRELUDE = `
 import { z } from "zod";
 import * as mini from "zod/mini";
-import { createRegistry, mcpResult, schemaOf, tool, type InferSchema, type ToolContext } from "toolshape";
-import "toolshape/mcp";
+import { createRegistry, mcpResult, schemaOf, tool, toolsOf, type InferSchema, type Middleware, type Registry, type RegistryOptions, type ToolContext, type ToolDefinition } from "toolshape";
+import { createServer, registerTools, type ServerOptions } from "toolshape/mcp";
 type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
 declare function is<Expected>(): <Actual>(value: Actual, ...proof: Same<Actual, Expected> extends true ? [] : [never]) => void;
 const output = z.object({ state: z.enum(["on", "off"]), ids: z.array(z.number()), n: z.number().default(1) });
 const record = { n: z.number(), s: z.string().optional() };
-declare const flag: boolean;`;
+declare const flag: boolean;
+declare const mcpServer: Parameters<typeof registerTools>[0];
+const info = { name: "n", version: "1" };
+const plain = tool((input: { n: number }, { signal }: ToolContext) => input.n + Number(signal.aborted));
+const mine = tool((input: { n: number }, { locals }: ToolContext<{ user: string }>) => locals.user + input.n);
+const stored = tool({ input: record, execute: (_input, { locals }: ToolContext<{ db: number }>) => locals.db });
+const both = createRegistry({ tools: { plain, mine, stored } });
+class Desk {
+  open(id: string, context: ToolContext<{ user: string }>, count?: number) { return [id, context, count]; }
+  find(query: { text: string }) { return query.text; }
+  size = 1;
+}`;
 
 const ACCEPTED = [
   "tool({ input: z.object({ n: z.string().transform(Number) }), execute: ({ n }) => is<number>()(n) });",
@@ -29,6 +40,32 @@ const ACCEPTED = [
   'tool({ omit: ["b"], execute: (input: { a: 1 } | { a: 2; b?: 1 }) => input });',
   "createRegistry({ tools: { a: tool((input: { n: number }) => input.n), b: tool({ execute: (input: { s: string }) => input.s }), c: tool({ input: record, execute: ({ n }) => n }) } });",
   "tool({ input: schemaOf<{ at: Date }>(), output: schemaOf<Date[]>(), execute: ({ at }) => [at] });",
+  // Written before there were locals.
+  "plain.execute({ n: 1 }, { signal: new AbortController().signal, progress() {} });",
+  "{ interface Wider extends ToolContext { more: 1 } interface More extends ServerOptions { port: 1 } const more = (options: More) => createServer(options); }",
+  "tool((_input: {}, { signal }: { signal: AbortSignal }) => signal.aborted);",
+  "{ const tools: Record<string, ToolDefinition> = { plain }; void createRegistry({ tools }).call('plain'); createServer({ ...info, tools }); }",
+  "{ const inner = createRegistry({ tools: {} }); const outer: Registry = { list: () => inner.list(), call: (name, args, options) => inner.call(name, args, options) }; registerTools(mcpServer, outer); }",
+  "{ let one = createRegistry({ tools: { plain } }); one = createRegistry({ tools: { other: tool(() => 1) } }); const any: Registry = one; one = any; }",
+  "{ const make = (options: RegistryOptions): ReturnType<typeof createRegistry> => createRegistry(options); void make({ tools: { plain } }).call('plain'); }",
+  "{ const make = (options: Parameters<typeof createRegistry>[0]) => createRegistry(options); void make({ tools: { plain } }).call('plain'); }",
+  "{ const make = (options: Parameters<typeof createServer>[0]) => createServer(options); make({ ...info, tools: { plain } }); }",
+  "{ const make = <T extends Record<string, ToolDefinition>>(tools: T): Registry => createRegistry({ tools }); }",
+  "{ const make = <T extends Record<string, ToolDefinition>>(tools: T) => createRegistry({ tools }).call('a', {}); }",
+  "{ const make = <T extends Record<string, ToolDefinition>>(tools: T) => createServer({ ...info, tools }); }",
+  // Locals.
+  "void both.call('mine', {}, { locals: { user: 'a', db: 1 } }); both.list();",
+  "createServer({ ...info, tools: { plain, mine }, locals: async ({ authInfo }) => ({ user: '', admin: !authInfo }), visible: (_name, { admin }) => admin });",
+  "createRegistry({ tools: { mine }, visible: (_name, { user }) => user === '', use: [(call, next) => (is<string>()(call.context.locals.user), next())] });",
+  "{ const log: Middleware = (_call, next) => next(); createRegistry({ tools: { mine }, use: [log] }); }",
+  "void createRegistry({ tools: { mine }, visible: (_name, locals: { admin: boolean }) => locals.admin }).call('mine', {}, { locals: { user: '', admin: true } });",
+  "void createRegistry({ tools: { t: tool((_: {}, { locals }: ToolContext<{ user: string } | undefined>) => locals?.user) } }).call('t');",
+  "createServer({ ...info, locals: ({ request }) => ({ user: '', url: request?.url }), use: [({ context }) => context.locals.url], tools: { t: tool((_: {}, { locals }: ToolContext<{ user: string }>) => locals.user) } });",
+  "registerTools(mcpServer, both, { locals: { user: '', db: 1 } });",
+  "tool({ output: 'infer', timeoutMs: 1, execute: () => 1 }); tool({ ...tool({ output: false, execute: () => 1 }) });",
+  "void createRegistry({ tools: { plain, ...toolsOf(new Desk(), ['find']) } }).call('find');",
+  "is<{ text: string }>()(toolsOf(new Desk(), ['find']).find.input.parse({}));",
+  "createServer({ ...info, tools: { plain, ...toolsOf(new Desk()) }, locals: () => ({ user: '' }) });",
 ];
 
 const REFUSED = [
@@ -52,7 +89,19 @@ const REFUSED = [
   ['tool({ omit: ["tokn"], execute: (input: { token?: string }) => input });', '"tokn"'],
   ["tool({ input: 5, execute: () => 1 });", "InputSchema"],
   ['mcpResult({ content: [{ type: "image", data: "" }] });', "mimeType"],
-  ["createRegistry({ tools: { a: { execute: () => 1 } } });", "ToolDefinition"],
+  ["createRegistry({ tools: { a: { execute: () => 1 } } });", "~toolshape"],
+  ["void both.call('mine', {});", "3 arguments"],
+  ["void both.call('mine', {}, { locals: { user: 'a' } });", "'db'"],
+  ["void both.call('mine', {}, { locals: { user: 1, db: 1 } });", "'string'"],
+  ["createServer({ ...info, tools: { plain, mine } });", "'locals'"],
+  ["createServer({ ...info, tools: { mine }, locals: () => ({}) });", "user: string"],
+  ["createServer({ ...info, tools: { plain, ...toolsOf(new Desk()) } });", "'locals'"],
+  ["createServer({ ...info, tools: { mine: tool({ ...mine, title: '' }) } });", "'locals'"],
+  ["registerTools(mcpServer, both);", "3 arguments"],
+  ["{ const tools: Record<string, ToolDefinition> = { mine }; }", "not assignable"],
+  ["{ const any: Registry = both; }", "not assignable"],
+  ["createRegistry({ tools: {}, visible: async () => true });", "boolean"],
+  ["toolsOf(new Desk(), ['size']);", '"size"'],
 ];
 
 describe.each([{}, { exactOptionalPropertyTypes: true }])("with %j", (options) => {

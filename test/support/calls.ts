@@ -5,10 +5,14 @@ export const text = (value) => [{ type: "text", text: value }];
 export const PRIVATE_FAILURE = { isError: true, content: text("Tool execution failed") };
 
 /** A registry of one tool, `t`, and the failures that it has reported. */
-export function single(options) {
+export function single(options, registryOptions = {}) {
   const failures = [];
   const tools = { t: tool({ input: z.object({}), execute: () => "ok", ...options }) };
-  const registry = createRegistry({ tools, onError: (error) => failures.push(error) });
+  const registry = createRegistry({
+    tools,
+    onError: (error) => failures.push(error),
+    ...registryOptions,
+  });
   return {
     registry,
     failures,

@@ -81,15 +81,18 @@ const tools = {
       return [() => ({ n }), fail, () => ({ n: "invalid" })][n % 3]();
     },
   }),
+  request: tool({ input: {}, execute: (_input, { locals }) => locals }),
   release: tool(() => release()),
   stats: tool(() => ({ ...stats, listeners: process.stdout.listenerCount("drain") })),
 };
 const options = { tools, onError: () => stats.failures++ };
+let requests = 0;
+const locals = ({ request }) => ({ count: ++requests, isHttp: request !== undefined });
 const info = { name: "test", version: "1.0.0" };
 
 async function main([transport, route]) {
   if (route === "createServer") {
-    const server = createServer({ ...info, instructions: "Be brief.", ...options });
+    const server = createServer({ ...info, instructions: "Be brief.", locals, ...options });
     return transport === "stdio"
       ? server.serveStdio()
       : console.log((await server.serveHttp({ port: 0 })).url);
