@@ -1,0 +1,75 @@
+import type { Registry } from "../registry.js";
+import type { LocalsArgument } from "../types.js";
+import { isText, partsOf, PDF, textOf, type Media } from "./content.js";
+import { GEMINI } from "./dialects.js";
+import { toLoose } from "./loose.js";
+import { createToolset } from "./toolset.js";
+import type { ObjectSchema, ProviderTools } from "./toolset.js";
+
+interface Declaration {
+  name: string;
+  description?: string;
+  parametersJsonSchema: ObjectSchema;
+}
+
+interface Candidate {
+  content?: {
+    parts?: readonly { functionCall?: { id?: string; name?: string; args?: unknown } }[];
+  };
+}
+
+interface FunctionResponse {
+  id?: string;
+  name: string;
+  response: { output: string } | { error: string };
+  parts?: { inlineData: Media }[];
+}
+
+export type GeminiTools = ProviderTools<
+  { functionDeclarations: Declaration[] },
+  { candidates?: readonly Candidate[] },
+  { role: "user"; parts: { functionResponse: FunctionResponse }[] }
+>;
+
+const MEDIA = ["image/png", "image/jpeg", "image/webp", PDF];
+
+/** A registry's tools for Gemini's `generateContent`. */
+export function forGemini<Locals = unknown>(
+  registry: Registry<Locals>,
+  ...[options]: LocalsArgument<NoInfer<Locals>>
+): GeminiTools {
+  const { offers, notes, run } = createToolset(
+    registry as Registry,
+    options?.locals,
+    GEMINI,
+    (published, report) => ({ schema: toLoose(published, GEMINI, report) }),
+  );
+  const declarations = offers.map(({ label, schema }) => ({
+    ...label,
+    parametersJsonSchema: schema,
+  }));
+  return {
+    tools: declarations.length > 0 ? [{ functionDeclarations: declarations }] : [],
+    notes,
+    async answer({ candidates }, answerOptions) {
+      const calls = (candidates?.[0]?.content?.parts ?? []).flatMap(({ functionCall: call }) =>
+        call ? { ...call, name: call.name ?? "" } : [],
+      );
+      const parts = (await run(calls, answerOptions)).map(([{ id, name }, result]) => {
+        const all = partsOf(result, MEDIA);
+        const media = all.flatMap((part) => (isText(part) ? [] : { inlineData: part }));
+        // Always text, since Gemini reads a `$ref` key in a result's data as a reference.
+        const response = result.isError ? { error: textOf(all) } : { output: textOf(all) };
+        return {
+          functionResponse: {
+            ...(id && { id }),
+            name,
+            response,
+            ...(media.length > 0 && { parts: media }),
+          },
+        };
+      });
+      return parts.length > 0 ? [{ role: "user", parts }] : [];
+    },
+  };
+}
