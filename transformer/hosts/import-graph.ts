@@ -4,19 +4,24 @@
 import type ts from "typescript";
 import type { Compiler, SourceFile } from "../compiler/compiler.js";
 
-interface FileFacts {
-  /** The same object for as long as the file's text is the same. */
-  source: object;
+export interface Links {
   imports: readonly string[];
   /** It can change types in files that do not import it. */
   isAmbient: boolean;
+}
+
+interface FileFacts extends Links {
+  /** The same object for as long as the file's text is the same. */
+  source: SourceFile;
+  /** The imports as they are written. */
+  specifiers: string[];
 }
 
 export type ImportGraph = ReadonlyMap<string, FileFacts>;
 
 /** Public in TypeScript 7, and there but undeclared before it. */
 interface ModuleFacts {
-  imports: readonly ts.Node[];
+  imports: readonly ts.StringLiteralLike[];
   moduleAugmentations: readonly ts.Node[];
   externalModuleIndicator: unknown;
 }
@@ -27,15 +32,15 @@ export function importGraph(compiler: Compiler, files: readonly SourceFile[]): I
     const { imports, moduleAugmentations, externalModuleIndicator } =
       file as unknown as ModuleFacts;
     // The compiler adds imports of its own, for helpers and JSX, which have no place in the text.
-    const targets = imports
-      .filter(({ pos }) => pos >= 0)
-      .flatMap((name) => compiler.declarationsAt(name));
+    const written = imports.filter(({ pos }) => pos >= 0);
+    const targets = written.flatMap((name) => compiler.declarationsAt(name));
     const isScript = !externalModuleIndicator && !file.fileName.endsWith(".json");
     const isGlobalModule = file.statements.some(
       ({ kind }) => kind === compiler.SyntaxKind.NamespaceExportDeclaration,
     );
     graph.set(file.fileName, {
       source: file,
+      specifiers: written.map(({ text }) => text),
       imports: targets.map((declaration) => declaration.getSourceFile().fileName),
       isAmbient: isScript || isGlobalModule || moduleAugmentations.length > 0,
     });
@@ -44,7 +49,7 @@ export function importGraph(compiler: Compiler, files: readonly SourceFile[]): I
 }
 
 /** Every file that can bear on the types in these. */
-export function reachOf(graph: ImportGraph, names: Iterable<string>): Set<string> {
+export function reachOf(graph: ReadonlyMap<string, Links>, names: Iterable<string>): Set<string> {
   const reached = new Set(names);
   for (const [name, { isAmbient }] of graph) if (isAmbient) reached.add(name);
   for (const name of reached)
@@ -52,24 +57,28 @@ export function reachOf(graph: ImportGraph, names: Iterable<string>): Set<string
   return reached;
 }
 
-/** The files whose plans may differ, or undefined if any may. */
-export function affectedFiles(before: ImportGraph, after: ImportGraph): Set<string> | undefined {
-  const affected = new Set<string>();
+/** These files and all that they can bear on, or undefined if that is every file. */
+export function importersOf(graph: ImportGraph, names: Iterable<string>): Set<string> | undefined {
   const importers = new Map<string, Set<string>>();
-  for (const name of before.keys()) if (!after.has(name)) affected.add(name);
-  for (const [name, { source, imports }] of after) {
-    const old = before.get(name);
-    if (old?.source !== source || old.imports.join("\0") !== imports.join("\0")) affected.add(name);
+  for (const [name, { imports }] of graph)
     for (const target of imports)
       importers.set(target, (importers.get(target) ?? new Set<string>()).add(name));
+  const found = new Set(names);
+  for (const name of found) {
+    if (graph.get(name)?.isAmbient) return undefined;
+    for (const importer of importers.get(name) ?? []) found.add(importer);
   }
-  for (const name of affected) {
-    if (before.get(name)?.isAmbient || after.get(name)?.isAmbient) return undefined;
-    for (const importer of importers.get(name) ?? []) affected.add(importer);
-  }
-  return affected;
+  return found;
 }
 
-export function isInNodeModules(fileName: string): boolean {
-  return /[\\/]node_modules[\\/]/.test(fileName);
+/** The files whose plans may differ, or undefined if any may. */
+export function affectedFiles(before: ImportGraph, after: ImportGraph): Set<string> | undefined {
+  const changed = [...before.keys()].filter((name) => !after.has(name));
+  for (const [name, { source, imports }] of after) {
+    const old = before.get(name);
+    if (old?.source !== source || old.imports.join("\0") !== imports.join("\0")) changed.push(name);
+  }
+  return changed.some((name) => before.get(name)?.isAmbient)
+    ? undefined
+    : importersOf(after, changed);
 }

@@ -1,6 +1,56 @@
-import type { EsbuildPlugin } from "unplugin";
-import { plugin, type BundlerOptions } from "./plugin.js";
+// Written against esbuild itself: loading unplugin would take longer than a small build does.
 
-const toolshape: (options?: BundlerOptions) => EsbuildPlugin = plugin.esbuild;
+import fs from "node:fs";
+import path from "node:path";
+import type { OnLoadResult, PluginBuild } from "esbuild";
+import type { EsbuildPlugin } from "unplugin";
+import { formatLine } from "../format.js";
+import { loaderOf, OWN_SOURCES, withEdits } from "../source-text.js";
+import { fileOf, Session, type BundlerOptions } from "./session.js";
+
+function load(session: Session, fileName: string, hasMaps: boolean): OnLoadResult | undefined {
+  const text = fs.readFileSync(fileName, "utf8");
+  const { plan, dependencies } = session.serve(fileName, text);
+  // With no contents, esbuild goes on to the next plugin.
+  if (!plan.hasCalls) return undefined;
+  return {
+    contents: withEdits(text, plan.edits, hasMaps ? path.basename(fileName) : undefined),
+    loader: loaderOf(fileName),
+    watchFiles: dependencies,
+    errors: plan.problems.map((problem) => ({
+      text: formatLine(problem),
+      location: { file: problem.site.file, line: problem.line, column: problem.column },
+    })),
+  };
+}
+
+function setup(build: PluginBuild, session: Session): void {
+  const { watcher, workspace, sentinel } = session;
+  // esbuild notes the sentinel's state during a build, so it must not be written until after.
+  build.onStart(() => {
+    watcher.stop();
+    watcher.forget();
+    workspace.refresh();
+  });
+  build.onEnd(() => watcher.start());
+  build.onDispose(() => session.close());
+  build.onLoad({ filter: OWN_SOURCES, namespace: "file" }, ({ path: name, suffix }) => {
+    const fileName = fileOf(name + suffix);
+    if (fileName === undefined) return undefined;
+    try {
+      const result = load(session, fileName, Boolean(build.initialOptions.sourcemap));
+      return { ...result, watchFiles: [...(result?.watchFiles ?? []), sentinel.path] };
+    } catch (error) {
+      // Thrown, it would leave nothing watched.
+      const errors = [{ text: (error as Error).message, detail: error }];
+      return { errors, watchFiles: [fileName, sentinel.path] };
+    }
+  });
+}
+
+const toolshape = (options?: BundlerOptions): EsbuildPlugin => ({
+  name: "toolshape",
+  setup: (build) => setup(build, new Session(options)),
+});
 
 export = toolshape;

@@ -1,169 +1,160 @@
+// Vite, Rollup, Rolldown, webpack and Rspack, through unplugin.
+
 import fs from "node:fs";
 import path from "node:path";
-import {
-  createUnplugin,
-  type UnpluginBuildContext,
-  type UnpluginContext,
-  type UnpluginOptions,
-} from "unplugin";
-import { hashOf } from "../../analyze.js";
+import { createUnplugin, type UnpluginBuildContext, type UnpluginOptions } from "unplugin";
 import { splice } from "../../emit/splice.js";
-import { formatLine, toError } from "../format.js";
-import { normalize } from "../project/tsconfig.js";
-import { canHoldTools, Workspace, type FilePlan } from "../project/workspace.js";
-
-export interface BundlerOptions {
-  /** By default each file's nearest tsconfig.json, or the referenced project that lists the file. */
-  tsconfig?: string;
-}
-
-/** For each file with tools, the files that can bear on them. */
-type Dependencies = Map<string, Set<string>>;
+import { toError } from "../format.js";
+import { fileOf, Session, type BundlerOptions } from "./session.js";
 
 const SOURCES = { id: { include: /\.[cm]?[jt]sx?(?:\?|$)/, exclude: /[\\/]node_modules[\\/]/ } };
 
+type DefineKey = (generate: (module: { id: string; sourceCode: string }) => unknown) => void;
+
+interface VitestContext {
+  defineCacheKeyGenerator?: DefineKey;
+  /** Its name before Vitest 5. */
+  experimental_defineCacheKeyGenerator?: DefineKey;
+}
+
 interface DevServer {
+  watcher: { emit(event: "change", fileName: string): unknown };
+  config: { server: { watch?: unknown } };
   environments: Record<string, { moduleGraph: { onFileChange(file: string): void } }>;
 }
 
-interface VitestContext {
-  experimental_defineCacheKeyGenerator?(
-    generate: (module: { id: string; sourceCode: string }) => string | undefined,
-  ): void;
-}
-
-/** A query such as `?raw` or `?vue&type=script` makes the module something other than the file. */
-function fileOf(id: string): string | undefined {
-  const [name = "", query = ""] = id.split("?");
-  const isSource = !/(?:^|&)(?:raw|url|inline|vue|svelte|astro|(?:shared)?worker)\b/.test(query);
-  return isSource &&
-    path.isAbsolute(name) &&
-    !name.includes("\0") &&
-    canHoldTools(name) &&
-    fs.existsSync(name)
-    ? name
-    : undefined;
-}
-
-function report(
-  context: UnpluginBuildContext & UnpluginContext,
-  framework: string,
-  plan: FilePlan,
-): void {
-  const problems = plan.problems.map((problem) => plan.project.locate(problem));
-  const locations = problems.map(({ site, line, column }) => ({ file: site.file, line, column }));
-  // esbuild collects errors and places each; the others stop at the first.
-  if (framework === "esbuild")
-    return problems.forEach((problem, index) =>
-      context.error({ message: formatLine(problem), loc: locations[index] }),
-    );
-  throw Object.assign(toError(problems), { loc: locations[0], id: locations[0]?.file });
-}
-
-function dependOn(context: UnpluginBuildContext, files: Iterable<string>): void {
-  for (const file of files) context.addWatchFile(path.normalize(file));
-  // No list of files covers a new ambient declaration, or a new toolshape.
+function webpackContextOf(context: UnpluginBuildContext) {
   const native = context.getNativeBuildContext?.();
-  if (native?.framework === "webpack" || native?.framework === "rspack")
-    native.loaderContext?.cacheable(false);
+  return native?.framework === "webpack" || native?.framework === "rspack" ? native : undefined;
 }
 
-function createPlugin(
-  options: BundlerOptions | undefined,
-  { framework }: { framework: string },
-  dependencies: Dependencies = new Map(),
-): UnpluginOptions {
-  const workspace = new Workspace({ tsconfig: options?.tsconfig });
-  const servers = new Set<DevServer>();
-  let mayBeStale = false;
+function isWatching(context: UnpluginBuildContext): boolean {
+  const { meta } = context as { meta?: { watchMode?: boolean } };
+  return Boolean(webpackContextOf(context)?.compiler.watchMode ?? meta?.watchMode);
+}
 
-  function planOf(id: string, code: string): FilePlan | undefined {
-    const fileName = fileOf(id);
-    if (fileName === undefined) return undefined;
-    if (mayBeStale) workspace.refresh();
-    mayBeStale = false;
-    return workspace.plan(fileName, code);
+class Bundling {
+  readonly #session: Session;
+  readonly #servers = new Set<DevServer>();
+  /** For each file with tools, what the bundler is to watch. */
+  readonly #watched = new Map<string, string[]>();
+
+  constructor(options: BundlerOptions | undefined) {
+    this.#session = new Session(options);
   }
 
-  // Rollup reuses a module's output while its own text is the same.
-  const shouldTransformCachedModule = ({ id }: { id: string }): true | undefined => {
-    const fileName = fileOf(id);
-    return (fileName && planOf(id, fs.readFileSync(fileName, "utf8"))?.inferences.length) ||
-      dependencies.has(normalize(id))
-      ? true
-      : undefined;
-  };
+  plugin(): UnpluginOptions {
+    const { workspace, watcher } = this.#session;
+    const transform = this.#transform.bind(this);
+    const planOf = (id: string, text?: string) => {
+      const fileName = fileOf(id);
+      if (fileName === undefined) return undefined;
+      return this.#session.serve(fileName, text ?? fs.readFileSync(fileName, "utf8")).plan;
+    };
+    // Rollup reuses a module's output while its own text is the same.
+    const shouldTransformCachedModule = ({ id }: { id: string }): true | undefined =>
+      planOf(id)?.hasCalls || this.#watched.has(fileOf(id) ?? "") || undefined;
+    const closeWatcher = (): void => this.#session.close();
+    const configureVitest = (context: VitestContext): void => {
+      const define =
+        context.defineCacheKeyGenerator ?? context.experimental_defineCacheKeyGenerator;
+      define?.(({ id, sourceCode }) => planOf(id, sourceCode)?.hash);
+    };
 
-  return {
-    name: "toolshape",
-    enforce: "pre",
-    buildStart: () => void (mayBeStale = true),
-    watchChange(id) {
-      mayBeStale = true;
-      // When an import changes, Vite keeps the importer's output and only updates its import URLs.
-      for (const [fileName, files] of dependencies) {
-        if (!files.has(normalize(id))) continue;
-        for (const server of servers)
-          for (const { moduleGraph } of Object.values(server.environments))
-            moduleGraph.onFileChange(fileName);
-      }
-    },
-    transform: {
-      filter: SOURCES,
-      handler(code, id) {
-        const plan = planOf(id, code);
-        if (!plan?.inferences.length) return undefined;
-        const files = plan.project.dependenciesOf(plan.fileName);
-        dependencies.set(plan.fileName, new Set(files));
-        dependOn(this, files);
-
-        if (plan.problems.length > 0) report(this, framework, plan);
-        const spliced = splice(code, plan.edits);
-        return {
-          code: spliced.code,
-          map: spliced.map(framework === "esbuild" ? path.basename(id) : id),
-        };
-      },
-    },
-    esbuild: {
-      onLoadFilter: /\.[cm]?[jt]sx?$/,
-      setup: (build) => build.onDispose(() => workspace.close()),
-    },
-    rollup: { shouldTransformCachedModule },
-    vite: {
-      configureServer: (server) => void servers.add(server),
-      ...{
-        configureVitest(context: VitestContext): void {
-          context.experimental_defineCacheKeyGenerator?.(({ id, sourceCode }) => {
-            const plan = planOf(id, sourceCode);
-            return plan && hashOf(plan);
-          });
+    return {
+      name: "toolshape",
+      enforce: "pre",
+      buildStart: () => workspace.refresh(),
+      // A dev server has no next build. Looking now makes one reload of the save and its effects.
+      watchChange: () => void (this.#servers.size > 0 && watcher.look()),
+      transform: {
+        filter: SOURCES,
+        handler(code, id) {
+          return transform(this, code, id);
         },
       },
-    },
-  };
-}
-
-/** A later loader may clear a module's dependencies and make it cacheable again, as ts-loader does. */
-function createLastLoader(dependencies: Dependencies): UnpluginOptions {
-  return {
-    name: "toolshape-dependencies",
-    enforce: "post",
-    transform: {
-      filter: SOURCES,
-      handler(_code, id) {
-        const fileName = fileOf(id);
-        const files = fileName && dependencies.get(normalize(fileName));
-        if (files) dependOn(this, files);
+      rollup: { shouldTransformCachedModule, closeWatcher },
+      rolldown: { closeWatcher },
+      webpack: (compiler) => compiler.hooks.watchClose.tap("toolshape", closeWatcher),
+      rspack: (compiler) => compiler.hooks.watchClose.tap("toolshape", closeWatcher),
+      vite: {
+        configureServer: (server) => this.#attach(server),
+        closeBundle: () => void (this.#servers.size > 0 && this.#session.close()),
+        closeWatcher,
+        ...{ configureVitest },
       },
-    },
-  };
+    };
+  }
+
+  /** A later loader may clear a module's dependencies and make it cacheable again, as ts-loader does. */
+  lastLoader(): UnpluginOptions {
+    const depend = this.#depend.bind(this);
+    return {
+      name: "toolshape-dependencies",
+      enforce: "post",
+      transform: {
+        filter: SOURCES,
+        handler(_code, id) {
+          depend(this, fileOf(id) ?? "");
+        },
+      },
+    };
+  }
+
+  #attach(server: DevServer): void {
+    this.#servers.add(server);
+    this.#session.onStale = (fileNames) => {
+      for (const { environments, watcher } of this.#servers)
+        for (const fileName of fileNames) {
+          // At once, since Vite handles the event only after a pause.
+          for (const each of Object.values(environments)) each.moduleGraph.onFileChange(fileName);
+          watcher.emit("change", path.normalize(fileName));
+        }
+    };
+    if (server.config.server.watch !== null) this.#session.watcher.start();
+  }
+
+  #transform(context: UnpluginBuildContext, code: string, id: string) {
+    const fileName = fileOf(id);
+    if (fileName === undefined) return undefined;
+    const session = this.#session;
+    const usesSentinel = this.#servers.size === 0 && isWatching(context);
+    if (usesSentinel) session.watcher.start();
+    const sentinels = usesSentinel ? [session.sentinel.create().path] : [];
+    // Set before the request, so that a failure too is tried again after a change.
+    const hadCalls = this.#watched.has(fileName);
+    this.#watched.set(fileName, sentinels);
+    try {
+      const { plan, dependencies } = session.serve(fileName, code);
+      if (!plan.hasCalls) return void (hadCalls || this.#watched.delete(fileName));
+      this.#watched.set(fileName, [...dependencies, ...sentinels]);
+      const [first] = plan.problems;
+      if (first) {
+        const loc = { file: first.site.file, line: first.line, column: first.column };
+        throw Object.assign(toError(plan.problems), { loc, id: loc.file });
+      }
+      const spliced = splice(code, plan.edits);
+      return { code: spliced.code, map: spliced.map(id) };
+    } finally {
+      this.#depend(context, fileName);
+    }
+  }
+
+  #depend(context: UnpluginBuildContext, fileName: string): void {
+    const files = this.#watched.get(fileName);
+    if (!files) return;
+    for (const file of files) context.addWatchFile(file);
+    // No list of files covers a new ambient declaration, or a new toolshape.
+    webpackContextOf(context)?.loaderContext?.cacheable(false);
+  }
 }
 
-export const plugin = createUnplugin<BundlerOptions | undefined, false>(createPlugin);
+export const plugin = createUnplugin<BundlerOptions | undefined, false>((options) =>
+  new Bundling(options).plugin(),
+);
 
 /** For webpack and Rspack. */
-export const loaderPlugin = createUnplugin<BundlerOptions | undefined, true>((options, meta) => {
-  const dependencies: Dependencies = new Map();
-  return [createPlugin(options, meta, dependencies), createLastLoader(dependencies)];
+export const loaderPlugin = createUnplugin<BundlerOptions | undefined, true>((options) => {
+  const bundling = new Bundling(options);
+  return [bundling.plugin(), bundling.lastLoader()];
 });

@@ -1,5 +1,6 @@
 import type { RollupPlugin } from "unplugin";
-import { plugin, type BundlerOptions } from "./plugin.js";
+import { plugin } from "./plugin.js";
+import type { BundlerOptions } from "./session.js";
 
 const toolshape: (options?: BundlerOptions) => RollupPlugin = plugin.rollup;
 

@@ -1,5 +1,6 @@
 import type { RspackPluginInstance } from "unplugin";
-import { loaderPlugin, type BundlerOptions } from "./plugin.js";
+import { loaderPlugin } from "./plugin.js";
+import type { BundlerOptions } from "./session.js";
 
 const toolshape: (options?: BundlerOptions) => RspackPluginInstance = loaderPlugin.rspack;
 

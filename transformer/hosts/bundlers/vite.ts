@@ -1,5 +1,6 @@
 import type { VitePlugin } from "unplugin";
-import { plugin, type BundlerOptions } from "./plugin.js";
+import { plugin } from "./plugin.js";
+import type { BundlerOptions } from "./session.js";
 
 const toolshape: (options?: BundlerOptions) => VitePlugin = plugin.vite;
 

@@ -1,20 +1,10 @@
 import type ts from "typescript";
 import { findPluginEntry } from "../../model/options.js";
-import {
-  configFilesOf,
-  parseConfig,
-  readingReferencedSources,
-  SourceCache,
-} from "../project/classic-engine.js";
-import { Stamps } from "../project/stamps.js";
+import type { Basis } from "../project/basis.js";
+import { ClassicDisk, readingReferencedSources } from "../project/classic-disk.js";
 import { attachToProgram } from "../tspc/program.js";
-import type { Builder, BuildFlags } from "./builder.js";
+import type { Builder, BuildFlags, Outcome } from "./builder.js";
 import { isPretty } from "./terminal.js";
-
-interface State {
-  cache: SourceCache;
-  builder?: ts.EmitAndSemanticDiagnosticsBuilderProgram | undefined;
-}
 
 /** As `tsc` does, it stops at the first stage that finds anything. */
 function diagnose(program: ts.Program | ts.BuilderProgram): ts.Diagnostic[] {
@@ -32,8 +22,14 @@ function diagnose(program: ts.Program | ts.BuilderProgram): ts.Diagnostic[] {
   return [...program.getConfigFileParsingDiagnostics(), ...found];
 }
 
-export function createClassicBuilder(host: typeof ts, flags: BuildFlags): Builder {
-  const states = new Map<string, State>();
+export function createClassicBuilder(
+  host: typeof ts,
+  configPath: string,
+  flags: BuildFlags,
+  basis: Basis,
+): Builder {
+  const disk = new ClassicDisk(host, basis);
+  let builder: ts.EmitAndSemanticDiagnosticsBuilderProgram | undefined;
   const format = isPretty ? host.formatDiagnosticsWithColorAndContext : host.formatDiagnostics;
   const formatHost = {
     getCurrentDirectory: () => process.cwd(),
@@ -41,12 +37,9 @@ export function createClassicBuilder(host: typeof ts, flags: BuildFlags): Builde
     getNewLine: () => "\n",
   };
 
-  return (configPath) => {
-    const state = states.get(configPath) ?? { cache: new SourceCache(new Stamps()) };
-    if (flags.watch) states.set(configPath, state);
-    state.cache.forget(state.cache.stamps.takeChanged());
-
-    const parsed = parseConfig(host, configPath, {
+  function build(changed: readonly string[]): Outcome {
+    disk.forget(changed);
+    const parsed = disk.parseConfig(configPath, {
       ...(Boolean(flags.noEmit) && { noEmit: true }),
       ...(Boolean(flags.noCheck) && { noCheck: true }),
     });
@@ -55,11 +48,7 @@ export function createClassicBuilder(host: typeof ts, flags: BuildFlags): Builde
     const base = keepsState
       ? host.createIncrementalCompilerHost(options)
       : host.createCompilerHost(options);
-    const compilerHost = state.cache.wrap(
-      host,
-      flags.noEmit ? readingReferencedSources(base) : base,
-      options,
-    );
+    const compilerHost = disk.wrap(flags.noEmit ? readingReferencedSources(base) : base, options);
     const configFileParsingDiagnostics = host.getConfigFileParsingDiagnostics(parsed);
 
     const program = host.createProgram({
@@ -69,17 +58,20 @@ export function createClassicBuilder(host: typeof ts, flags: BuildFlags): Builde
       host: compilerHost,
       configFileParsingDiagnostics,
     });
-    attachToProgram(host, program, findPluginEntry(options.plugins));
-    state.builder = keepsState
+    const warnings: string[] = [];
+    attachToProgram(host, program, findPluginEntry(options.plugins), (lines) =>
+      warnings.push(...lines),
+    );
+    builder = keepsState
       ? host.createEmitAndSemanticDiagnosticsBuilderProgram(
           program,
           compilerHost,
-          state.builder ?? host.readBuilderProgram(options, compilerHost),
+          builder ?? host.readBuilderProgram(options, compilerHost),
           configFileParsingDiagnostics,
         )
       : undefined;
 
-    const target = state.builder ?? program;
+    const target = builder ?? program;
     const diagnostics = diagnose(target);
     const outputs: string[] = [];
     const emitted = target.emit(undefined, (name, ...others) => {
@@ -91,8 +83,10 @@ export function createClassicBuilder(host: typeof ts, flags: BuildFlags): Builde
         .sortAndDeduplicateDiagnostics([...diagnostics, ...emitted.diagnostics])
         .map((each) => format([each], formatHost).replace(/\n$/, "")),
       wasSkipped: emitted.emitSkipped,
-      inputs: [...program.getSourceFiles().map((file) => file.fileName), ...configFilesOf(program)],
+      warnings,
       outputs,
     };
-  };
+  }
+
+  return { build };
 }

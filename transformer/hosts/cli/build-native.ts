@@ -8,8 +8,11 @@ import type { SourceFile } from "../../compiler/compiler.js";
 import type { NativeModules } from "../../compiler/native.js";
 import { splice } from "../../emit/splice.js";
 import type { Plan } from "../../model/plan.js";
-import { formatLine, formatWithFrame, locate } from "../format.js";
+import { formatLine, formatWithFrame, locate, type Located } from "../format.js";
+import type { Basis } from "../project/basis.js";
+import { nativeDisk } from "../project/native-disk.js";
 import { inspectProject } from "../project/native-engine.js";
+import { warningLines } from "../warnings.js";
 import type { Builder, BuildFlags, Outcome } from "./builder.js";
 import { pointAtOriginal } from "./source-maps.js";
 import { isPretty, paint } from "./terminal.js";
@@ -40,14 +43,22 @@ function write(fileName: string, text: string): void {
   fs.writeFileSync(fileName, text);
 }
 
-export function createNativeBuilder(modules: NativeModules, flags: BuildFlags): Builder {
+export function createNativeBuilder(
+  modules: NativeModules,
+  configPath: string,
+  flags: BuildFlags,
+  basis: Basis,
+): Builder {
   const { sync } = modules;
-  const api = new sync.API({ cwd: process.cwd() });
+  // Only a watcher pays for keeping the basis.
+  const api = new sync.API({
+    cwd: process.cwd(),
+    fs: flags.watch ? nativeDisk(modules, basis) : undefined,
+  });
   const format = isPretty ? sync.formatDiagnosticsWithColorAndContext : sync.formatDiagnostics;
 
   function emitScripts(
     snapshot: Api.Snapshot,
-    configPath: string,
     files: readonly SourceFile[],
     plans: readonly Plan[],
   ): Api.EmitOutput {
@@ -85,7 +96,7 @@ export function createNativeBuilder(modules: NativeModules, flags: BuildFlags): 
     }
   }
 
-  function buildSnapshot(snapshot: Api.Snapshot, configPath: string): Outcome {
+  function buildSnapshot(snapshot: Api.Snapshot): Outcome {
     const project = snapshot.getConfiguredProject(configPath) as Api.Project;
     const { program } = project;
     const options = program.getCompilerOptions();
@@ -97,12 +108,14 @@ export function createNativeBuilder(modules: NativeModules, flags: BuildFlags): 
       hasDeclarations && (!isEmitting || options.noEmitOnError === true),
     );
 
-    const loaded = inspectProject(modules, api, project, configPath);
+    const loaded = inspectProject(modules, api, project, configPath, basis);
     const files = loaded.ownFiles();
     const plans = loaded.plans(files);
-    const problems = plans
-      .flatMap((plan) => plan.problems)
-      .map((problem) => locate(problem, loaded.sourceOf(problem.site.file)));
+    const located = (kind: "problems" | "warnings"): Located[] =>
+      plans
+        .flatMap((plan) => plan[kind])
+        .map((each) => locate(each, loaded.sourceOf(each.site.file)));
+    const problems = located("problems");
     let wasSkipped =
       isEmitting && options.noEmitOnError === true && diagnostics.length + problems.length > 0;
 
@@ -111,8 +124,7 @@ export function createNativeBuilder(modules: NativeModules, flags: BuildFlags): 
       const inputs = new Set<string>(program.getSourceFileNames());
       const typed = files.map((file) => file.fileName).filter((name) => !name.endsWith(".json"));
       if (hasDeclarations) emitted.push(program.getDeclarationEmit(typed));
-      if (!options.emitDeclarationOnly)
-        emitted.push(emitScripts(snapshot, configPath, files, plans));
+      if (!options.emitDeclarationOnly) emitted.push(emitScripts(snapshot, files, plans));
       // The compiler reports an output that would overwrite an input, and leaves the refusing to us.
       for (const { outputFiles } of emitted)
         for (const [name, { text }] of outputFiles) if (!inputs.has(name)) write(name, text);
@@ -129,20 +141,22 @@ export function createNativeBuilder(modules: NativeModules, flags: BuildFlags): 
         ),
       ],
       wasSkipped,
-      inputs: [...program.getSourceFileNames(), ...loaded.configFiles],
+      warnings: warningLines(located("warnings")),
       outputs: emitted.flatMap((each) => [...each.outputFiles.keys()]),
     };
   }
 
-  return (configPath) => {
+  function build(): Outcome {
     const snapshot = api.createSnapshot({
       openProjects: [configPath],
       fileNotifications: { invalidateAll: true },
     });
     try {
-      return buildSnapshot(snapshot, configPath);
+      return buildSnapshot(snapshot);
     } finally {
       snapshot.dispose();
     }
-  };
+  }
+
+  return { build, close: () => api.close() };
 }

@@ -1,40 +1,93 @@
 import path from "node:path";
-import { isSolution, withReferences } from "../project/tsconfig.js";
-import { loadTypeScript } from "../project/typescript.js";
+import { PLUGIN_NAME } from "../../model/options.js";
+import { Basis } from "../project/basis.js";
+import { isSolution, readConfig, withReferences } from "../project/tsconfig.js";
+import { loadTypeScript, type TypeScript } from "../project/typescript.js";
 import { createClassicBuilder } from "./build-classic.js";
 import { createNativeBuilder } from "./build-native.js";
 import type { Builder, BuildFlags, Outcome } from "./builder.js";
 import { counted, isPretty } from "./terminal.js";
+import { watch } from "./watch.js";
 
 // As tsc exits.
 const OUTPUTS_SKIPPED = 1;
 const OUTPUTS_GENERATED = 2;
 
-function buildAll(configPath: string, buildOne: Builder): Outcome {
-  const outcomes = withReferences(configPath)
-    .filter((each) => !isSolution(each))
-    .map((each) => buildOne(each));
-  const errors = [...new Set(outcomes.flatMap((outcome) => outcome.errors))];
-  for (const error of errors) console.log(error);
-  return {
-    errors,
-    wasSkipped: outcomes.some((outcome) => outcome.wasSkipped),
-    inputs: outcomes.flatMap((outcome) => outcome.inputs),
-    outputs: outcomes.flatMap((outcome) => outcome.outputs),
-  };
+/** An entry with only a `name` is the editor's, and no build runs it. */
+function skippedPlugins(typescript: TypeScript, configPath: string): string[] {
+  // A compiler that ts-patch has patched for good runs them by itself.
+  if (typescript.generation === "classic" && "originalCreateProgram" in typescript.host) return [];
+  const { plugins } = readConfig(configPath).compilerOptions ?? {};
+  const advice =
+    typescript.generation === "classic" ? "Build with tspc to run it." : "TypeScript 7 runs none.";
+  return (Array.isArray(plugins) ? (plugins as ({ transform?: unknown } | null)[]) : [])
+    .map((entry) => entry?.transform)
+    .filter((name) => typeof name === "string" && name !== PLUGIN_NAME)
+    .map(
+      (name) =>
+        `${path.relative(process.cwd(), configPath)}: warning: "toolshape build" skips the plugin "${String(name)}". ${advice}`,
+    );
 }
 
-export async function build(configPath: string, flags: BuildFlags): Promise<number | undefined> {
-  const typescript = loadTypeScript(path.dirname(configPath));
-  const buildOne =
-    typescript.generation === "classic"
-      ? createClassicBuilder(typescript.host, flags)
-      : createNativeBuilder(typescript.modules, flags);
-  if (flags.watch) {
-    await (await import("./watch.js")).watch(configPath, () => buildAll(configPath, buildOne));
-    return undefined;
+/** A project and those that it references. */
+class Solution {
+  readonly #typescript: TypeScript;
+  readonly #projects = new Map<string, { builder: Builder; basis: Basis }>();
+  /** What the list of projects rests on. */
+  #basis = new Basis();
+  /** Those of the projects that the last build got to. */
+  #reached: Basis[] = [];
+
+  constructor(
+    readonly configPath: string,
+    readonly flags: BuildFlags,
+  ) {
+    this.#typescript = loadTypeScript(path.dirname(configPath));
   }
-  const { errors, wasSkipped } = buildAll(configPath, buildOne);
+
+  build(): Outcome {
+    this.#basis = new Basis();
+    this.#reached = [];
+    const outcomes = withReferences(this.configPath, this.#basis)
+      .filter((each) => !isSolution(each))
+      .map((each) => this.#buildOne(each));
+    const all = (key: "errors" | "warnings" | "outputs"): string[] => [
+      ...new Set(outcomes.flatMap((outcome) => outcome[key])),
+    ];
+    const [errors, warnings] = [all("errors"), all("warnings")];
+    for (const line of [...warnings, ...errors]) console.log(line);
+    const wasSkipped = outcomes.some((outcome) => outcome.wasSkipped);
+    return { errors, warnings, wasSkipped, outputs: all("outputs") };
+  }
+
+  changes(): string[] {
+    return [this.#basis, ...this.#reached].flatMap((basis) => basis.changes());
+  }
+
+  #buildOne(configPath: string): Outcome {
+    const typescript = this.#typescript;
+    const basis = this.#projects.get(configPath)?.basis ?? new Basis();
+    const builder =
+      this.#projects.get(configPath)?.builder ??
+      (typescript.generation === "classic"
+        ? createClassicBuilder(typescript.host, configPath, this.flags, basis)
+        : createNativeBuilder(typescript.modules, configPath, this.flags, basis));
+    if (this.flags.watch) this.#projects.set(configPath, { builder, basis });
+    this.#reached.push(basis);
+    try {
+      const outcome = builder.build(basis.renew());
+      outcome.warnings.unshift(...skippedPlugins(typescript, configPath));
+      return outcome;
+    } finally {
+      if (!this.flags.watch) builder.close?.();
+    }
+  }
+}
+
+export function build(configPath: string, flags: BuildFlags): number | undefined {
+  const solution = new Solution(configPath, flags);
+  if (flags.watch) return void watch(solution);
+  const { errors, wasSkipped } = solution.build();
   if (errors.length === 0) return 0;
   if (isPretty) console.log(`\nFound ${counted(errors.length, "error")}.\n`);
   return wasSkipped ? OUTPUTS_SKIPPED : OUTPUTS_GENERATED;

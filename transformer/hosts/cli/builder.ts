@@ -7,11 +7,15 @@ export interface BuildFlags {
 export interface Outcome {
   /** Each diagnostic as it is printed. */
   errors: string[];
+  warnings: string[];
   /** Errors kept output from being written. */
   wasSkipped: boolean;
-  inputs: string[];
   outputs: string[];
 }
 
 /** Builds one project, whose references have been built. Watch mode calls it again and again. */
-export type Builder = (configPath: string) => Outcome;
+export interface Builder {
+  /** `changed` names the paths that differ since the last build. */
+  build(changed: readonly string[]): Outcome;
+  close?(): void;
+}

@@ -6,10 +6,11 @@ import {
   type TsJestTransformerOptions,
   type TsJestTransformOptions,
 } from "ts-jest";
-import { hashOf } from "../../analyze.js";
 import { createTransformer } from "../../emit/ast.js";
 import { toError } from "../format.js";
-import { Workspace, type FilePlan } from "../project/workspace.js";
+import type { FilePlan } from "../project/snapshot.js";
+import { Workspace } from "../project/workspace.js";
+import { warnOnce } from "./warnings.js";
 
 type Transformed = ReturnType<TsJestTransformer["process"]>;
 
@@ -59,7 +60,7 @@ export class ToolshapeTransformer extends TsJestTransformer {
     const factory = (): ReturnType<typeof createTransformer> =>
       createTransformer(
         configSet.compilerModule,
-        (file) => workspace.plan(file.fileName, file.text)?.edits ?? [],
+        (file) => workspace.plan(file.fileName, file.text).edits,
       );
     configSet.resolvedTransformers.before.unshift({ name: "toolshape", version: 1, factory });
     return configSet;
@@ -68,7 +69,7 @@ export class ToolshapeTransformer extends TsJestTransformer {
   override getCacheKey(text: string, fileName: string, options: TsJestTransformOptions): string {
     const plan = this.#plan(text, fileName, options);
     const key = super.getCacheKey(text, fileName, options);
-    return plan ? createHash("sha1").update(key).update(hashOf(plan)).digest("hex") : key;
+    return plan.hash ? createHash("sha1").update(key).update(plan.hash).digest("hex") : key;
   }
 
   override process(text: string, fileName: string, options: TsJestTransformOptions): Transformed {
@@ -85,18 +86,19 @@ export class ToolshapeTransformer extends TsJestTransformer {
     return super.processAsync(text, fileName, options);
   }
 
-  #plan(text: string, fileName: string, { config }: TsJestTransformOptions): FilePlan | undefined {
+  #plan(text: string, fileName: string, { config }: TsJestTransformOptions): FilePlan {
     if (!this.#workspace) {
       this.#workspace = workspaceFor(config.rootDir, this.#options);
       this.#workspace.refresh();
       trackRevisions(this.#options, this.#workspace);
     }
-    return this.#workspace.plan(fileName, text);
+    const plan = this.#workspace.plan(fileName, text);
+    warnOnce(plan.warnings);
+    return plan;
   }
 
   #refuseProblems(text: string, fileName: string, options: TsJestTransformOptions): void {
     const plan = this.#plan(text, fileName, options);
-    if (plan?.problems.length)
-      throw toError(plan.problems.map((problem) => plan.project.locate(problem)));
+    if (plan.problems.length > 0) throw toError(plan.problems);
   }
 }

@@ -4,9 +4,12 @@ import { createAnalyzer } from "../../analyze.js";
 import type { SourceFile } from "../../compiler/compiler.js";
 import { createNativeCompiler, type NativeModules } from "../../compiler/native.js";
 import { parseOptions, SetupError } from "../../model/options.js";
-import { importGraph, isInNodeModules, type ImportGraph } from "../import-graph.js";
+import { importGraph, type ImportGraph } from "../import-graph.js";
+import type { Basis } from "./basis.js";
 import type { Engine, EngineInputs, Loaded } from "./engine.js";
-import { pluginEntryOf, withBases, withReferences } from "./tsconfig.js";
+import { isInNodeModules } from "./files.js";
+import { nativeDisk } from "./native-disk.js";
+import { pluginEntryOf, withReferences } from "./tsconfig.js";
 
 const NO_INPUTS = 18003;
 
@@ -16,11 +19,14 @@ export function inspectProject(
   api: Api.API,
   project: Api.Project,
   configPath: string,
-): Omit<Loaded, "listedFiles"> {
+  basis: Basis,
+): Loaded {
   const { program } = project;
   const compiler = createNativeCompiler(modules, api, project, configPath);
-  const analyzer = createAnalyzer(compiler, parseOptions(pluginEntryOf(configPath)));
-  const references = withReferences(configPath).slice(0, -1);
+  const analyzer = createAnalyzer(compiler, parseOptions(pluginEntryOf(configPath, basis.read)));
+  const references = withReferences(configPath, basis).slice(0, -1);
+  const { allowJs, checkJs } = program.getCompilerOptions();
+  basis.facts.takesJavaScript ||= Boolean(allowJs ?? checkJs);
   const sourceOf = (name: string): SourceFile | undefined =>
     program.getSourceFile(name) as SourceFile | undefined;
 
@@ -36,7 +42,7 @@ export function inspectProject(
 
   let graph: ImportGraph | undefined;
   return {
-    configFiles: [configPath, ...references].flatMap(withBases),
+    fileNames: () => program.getSourceFileNames(),
     sourceOf,
     ownFiles() {
       const referenced = new Set<string>(
@@ -63,8 +69,11 @@ export function inspectProject(
 }
 
 export function createNativeEngine(modules: NativeModules, inputs: EngineInputs): Engine {
-  const { configPath, stamps, overlays, extraRoots } = inputs;
-  const api = new modules.sync.API({ cwd: path.dirname(configPath) });
+  const { configPath, basis, overlays } = inputs;
+  const api = new modules.sync.API({
+    cwd: path.dirname(configPath),
+    fs: nativeDisk(modules, basis, overlays),
+  });
   let last: Api.Snapshot | undefined;
 
   function parse(): Api.ParsedCommandLine {
@@ -74,15 +83,14 @@ export function createNativeEngine(modules: NativeModules, inputs: EngineInputs)
     return parsed;
   }
 
-  function load(): Loaded {
+  function load(...[, rootsOf]: Parameters<Engine["load"]>): Loaded {
     const { fileNames, options, projectReferences } = parse();
     last?.dispose();
     const snapshot = api.createSnapshot({
       fileNotifications: { invalidateAll: true },
-      fileSystem: modules.fs.createFileSystemLayer([...overlays]),
       createPrograms: [
         {
-          rootFiles: [...new Set([...fileNames, ...extraRoots])],
+          rootFiles: rootsOf(fileNames),
           compilerOptions: options,
           options: { projectReferences },
         },
@@ -90,12 +98,8 @@ export function createNativeEngine(modules: NativeModules, inputs: EngineInputs)
     });
     last = snapshot;
     const [program] = snapshot.operation.createdPrograms;
-    for (const name of program.getSourceFileNames()) stamps.record(name);
-    return {
-      ...inspectProject(modules, api, program.getProject(), configPath),
-      listedFiles: fileNames,
-    };
+    return inspectProject(modules, api, program.getProject(), configPath, basis);
   }
 
-  return { listFiles: () => parse().fileNames, load, close: () => api.close() };
+  return { load, close: () => api.close() };
 }

@@ -4,6 +4,7 @@ import type ts from "typescript";
 import type { NativeModules } from "../../compiler/native.js";
 import { SetupError } from "../../model/options.js";
 import { generationOf } from "../versions.js";
+import { readText } from "./files.js";
 
 export type TypeScript =
   { generation: "classic"; host: typeof ts } | { generation: "native"; modules: NativeModules };
@@ -12,12 +13,21 @@ function requireFrom(folder: string): NodeJS.Require {
   return createRequire(path.join(folder, "package.json"));
 }
 
-export function installedVersion(name: string, folder: string): string | undefined {
+/** Read as text, since Deno cannot require JSON from inside a load hook. */
+export function manifestOf(
+  name: string,
+  folder: string,
+): { path: string; version: string } | undefined {
   try {
-    return (requireFrom(folder)(`${name}/package.json`) as { version: string }).version;
+    const path = requireFrom(folder).resolve(`${name}/package.json`);
+    return { path, version: (JSON.parse(readText(path) ?? "") as { version: string }).version };
   } catch {
     return undefined;
   }
+}
+
+export function installedVersion(name: string, folder: string): string | undefined {
+  return manifestOf(name, folder)?.version;
 }
 
 /** The project's own compiler, never one of ours. */
@@ -30,6 +40,11 @@ export function loadTypeScript(folder: string): TypeScript {
   const load = requireFrom(folder);
   if (generationOf(version) === "classic")
     return { generation: "classic", host: load("typescript") as typeof ts };
+  // Its API needs the descriptors of a child's pipes, and waits for ever without them.
+  if (process.versions.bun || process.versions.deno)
+    throw new SetupError(
+      `TypeScript ${version} can be driven only from Node. Run this with Node, or run: npm install -D typescript@6`,
+    );
   return {
     generation: "native",
     modules: {

@@ -1,72 +1,93 @@
 import path from "node:path";
 import { SetupError } from "../../model/options.js";
-import type { Plan } from "../../model/plan.js";
-import { isInNodeModules } from "../import-graph.js";
-import { Project } from "./project.js";
-import { createConfigPicker, findConfig, normalize, resolveConfig } from "./tsconfig.js";
+import { Basis } from "./basis.js";
+import { findUp, isJavaScript, isOwnSource, normalize } from "./files.js";
+import { mayCallTool } from "./outline.js";
+import { Planner, type Answer, type PlannerOptions } from "./planner.js";
+import { NO_PLAN, type FilePlan } from "./snapshot.js";
+import { createConfigPicker, readConfig, resolveConfig } from "./tsconfig.js";
 
-export interface WorkspaceOptions {
+export interface WorkspaceOptions extends PlannerOptions {
   /** By default each file's nearest tsconfig.json, or the referenced project that lists the file. */
   tsconfig?: string | undefined;
-  overrides?: Record<string, unknown> | undefined;
 }
 
-export interface FilePlan extends Plan {
-  project: Project;
-  fileName: string;
-}
+const BYTE_ORDER_MARK = "\uFEFF";
 
-export function canHoldTools(fileName: string): boolean {
-  return (
-    /\.[cm]?[jt]sx?$/.test(fileName) &&
-    !/\.d\.[cm]?ts$/.test(fileName) &&
-    !isInNodeModules(fileName)
-  );
+function shifted(plan: FilePlan, by: number): FilePlan {
+  const edits = plan.edits.map((edit) => ({
+    ...edit,
+    callEnd: edit.callEnd + by,
+    position: edit.position + by,
+  }));
+  return { ...plan, edits };
 }
 
 /** Finds each file's project, and opens it on first use. */
 export class Workspace {
-  readonly #projects = new Map<string, Project>();
+  /** Grows with each change on disk that may bear on a plan. */
+  revision = 0;
+  readonly #planners = new Map<string, Planner>();
   readonly #pickers = new Map<string, (fileName: string) => string>();
+  /** What the choice of each file's project rests on. */
+  #basis = new Basis();
 
   constructor(readonly options: WorkspaceOptions = {}) {}
 
-  /** Grows with each change that is found on disk. */
-  get revision(): number {
-    return [...this.#projects.values()].reduce((sum, project) => sum + project.revision, 0);
-  }
-
   /** Call when files may have changed. */
   refresh(): void {
-    this.#pickers.clear();
-    for (const project of this.#projects.values()) project.refresh();
+    if (this.#basis.changes().length > 0) {
+      this.#basis = new Basis();
+      this.#pickers.clear();
+      this.revision++;
+    }
+    for (const planner of this.#planners.values()) if (planner.refresh()) this.revision++;
   }
 
-  plan(givenName: string, text: string): FilePlan | undefined {
+  /** The plan for a file whose text is `text`, which is what the edits' positions refer to. */
+  answer(givenName: string, text: string): Answer {
+    // The compiler drops a byte-order mark when it reads a file; other tools may not.
+    if (text.startsWith(BYTE_ORDER_MARK)) {
+      const answer = this.answer(givenName, text.slice(1));
+      return { ...answer, plan: shifted(answer.plan, 1) };
+    }
     const fileName = normalize(givenName);
-    const project = canHoldTools(fileName) ? this.#projectOf(fileName) : undefined;
-    return project && { ...project.plan(fileName, text), project, fileName };
+    const planner = isOwnSource(fileName) ? this.#plannerOf(fileName, text) : undefined;
+    return planner?.answer(fileName, text) ?? { plan: NO_PLAN };
   }
 
+  plan(fileName: string, text: string): FilePlan {
+    return this.answer(fileName, text).plan;
+  }
+
+  /** Frees the compilers. It can still be used. */
   close(): void {
-    for (const project of this.#projects.values()) project.close();
-    this.#projects.clear();
+    for (const planner of this.#planners.values()) planner.close();
   }
 
-  #projectOf(fileName: string): Project | undefined {
+  #plannerOf(fileName: string, text: string): Planner | undefined {
     const { tsconfig, overrides } = this.options;
+    const { isFile, read } = this.#basis;
     const nearest = tsconfig
-      ? resolveConfig(tsconfig)
-      : (findConfig(path.dirname(fileName)) ?? findConfig(process.cwd()));
-    if (!nearest && /\.[cm]?jsx?$/.test(fileName)) return undefined;
+      ? resolveConfig(tsconfig, isFile)
+      : (findUp(path.dirname(fileName), "tsconfig.json", isFile) ??
+        findUp(process.cwd(), "tsconfig.json", isFile));
+    if (!nearest && (isJavaScript(fileName) || !mayCallTool(fileName, text))) return undefined;
     if (!nearest)
       throw new SetupError(`no tsconfig.json was found for ${fileName}. Run: npx tsc --init`);
 
-    const pick = this.#pickers.get(nearest) ?? createConfigPicker(nearest);
+    const pick = this.#pickers.get(nearest) ?? createConfigPicker(nearest, this.#basis);
     this.#pickers.set(nearest, pick);
     const configPath = pick(fileName);
-    const project = this.#projects.get(configPath) ?? new Project(configPath, overrides);
-    this.#projects.set(configPath, project);
-    return project;
+    if (isJavaScript(fileName)) {
+      const { allowJs, checkJs } = {
+        ...readConfig(configPath, read).compilerOptions,
+        ...overrides,
+      };
+      if (!(allowJs ?? checkJs)) return undefined;
+    }
+    const planner = this.#planners.get(configPath) ?? new Planner(configPath, this.options);
+    this.#planners.set(configPath, planner);
+    return planner;
   }
 }

@@ -4,8 +4,10 @@ import type ts from "typescript";
 import { createTransformer } from "../../emit/ast.js";
 import { parseOptions } from "../../model/options.js";
 import { toDiagnostic } from "../diagnostics.js";
-import { ProgramPlans } from "../plan-cache.js";
+import { ProgramPlans } from "../program-plans.js";
+import { printLines } from "../warnings.js";
 import { isRebuildable } from "./internals.js";
+import { newWarnings } from "./warnings.js";
 
 export interface BareExtras {
   ts: typeof ts;
@@ -34,6 +36,7 @@ export function createBareTransformer(
   return createTransformer(extras.ts, (file) => {
     const { edits, problems } = plans.plan(file);
     for (const problem of problems) extras.addDiagnostic(toDiagnostic(extras.ts, program, problem));
+    printLines(newWarnings(plans, [file]));
     return edits;
   });
 }

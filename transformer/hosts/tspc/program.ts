@@ -8,8 +8,10 @@ import { createTransformer } from "../../emit/ast.js";
 import { parseOptions, SetupError } from "../../model/options.js";
 import { BAD_OPTION } from "../../model/problems.js";
 import { toDiagnostic } from "../diagnostics.js";
-import { isInNodeModules, reachOf } from "../import-graph.js";
-import { ProgramPlans, type SavedPlans } from "../plan-cache.js";
+import { reachOf } from "../import-graph.js";
+import { ProgramPlans, type SavedPlans } from "../program-plans.js";
+import { isInNodeModules } from "../project/files.js";
+import { printLines } from "../warnings.js";
 import {
   addBuilderDiagnostics,
   isRebuildable,
@@ -17,6 +19,7 @@ import {
   preventSkipping,
   stampVersion,
 } from "./internals.js";
+import { isWatching, newWarnings } from "./warnings.js";
 
 /** By tsconfig, for watch mode. */
 const savedPlans = new Map<unknown, SavedPlans>();
@@ -54,12 +57,10 @@ function isOwnPackage(name: string): boolean {
 
 function keepFresh(plans: ProgramPlans): void {
   const { host, program } = plans;
-  const { configFilePath, watch } = program.getCompilerOptions();
+  const { configFilePath } = program.getCompilerOptions();
   plans.restore(savedPlans.get(configFilePath));
   for (const file of plans.ownFiles) stampVersion(file, hashOf(plans.plan(file)));
-  // `tsc -b` does not pass `watch` on to its projects.
-  if (watch || process.argv.some((flag) => /^(?:-w|--watch)$/i.test(flag)))
-    savedPlans.set(configFilePath, plans.save());
+  if (isWatching(program)) savedPlans.set(configFilePath, plans.save());
   if (!isSolutionBuild(program)) return;
   // Under `noCheck`, `tsc -b` would also skip a project whose last build failed.
   const hasProblems = [...plans.ownFiles].some((file) => plans.plan(file).problems.length > 0);
@@ -81,7 +82,7 @@ function refuseToBuild(host: typeof ts, program: ts.Program, { message }: SetupE
   program.emit = () => ({ emitSkipped: true, diagnostics: [diagnostic] });
 }
 
-function install(plans: ProgramPlans): void {
+function install(plans: ProgramPlans, warn: () => void): void {
   const { host, program } = plans;
   const { noCheck } = program.getCompilerOptions();
   const own = plans.ownFiles;
@@ -108,6 +109,7 @@ function install(plans: ProgramPlans): void {
     own.has(file) ? plans.plan(file).edits : [],
   );
   program.emit = (file, write, token, onlyDeclarations, given, ...others) => {
+    warn();
     const transformers = { ...given, before: [transformer, ...(given?.before ?? [])] };
     return emit(file, write, token, onlyDeclarations, transformers, ...others);
   };
@@ -117,15 +119,25 @@ export function attachToProgram(
   host: typeof ts,
   program: ts.Program,
   entry: Record<string, unknown> | undefined,
+  print = printLines,
 ): ts.Program {
   // A compiler that ts-patch has patched for good comes here once by itself and once from our CLI.
   if (attached.has(program)) return program;
   attached.add(program);
   try {
     const plans = new ProgramPlans(host, program, parseOptions(entry));
+    let hasWarned = false;
+    const warn = (): void => {
+      if (!hasWarned) print(newWarnings(plans, [...plans.ownFiles]));
+      hasWarned = true;
+    };
     // A plain build is analysed after its type check, which then runs just as it does without us.
-    if (isRebuildable(program)) keepFresh(plans);
-    install(plans);
+    // A rebuild may check and emit nothing, so its warnings cannot wait for that.
+    if (isRebuildable(program)) {
+      keepFresh(plans);
+      warn();
+    }
+    install(plans, warn);
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
     refuseToBuild(host, program, error);

@@ -1,0 +1,162 @@
+// The one account of what plans rest on. Compilers reach the disk through it, and it keeps each
+// answer. The cache and every watcher then ask it the same question: which answers differ now?
+
+import fs from "node:fs";
+import { digest, isInNodeModules, isJavaScript, readText } from "./files.js";
+
+type Kind = "file" | "folder" | "absent";
+
+interface FileFact {
+  /** Left out while a further save could go unnoticed by it. */
+  stamp?: string | undefined;
+  /** Left out for an installed file that has a stamp. */
+  hash?: string | undefined;
+}
+
+export interface Facts {
+  files: Record<string, FileFact>;
+  kinds: Record<string, Kind>;
+  targets: Record<string, string>;
+  listings: Record<string, string[]>;
+  takesJavaScript: boolean;
+}
+
+/** The coarsest file systems keep times to two seconds. */
+const SETTLED_MS = 2500;
+
+function attempt<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
+const statOf = (name: string): fs.Stats | undefined =>
+  attempt(() => fs.statSync(name, { throwIfNoEntry: false }));
+
+const entriesOf = (folder: string): fs.Dirent[] =>
+  attempt(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
+
+const targetOf = (name: string): string => attempt(() => fs.realpathSync.native(name)) ?? name;
+
+const childOf = (folder: string, name: string): string => `${folder.replace(/\/$/, "")}/${name}`;
+
+function kindOf(name: string): Kind {
+  const stats = statOf(name);
+  return stats ? (stats.isDirectory() ? "folder" : "file") : "absent";
+}
+
+export function stampOf(name: string): string | undefined {
+  const now = Date.now();
+  const stats = statOf(name);
+  if (!stats || Math.abs(now - stats.ctimeMs) < SETTLED_MS) return undefined;
+  if (Math.abs(now - stats.mtimeMs) < SETTLED_MS) return undefined;
+  return `${stats.mtimeMs} ${stats.ctimeMs} ${stats.size} ${stats.ino}`;
+}
+
+function isSame(name: string, fact: FileFact): boolean {
+  const stamp = stampOf(name);
+  if (stamp !== undefined && stamp === fact.stamp) return true;
+  const text = fact.hash && readText(name);
+  if (text === undefined || digest(text) !== fact.hash) return false;
+  fact.stamp = stamp;
+  return true;
+}
+
+export class Basis {
+  constructor(
+    readonly facts: Facts = {
+      files: {},
+      kinds: {},
+      targets: {},
+      listings: {},
+      takesJavaScript: false,
+    },
+  ) {}
+
+  /** Notes a file that is about to be read by someone else. False if only its text can tell. */
+  note(name: string): boolean {
+    const stamp = isInNodeModules(name) ? stampOf(name) : undefined;
+    if (stamp !== undefined) this.facts.files[name] ??= { stamp };
+    return stamp !== undefined;
+  }
+
+  readonly read = (name: string): string | undefined => {
+    if (this.note(name)) return readText(name);
+    // The stamp comes first, so that a save during the read shows as a change.
+    const stamp = stampOf(name);
+    const text = readText(name);
+    if (text === undefined) return void (this.facts.kinds[name] ??= kindOf(name));
+    const hash = digest(text);
+    const known = (this.facts.files[name] ??= { stamp, hash });
+    // Two texts have been handed out, so no state of the disk fits both.
+    if (known.hash !== hash) this.facts.files[name] = {};
+    return text;
+  };
+
+  readonly isFile = (name: string): boolean => this.#look(name) === "file";
+
+  readonly isFolder = (name: string): boolean => this.#look(name) === "folder";
+
+  readonly realpath = (name: string): string => {
+    const target = targetOf(name);
+    this.facts.targets[name] ??= target;
+    return target;
+  };
+
+  readonly list = (folder: string): { files: string[]; directories: string[] } => {
+    const entries = entriesOf(folder);
+    this.facts.listings[folder] ??= entries.map(({ name }) => name);
+    const named = (kind: Kind): string[] =>
+      entries.filter((entry) => kindOfEntry(folder, entry) === kind).map(({ name }) => name);
+    return { files: named("file"), directories: named("folder") };
+  };
+
+  /** The paths that are not as they were, and the new sources in folders that were listed. */
+  changes(): string[] {
+    const { files, kinds, targets, listings } = this.facts;
+    return [
+      ...keysWhere(files, (name, fact) => !isSame(name, fact)),
+      ...keysWhere(kinds, (name, kind) => !(name in files) && kindOf(name) !== kind),
+      ...keysWhere(targets, (name, target) => targetOf(name) !== target),
+      ...Object.entries(listings).flatMap(([folder, names]) => this.#newSources(folder, names)),
+    ];
+  }
+
+  /**
+   * Starts the account of a new program. What it will look at again is forgotten. A file's fact is
+   * kept until the file changes, since a compiler keeps the file's syntax for that long.
+   */
+  renew(): string[] {
+    const changed = this.changes();
+    for (const name of changed) delete this.facts.files[name];
+    Object.assign(this.facts, { kinds: {}, targets: {}, listings: {} });
+    return changed;
+  }
+
+  #look(name: string): Kind {
+    return (this.facts.kinds[name] ??= kindOf(name));
+  }
+
+  #newSources(folder: string, known: readonly string[]): string[] {
+    const old = new Set(known);
+    return entriesOf(folder).flatMap((entry) => {
+      if (old.has(entry.name)) return [];
+      const name = childOf(folder, entry.name);
+      if (entry.isDirectory()) return this.#newSources(name, []);
+      const isSource =
+        /\.[cm]?tsx?$/.test(name) || (this.facts.takesJavaScript && isJavaScript(name));
+      return isSource || kindOfEntry(folder, entry) === "folder" ? [name] : [];
+    });
+  }
+}
+
+function kindOfEntry(folder: string, entry: fs.Dirent): Kind {
+  if (entry.isSymbolicLink()) return kindOf(childOf(folder, entry.name));
+  return entry.isDirectory() ? "folder" : "file";
+}
+
+function keysWhere<T>(facts: Record<string, T>, test: (key: string, fact: T) => boolean): string[] {
+  return Object.keys(facts).filter((key) => test(key, facts[key] as T));
+}

@@ -1,0 +1,94 @@
+// The plans of one tsconfig's files, from the cheapest source that is certain: a snapshot in memory,
+// one on disk, the file's own tokens, and last the compiler, whose code is loaded only then.
+
+import { DiskCache } from "./disk-cache.js";
+import { mayCallTool } from "./outline.js";
+import type { Project } from "./project.js";
+import { NO_PLAN, Snapshot, type FilePlan } from "./snapshot.js";
+
+export interface PlannerOptions {
+  /** Compiler options, as in a tsconfig, that win over the file's. */
+  overrides?: Record<string, unknown> | undefined;
+  usesDisk?: boolean;
+}
+
+export interface Answer {
+  plan: FilePlan;
+  /** Absent where the text alone shows that there is nothing to do. */
+  snapshot?: Snapshot;
+}
+
+export class Planner {
+  readonly #disk: DiskCache | undefined;
+  readonly #triedRoots = new Set<string>();
+  #snapshots: Snapshot[] = [];
+  #project: Project | undefined;
+  #hasSeenChange = false;
+
+  constructor(
+    readonly configPath: string,
+    readonly options: PlannerOptions,
+  ) {
+    if (options.usesDisk && process.env.TOOLSHAPE_CACHE !== "off")
+      this.#disk = new DiskCache(configPath);
+  }
+
+  /** Forgets the plans if the disk no longer gives them, and says whether it did. */
+  refresh(): boolean {
+    // With no snapshot, the last program could not be made, and may be now.
+    const isStale =
+      this.#snapshots.length > 0
+        ? !this.#snapshots.every((snapshot) => snapshot.holds())
+        : (this.#project?.basis.changes().length ?? 0) > 0;
+    if (isStale) {
+      this.#snapshots = [];
+      this.#hasSeenChange = true;
+    }
+    return isStale;
+  }
+
+  answer(fileName: string, text: string): Answer {
+    const from = (snapshot: Snapshot | undefined): Answer | undefined => {
+      const plan = snapshot?.planOf(fileName, text);
+      return plan && { plan, snapshot };
+    };
+    for (const snapshot of this.#snapshots) {
+      const known = from(snapshot);
+      if (known) return known;
+    }
+    return (
+      from(this.#restore("")) ??
+      (mayCallTool(fileName, text) ? undefined : { plan: NO_PLAN }) ??
+      from(this.#restore(fileName)) ??
+      from(this.#compile(fileName, text)) ?? { plan: NO_PLAN }
+    );
+  }
+
+  /** Frees the compiler. The snapshots stay. */
+  close(): void {
+    this.#project?.close();
+    this.#project = undefined;
+  }
+
+  #restore(root: string): Snapshot | undefined {
+    if (this.#triedRoots.has(root)) return undefined;
+    this.#triedRoots.add(root);
+    const data = this.#disk?.read(root);
+    const snapshot = data && new Snapshot(data);
+    if (!snapshot?.holds()) return undefined;
+    this.#snapshots.push(snapshot);
+    return snapshot;
+  }
+
+  #compile(fileName: string, text: string): Snapshot {
+    // eslint-disable-next-line @typescript-eslint/no-require-imports
+    const { Project } = require("./project.js") as typeof import("./project.js");
+    const project = (this.#project ??= new Project(this.configPath, this.options.overrides));
+    for (const { data } of this.#snapshots.splice(0)) project.addRoots(data.extraRoots);
+    const data = project.snapshot(fileName, text);
+    // A watcher would write on every save.
+    if (!this.#hasSeenChange && !project.hasOverlays) this.#disk?.write(data);
+    this.#snapshots = [new Snapshot(data)];
+    return this.#snapshots[0] as Snapshot;
+  }
+}

@@ -1,0 +1,90 @@
+// All that hosts need of one program, as plain data: so it is what the cache on disk holds, and a
+// warm start answers from it just as a cold one does.
+
+import type { Edit } from "../../model/plan.js";
+import type { Located } from "../format.js";
+import { reachOf, type Links } from "../import-graph.js";
+import { Basis, type Facts } from "./basis.js";
+import { digest, isJavaScript, readText } from "./files.js";
+import { importsOfPlainModule } from "./outline.js";
+
+/** What a host does with one file. */
+export interface FilePlan {
+  edits: Edit[];
+  problems: Located[];
+  warnings: Located[];
+  /** Changes whenever the file's output or messages would. Empty if there are none. */
+  hash: string;
+  hasCalls: boolean;
+}
+
+export const NO_PLAN: FilePlan = {
+  edits: [],
+  problems: [],
+  warnings: [],
+  hash: "",
+  hasCalls: false,
+};
+
+export interface FileEntry extends Links {
+  /** Of the text that the program had. */
+  hash: string;
+  /** Present unless the file is known to have no call of ours. */
+  plan?: FilePlan | undefined;
+  /** Present if no plan can see the file. It may then be edited, so long as these stay. */
+  specifiers?: string[] | undefined;
+}
+
+export interface SnapshotData {
+  facts: Facts;
+  /** The program's files, but for installed ones. */
+  files: Record<string, FileEntry>;
+  /** The installed declarations that were read. */
+  installed: string[];
+  extraRoots: string[];
+}
+
+export class Snapshot {
+  readonly #basis: Basis;
+  #graph: Map<string, FileEntry> | undefined;
+
+  constructor(readonly data: SnapshotData) {
+    this.#basis = new Basis(data.facts);
+  }
+
+  /** Whether the disk would still give these plans. */
+  holds(): boolean {
+    return this.#basis.changes().every((name) => {
+      const text = this.data.files[name]?.specifiers && readText(name);
+      return text !== undefined && this.#isHarmless(name, text);
+    });
+  }
+
+  /** Undefined if it takes a compiler to tell. A plan is given only for the text it was made for. */
+  planOf(fileName: string, text: string): FilePlan | undefined {
+    const entry = this.data.files[fileName];
+    // JavaScript has types only where the tsconfig takes it in.
+    if (!entry) return isJavaScript(fileName) ? NO_PLAN : undefined;
+    if (entry.hash === digest(text)) return entry.plan ?? NO_PLAN;
+    return this.#isHarmless(fileName, text) ? NO_PLAN : undefined;
+  }
+
+  /** The likeliest files to change a file's plan, for a host's own watcher. */
+  dependenciesOf(fileName: string): string[] {
+    const { files, facts, installed } = this.data;
+    this.#graph ??= new Map(Object.entries(files));
+    const settings = Object.keys(facts.files).filter(
+      (name) => name.endsWith(".json") && !name.includes("/node_modules/") && !(name in files),
+    );
+    return [...reachOf(this.#graph, [fileName]), ...installed, ...settings].filter(
+      (name) => name !== fileName,
+    );
+  }
+
+  #isHarmless(fileName: string, text: string): boolean {
+    const before = this.data.files[fileName]?.specifiers;
+    const after = before && importsOfPlainModule(fileName, text);
+    const keyOf = (specifiers: string[]): string => [...new Set(specifiers)].sort().join("\0");
+    return before !== undefined && after !== undefined && keyOf(before) === keyOf(after);
+  }
+}
