@@ -1,9 +1,8 @@
-import fs from "node:fs";
-import path from "node:path";
-import { Consumer, REPO, succeeded, tsconfig, type Version } from "../support/consumer.js";
+import { Consumer, succeeded, tsconfig, type Version } from "../support/consumer.js";
 import { matrix } from "../support/matrix.js";
 import {
   buildAndRun,
+  BUNDLE_SCRIPT,
   expectFresh,
   nextBuild,
   ORDERS,
@@ -13,17 +12,14 @@ import {
   WHERE,
 } from "../support/orders.js";
 
-const SCRIPT = {
-  "bundle.mjs": fs.readFileSync(path.join(REPO, "test/support/bundle.mjs"), "utf8"),
-};
 const create = (files = {}, version: Version = "6") =>
-  new Consumer({ ...ORDERS, ...SCRIPT, ...files }, version);
+  new Consumer({ ...ORDERS, ...BUNDLE_SCRIPT, ...files }, version);
 const listedIn = (output) => /LISTED .* END/.exec(output)?.[0];
 
 let fromTspc;
 beforeAll(() => (fromTspc = listedIn(buildAndRun(create(), "tspc"))));
 
-describe.each(["esbuild", "vite", "rollup", "webpack", "rspack"])("%s", (bundler) => {
+describe.each(["esbuild", "vite", "rollup", "rolldown", "webpack", "rspack"])("%s", (bundler) => {
   test("gives the schema that tspc gives, with a right source map", () => {
     const app = create();
     succeeded(app.run("bundle.mjs", bundler));
@@ -120,7 +116,7 @@ matrix(() => {
     (version) => {
       const files = {
         ...solution(tsconfig),
-        ...SCRIPT,
+        ...BUNDLE_SCRIPT,
         "src/main.ts": 'import "../app/src/main.js";',
       };
       expect(buildAndRun(new Consumer(files, version), "bundle.mjs", "esbuild")).toContain(

@@ -108,6 +108,16 @@ const BUNDLERS = {
       ),
     );
   },
+  async rolldown() {
+    const rolldown = await import("rolldown");
+    const options = {
+      input: entry,
+      external: ["toolshape"],
+      output: { file: "out/main.js", format: "cjs", sourcemap: true },
+      plugins: [toolshape()],
+    };
+    await (watch ? reportEvents(rolldown.watch(options)) : attempt(rolldown.build(options)));
+  },
   async webpack() {
     const cache = { type: "filesystem", cacheDirectory: path.resolve(".cache") };
     // While it checks types, ts-loader cannot watch behind any other loader.

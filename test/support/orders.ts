@@ -1,4 +1,13 @@
 // A project whose one tool has its type three imports away, and which prints what it publishes.
+import fs from "node:fs";
+import path from "node:path";
+
+/** Node's arguments for running a source on any Node. */
+export const TSX = ["--import", "tsx", "--import", "toolshape/register"];
+
+export const BUNDLE_SCRIPT = {
+  "bundle.mjs": fs.readFileSync(path.join(__dirname, "bundle.mjs"), "utf8"),
+};
 
 export const orderType = (maximum, extra = "") =>
   `export interface Order {\n  /** @maximum ${maximum} */\n  count: number;\n  ${extra}\n}\n`;

@@ -1,0 +1,57 @@
+// A webpack-style loader, for Turbopack, which takes no plugin.
+
+import path from "node:path";
+import { splice } from "../../emit/splice.js";
+import { toError } from "../format.js";
+import { isInNodeModules } from "../project/files.js";
+import type { Snapshot } from "../project/snapshot.js";
+import { Workspace } from "../project/workspace.js";
+import { warningLines } from "../warnings.js";
+import { fileOf, type BundlerOptions } from "./session.js";
+
+interface LoaderContext {
+  resource: string;
+  getOptions(): BundlerOptions;
+  addDependency(fileName: string): void;
+  addContextDependency(folder: string): void;
+  cacheable(isCacheable: boolean): void;
+  emitWarning(warning: Error): void;
+  callback(error: null, code: string, map?: unknown): void;
+}
+
+const workspaces = new Map<string | undefined, Workspace>();
+
+/** Turbopack keeps a loader's result across builds, so it is told all that it can be of the basis. */
+function dependOn(context: LoaderContext, snapshot: Snapshot, fileName: string): void {
+  const { files, kinds, listings } = snapshot.data.facts;
+  const manifests = Object.keys(files).filter((name) => name.endsWith("/package.json"));
+  const missing = Object.keys(kinds).filter(
+    (name) => kinds[name] === "absent" && !isInNodeModules(name) && path.extname(name) !== "",
+  );
+  for (const name of new Set([...snapshot.dependenciesOf(fileName), ...manifests, ...missing]))
+    context.addDependency(path.normalize(name));
+  for (const folder of Object.keys(listings))
+    if (!isInNodeModules(`${folder}/`)) context.addContextDependency(path.normalize(folder));
+  context.cacheable(false);
+}
+
+function toolshape(this: LoaderContext, text: string, map?: unknown): void {
+  const fileName = fileOf(this.resource);
+  if (fileName === undefined) return this.callback(null, text, map);
+  const { tsconfig } = this.getOptions();
+  const workspace = workspaces.get(tsconfig) ?? new Workspace({ tsconfig, usesDisk: true });
+  workspaces.set(tsconfig, workspace);
+
+  // A loader is not told when a build starts.
+  workspace.refresh();
+  const { plan, snapshot } = workspace.answer(fileName, text);
+  if (!plan.hasCalls || !snapshot) return this.callback(null, text, map);
+  dependOn(this, snapshot, fileName);
+  for (const line of warningLines(plan.warnings))
+    this.emitWarning(Object.assign(new Error(line), { stack: "" }));
+  if (plan.problems.length > 0) throw toError(plan.problems);
+  const spliced = splice(text, plan.edits);
+  this.callback(null, spliced.code, { ...spliced.map(fileName) });
+}
+
+export = toolshape;

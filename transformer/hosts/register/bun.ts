@@ -1,0 +1,30 @@
+import fs from "node:fs";
+import { loaderOf, OWN_SOURCES } from "../source-text.js";
+import type { SourceRunner } from "./runner.js";
+
+type Loaded = { contents: string; loader: ReturnType<typeof loaderOf> } | undefined;
+
+/** As much of Bun's own types as is used, so that they need not be installed. */
+export interface BunPlugin {
+  name: string;
+  setup(build: {
+    config?: unknown;
+    onLoad(options: { filter: RegExp }, load: (file: { path: string }) => Loaded): unknown;
+  }): void;
+}
+
+export function createBunPlugin(runner: SourceRunner): BunPlugin {
+  return {
+    name: "toolshape",
+    setup(build) {
+      const isBundling = build.config !== undefined;
+      runner.workspace.refresh();
+      build.onLoad({ filter: OWN_SOURCES }, ({ path }) => {
+        const text = fs.readFileSync(path, "utf8");
+        // A build goes on to its next plugin. At run time, not every Bun allows that.
+        const contents = runner.sourceOf(path, text) ?? (isBundling ? undefined : text);
+        return contents === undefined ? undefined : { contents, loader: loaderOf(path) };
+      });
+    },
+  };
+}

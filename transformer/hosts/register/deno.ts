@@ -1,0 +1,43 @@
+// Deno ignores text that is passed down its hooks, and takes only JavaScript back.
+
+import Module from "node:module";
+import { fileURLToPath } from "node:url";
+import { SetupError } from "../../model/options.js";
+import { isJavaScript } from "../project/files.js";
+import type { NextLoad } from "./node.js";
+import type { SourceRunner } from "./runner.js";
+
+interface Stripping {
+  stripTypeScriptTypes(text: string, options: { mode: "transform"; sourceMap: true }): string;
+}
+
+const INLINE_MAP = /(?<=sourceMappingURL=data:application\/json;base64,)\S+(?=\s*$)/;
+
+/** The map is made to name the file, which Deno's `sourceUrl` does not do. */
+function toJavaScript(url: string, source: string): string {
+  const options = { mode: "transform", sourceMap: true } as const;
+  const code = (Module as unknown as Stripping).stripTypeScriptTypes(source, options);
+  return code.replace(INLINE_MAP, (encoded) => {
+    const map = JSON.parse(Buffer.from(encoded, "base64").toString()) as object;
+    return Buffer.from(JSON.stringify({ ...map, sources: [url] })).toString("base64");
+  });
+}
+
+export function createDenoHook(runner: SourceRunner) {
+  return (
+    url: string,
+    context: { importAttributes?: { type?: string } },
+    nextLoad: NextLoad<unknown>,
+  ): unknown => {
+    const isCode = url.startsWith("file:") && !context.importAttributes?.type;
+    const fileName = isCode ? fileURLToPath(url) : "";
+    const source = fileName === "" ? undefined : runner.sourceOf(fileName);
+    if (source === undefined) return nextLoad(url, context);
+    if (/\.(?:[jt]sx|c[jt]s)$/.test(fileName))
+      throw new SetupError(
+        `Deno lets no hook compile JSX or CommonJS. Move the tools of ${fileName} to a .ts file.`,
+      );
+    const code = isJavaScript(fileName) ? source : toJavaScript(url, source);
+    return { format: "module", source: code, shortCircuit: true };
+  };
+}
