@@ -50,7 +50,7 @@ export default tseslint.config(
       ],
     },
   },
-  forbid(["runtime/mcp/**", "runtime/ai.ts"], "/transformer/"),
+  forbid(["runtime/mcp/**", "runtime/ai/**"], "/transformer/"),
   forbid(["transformer/**"], "/runtime/"),
   forbid(["transformer/model/**"], "^(?!\\./)"),
   forbid(["transformer/compiler/**"], "/(runtime|read|emit|hosts)/"),

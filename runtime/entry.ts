@@ -6,14 +6,17 @@ import { withMiddleware, type Middleware } from "./call/middleware.js";
 import { observed } from "./call/observe.js";
 import { reporter, type CallEvent, type ErrorHandler } from "./call/outcome.js";
 import { createInputParser, type Parser } from "./call/parsers.js";
+import { withRepair } from "./call/repair.js";
 import { createResultWriter } from "./call/result.js";
 import { isTimeout, TIMEOUT, withTimeout } from "./call/timeout.js";
 import { SETUP_ADVICE, ToolNameError, ToolSchemaError, type SchemaKind } from "./errors.js";
+import { Refusal } from "./issues.js";
 import { deepFreeze } from "./json.js";
 import { lazy } from "./lazy.js";
+import type { ToolResult } from "./mcp-result.js";
 import { checkOptions } from "./options.js";
 import { checkMetadata } from "./publish/metadata.js";
-import { publishInput, publishOutput } from "./publish/schemas.js";
+import { describeInput, publishInput, publishOutput } from "./publish/schemas.js";
 import { emptySource } from "./source.js";
 import { partsOf, type ToolParts } from "./tool.js";
 import type { AnyTool, Handler, ToolDescriptor } from "./types.js";
@@ -30,13 +33,18 @@ export interface EntryOptions<Locals = unknown> {
   timeoutMs?: number | undefined;
   /** "stringify" lets a result with no `output` leave as `JSON.stringify` writes it. */
   results?: "stringify" | undefined;
+  /** "refuse" refuses any key that an inferred input would strip. */
+  unknownKeys?: "refuse" | undefined;
+  /** Mends arguments that fail as sent, where the schema leaves only one reading. */
+  repair?: boolean | undefined;
   /** "empty" lets a tool that skipped the transformer run with every argument stripped. */
   missingInput?: "empty" | undefined;
 }
 
 export interface Entry {
   readonly describe: () => ToolDescriptor;
-  readonly parse: () => Parser;
+  /** The first stage alone. Where that ends the call, its result. */
+  readonly check: (args: unknown) => Promise<{ input: unknown } | ToolResult>;
   readonly call: () => ToolCall;
 }
 
@@ -83,7 +91,10 @@ export function createEntry(name: string, definition: AnyTool, options: EntryOpt
   );
   // What the transformer inferred for this very tool is known to be publishable, and can wait.
   if (hasGivenSchema || omit.length > 0) describe();
-  const parse = lazy(() => createInputParser(input, omit));
+  const parse = lazy((): Parser => {
+    const asSent = createInputParser(input, omit, options.unknownKeys);
+    return options.repair ? withRepair(asSent, () => describeInput(input, omit)) : asSent;
+  });
 
   // A feature that is not asked for adds no layer.
   function createCall(): ToolCall {
@@ -97,5 +108,12 @@ export function createEntry(name: string, definition: AnyTool, options: EntryOpt
     if (timeoutMs < Infinity) call = withTimeout(call, timeoutMs, report);
     return onCall ? observed(call, name, onCall) : call;
   }
-  return { describe, parse, call: lazy(createCall) };
+  const call = lazy(createCall);
+
+  async function check(args: unknown): ReturnType<Entry["check"]> {
+    const parsing = new Promise((done) => done(parse()(args)));
+    const parsed = await parsing.catch(() => new Refusal([]));
+    return parsed instanceof Refusal ? call()(args, { parse: () => parsing }) : { input: parsed };
+  }
+  return { describe, check, call };
 }

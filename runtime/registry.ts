@@ -54,6 +54,8 @@ const CHECKS: Checks = {
   visible: FUNCTION,
   timeoutMs: [isTimeout, TIMEOUT],
   results: oneOf("stringify"),
+  unknownKeys: oneOf("refuse"),
+  repair: oneOf(true, false),
 };
 
 // The first form is for tools that declare no locals, which generic code could not otherwise show.

@@ -2,8 +2,11 @@
 
 import { formatPath, MAX_DEPTH, tooDeep } from "./json.js";
 
-/** "strict" changes nothing, "drop" drops undefined keys, and "stringify" is as `JSON.stringify`. */
-type Mode = "strict" | "drop" | "stringify";
+/**
+ * "strict" changes nothing, and "drop" drops undefined keys. "stringify" is as `JSON.stringify`, and
+ * so is "convert", which takes an instance only if it has `toJSON`.
+ */
+type Mode = "strict" | "drop" | "convert" | "stringify";
 
 /** Judged by the length of the prototype chain, since Jest and `vm` have their own `Object`. */
 function isPlain(value: object): boolean {
@@ -36,6 +39,7 @@ function serialized(given: unknown, key: PropertyKey | undefined): unknown {
 export function toJson(root: unknown, subject: string, mode: Mode): unknown {
   const path: PropertyKey[] = [];
   const ancestors: unknown[] = [];
+  const converts = mode === "stringify" || mode === "convert";
 
   function refuse(what: string, couldStringify = false): never {
     const advice =
@@ -62,7 +66,7 @@ export function toJson(root: unknown, subject: string, mode: Mode): unknown {
   }
 
   function visit(given: unknown, mayBeAbsent: boolean): unknown {
-    const value = mode === "stringify" ? serialized(given, path.at(-1)) : given;
+    const value = converts ? serialized(given, path.at(-1)) : given;
     if (typeof value === "string" || typeof value === "boolean" || value === null) return value;
     if (typeof value === "number") return Number.isFinite(value) ? value : refuse(String(value));
     if (value === undefined) return mayBeAbsent ? value : refuse("undefined", true);

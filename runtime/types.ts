@@ -114,7 +114,7 @@ export type JsonSchema = Record<string, unknown>;
 /** A tool as MCP lists it. */
 export interface ToolDescriptor extends ToolMetadata {
   readonly name: string;
-  readonly inputSchema: JsonSchema;
+  readonly inputSchema: JsonSchema & { readonly type: "object" };
   readonly outputSchema?: JsonSchema;
 }
 

@@ -5,6 +5,7 @@ import { breaksLimits, isRecord, MAX_DEPTH, TOO_DEEP } from "../json.js";
 import { compile, NOT_TAKEN, type Compiled } from "../schema/compile.js";
 import { withoutKeys, type Direction, type Node } from "../schema/node.js";
 import { Parse } from "../schema/parse.js";
+import type { Strays } from "../schema/strays.js";
 import type { Source } from "../source.js";
 import { createZodParser, mayGenerateCode } from "../zod/guard.js";
 
@@ -26,10 +27,10 @@ function withinLimits(parse: Parser): Parser {
   };
 }
 
-function createTreeParser(tree: Node, direction: Direction): Parser {
+function createTreeParser(tree: Node, direction: Direction, strays: Strays): Parser {
   function interpret(value: unknown): unknown {
     try {
-      return new Parse(direction).value(tree, value);
+      return new Parse(direction, strays).whole(tree, value);
     } catch (error) {
       // Arguments have been measured, so only a regular expression can run out of stack.
       if (direction === "input" && /call stack/.test(String(error))) return new Refusal([TOO_LONG]);
@@ -48,14 +49,18 @@ function createTreeParser(tree: Node, direction: Direction): Parser {
         // It will be thrown again below, and dealt with there.
       }
     } else if (++calls === HOT_AFTER && mayGenerateCode()) {
-      compiled = compile(tree, direction);
+      compiled = compile(tree, direction, strays);
     }
     return parse(value);
   };
 }
 
-export function createInputParser(source: Source, omit: readonly string[]): Parser {
-  if (source.tree) return createTreeParser(withoutKeys(source.tree(), omit), "input");
+export function createInputParser(
+  source: Source,
+  omit: readonly string[],
+  strays: Strays = "slips",
+): Parser {
+  if (source.tree) return createTreeParser(withoutKeys(source.tree(), omit), "input", strays);
   const parse = createZodParser(source.schema(), "input");
   const shown = (args: object): object =>
     Object.fromEntries(Object.entries(args).filter(([key]) => !omit.includes(key)));
@@ -64,6 +69,6 @@ export function createInputParser(source: Source, omit: readonly string[]): Pars
 
 export function createOutputParser(source: Source): Parser {
   return source.tree
-    ? createTreeParser(source.tree(), "output")
+    ? createTreeParser(source.tree(), "output", "strip")
     : createZodParser(source.schema(), "output");
 }

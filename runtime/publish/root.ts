@@ -6,6 +6,11 @@ import type { JsonSchema } from "../types.js";
 
 export type Defs = Record<string, JsonSchema>;
 
+export interface Described {
+  readonly schema: JsonSchema;
+  readonly defs: Defs;
+}
+
 interface ObjectSchema {
   properties?: Record<string, JsonSchema>;
   required?: string[];
@@ -39,7 +44,7 @@ function defName(reference: unknown): string | undefined {
   return reference.slice(PREFIX.length).replaceAll("~1", "/").replaceAll("~0", "~");
 }
 
-function resolve(schema: JsonSchema, defs: Defs): JsonSchema {
+export function resolve(schema: JsonSchema, defs: Defs): JsonSchema {
   const { $ref, ...siblings } = schema;
   const target = defs[defName($ref) ?? ""];
   return target ? { ...resolve(target, defs), ...siblings } : schema;

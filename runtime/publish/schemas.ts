@@ -2,10 +2,10 @@ import { isRecord } from "../json.js";
 import { toJsonSchema } from "../schema/json-schema.js";
 import { withoutKeys } from "../schema/node.js";
 import type { Source } from "../source.js";
-import type { JsonSchema } from "../types.js";
+import type { JsonSchema, ToolDescriptor } from "../types.js";
 import { zodToJsonSchema } from "../zod/json-schema.js";
 import { checkHeaders, relaxOutput } from "./clients.js";
-import { inlineRoot, objectRoot } from "./root.js";
+import { inlineRoot, objectRoot, resolve, type Described } from "./root.js";
 
 const DIALECT = "https://json-schema.org/draft/2020-12/schema";
 
@@ -25,16 +25,20 @@ export function publishOutput(source: Source): JsonSchema {
   return relaxOutput({ $schema: DIALECT, ...inlineRoot(objectRoot(schema, defs, "output"), defs) });
 }
 
-export function publishInput(source: Source, omit: readonly string[]): JsonSchema {
-  let root: JsonSchema;
-  if (source.tree) {
-    const { schema, defs } = toJsonSchema(withoutKeys(source.tree(), omit));
-    root = inlineRoot(objectRoot(schema, defs, "input"), defs);
-  } else {
-    const { schema, defs } = zodToJsonSchema(source.schema(), "input");
-    root = withoutProperties(inlineRoot(schema, defs), omit);
-    checkHeaders(root);
-  }
+/** With a union at the root still a union. */
+export function describeInput(source: Source, omit: readonly string[]): Described {
+  if (source.tree) return toJsonSchema(withoutKeys(source.tree(), omit));
+  const { schema, defs } = zodToJsonSchema(source.schema(), "input");
+  return { schema: withoutProperties(resolve(schema, defs), omit), defs };
+}
+
+export function publishInput(
+  source: Source,
+  omit: readonly string[],
+): ToolDescriptor["inputSchema"] {
+  const { schema, defs } = describeInput(source, omit);
+  const root = inlineRoot(source.tree ? objectRoot(schema, defs, "input") : schema, defs);
+  if (!source.tree) checkHeaders(root);
   if (root.type !== "object")
     throw new TypeError("Its root must be one object, such as z.object({ ... }).");
   // Some model APIs refuse a root without `properties`, even a record's.

@@ -8,6 +8,7 @@ import { leavesOf, resolve } from "./node.js";
 import type { Direction, ListNode, Node, ObjectNode } from "./node.js";
 import { Parse } from "./parse.js";
 import { meaningOf } from "./rules.js";
+import { maySlip, type Strays } from "./strays.js";
 
 export const NOT_TAKEN = Symbol("not taken");
 
@@ -21,7 +22,10 @@ class Generator {
   readonly functions: string[] = [];
   readonly #names = new Map<Node, string>();
 
-  constructor(readonly direction: Direction) {}
+  constructor(
+    readonly direction: Direction,
+    readonly strays: Strays,
+  ) {}
 
   /** Nothing of a schema is written into the code but keys and literals, as JSON. */
   #constant(value: unknown): string {
@@ -78,7 +82,8 @@ class Generator {
     }
   }
 
-  #object({ fields, rest, patterns, hidden, keys }: ObjectNode): string | undefined {
+  #object(node: ObjectNode): string | undefined {
+    const { fields, rest, patterns, hidden, keys } = node;
     if (patterns || keys || [...fields.keys()].some((key) => key in Object.prototype)) return;
     const steps: string[] = [];
     const leading: string[] = [];
@@ -94,6 +99,12 @@ class Generator {
       else leading.push(`${key}: ${v}`);
     }
     let extra = `if (!${this.#isWithinLimits("x[key]")}) return NO;`;
+    if (this.strays === "refuse") extra = "return NO;";
+    if (this.strays === "slips" && !rest) {
+      steps.push("let isSearched = false;");
+      extra += `if (!isSearched && ${this.#constant(maySlip)}(${this.#constant(node)}, x)) return NO;
+        isSearched = true;`;
+    }
     if (rest) {
       extra = `if (key === "__proto__" || !Object.hasOwn(x, key) || ${this.#isOneOf(hidden ?? [], "key")}) return NO;
         let v = x[key]; ${this.#parse(rest, "v")} out[key] = v;`;
@@ -151,7 +162,7 @@ class Generator {
 
   #interpreter(node: Node): Compiled {
     return (input, levels) => {
-      const result = new Parse(this.direction).value(node, input);
+      const result = new Parse(this.direction, this.strays).whole(node, input);
       if (result instanceof Refusal) return NOT_TAKEN;
       return this.direction === "input" && breaksLimits(input, levels) ? NOT_TAKEN : result;
     };
@@ -159,8 +170,8 @@ class Generator {
 }
 
 /** Undefined where the runtime forbids generated code. */
-export function compile(root: Node, direction: Direction): Compiled | undefined {
-  const generator = new Generator(direction);
+export function compile(root: Node, direction: Direction, strays: Strays): Compiled | undefined {
+  const generator = new Generator(direction, strays);
   const entry = generator.functionFor(root);
   const constants = generator.constants.map((_, index) => `const c${index} = constants[${index}];`);
   const source = `"use strict"; ${constants.join(" ")} ${generator.functions.join("\n")} return ${entry};`;

@@ -1,7 +1,7 @@
 // The one writer of JSON Schema for inferred tools. It leaves out what Zod's would add at a cost
 // in tokens: patterns beside formats, and the safe-integer bounds.
 
-import { anyOf, type Defs } from "../publish/root.js";
+import { anyOf, type Described } from "../publish/root.js";
 import type { JsonSchema } from "../types.js";
 import { isNever, isOptional, minimumLength } from "./node.js";
 import type { ListNode, Literal, NamedNode, Node, ObjectNode } from "./node.js";
@@ -14,7 +14,7 @@ function literal(values: Literal[]): JsonSchema {
   return others.length === 0 ? { type, ...allowed } : allowed;
 }
 
-export function toJsonSchema(root: Node): { schema: JsonSchema; defs: Defs } {
+export function toJsonSchema(root: Node): Described {
   const named = new Map<string, NamedNode>();
 
   function object({ fields, patterns = [], rest, keys }: ObjectNode): JsonSchema {

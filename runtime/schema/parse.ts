@@ -12,6 +12,7 @@ import { has, isContainer, ranked, type Container } from "./members.js";
 import { extrasAt, isNever, isOptional, itemAt, minimumLength, resolve } from "./node.js";
 import type { Direction, ListNode, Node, ObjectNode } from "./node.js";
 import { createIdentify, meaningOf, RULES, type Identify } from "./rules.js";
+import { strayIssue, wrapperIssue, type Strays } from "./strays.js";
 
 const NONE: Node[] = [];
 
@@ -41,7 +42,16 @@ export class Parse {
   #verdicts: Map<Node, Map<object, Refusal | null>> | undefined;
   #identify: Identify | undefined;
 
-  constructor(readonly direction: Direction) {}
+  constructor(
+    readonly direction: Direction,
+    readonly strays: Strays = "strip",
+  ) {}
+
+  /** As `value`, for one that is all of a call's arguments. */
+  whole(node: Node, input: unknown): unknown {
+    const issue = this.strays === "strip" ? undefined : wrapperIssue(node, input);
+    return issue ? refuse(issue, input) : this.value(node, input);
+  }
 
   /** The parsed value, or a `Refusal`. */
   value(node: Node, input: unknown, rivals: readonly Node[] = NONE): unknown {
@@ -206,7 +216,7 @@ export class Parse {
       if (!(value instanceof Refusal)) output[key] = value;
       else if ((issues ??= new Issues()).add(key, value).isFull) return new Refusal(issues.list);
     }
-    if (!node.rest && !node.patterns && !node.keys && members === NONE)
+    if (!node.rest && !node.patterns && !node.keys && members === NONE && !this.#mindsStrays)
       return issues ? new Refusal(issues.list) : output;
 
     for (const key of Object.keys(input)) {
@@ -219,6 +229,11 @@ export class Parse {
     return issues ? new Refusal(issues.list) : output;
   }
 
+  /** A trial has no rivals, so it cannot tell which keys would be stripped. */
+  get #mindsStrays(): boolean {
+    return this.strays !== "strip" && !this.#isTrial;
+  }
+
   /** The value of a key that the object does not name. */
   #extra(node: ObjectNode, key: string, parent: Container, members: Node[]): unknown {
     const input = parent[key];
@@ -226,7 +241,11 @@ export class Parse {
     const theirs = members.flatMap((member) => declaredAt(member, key, parent));
     const badKey = node.keys && !node.hidden?.includes(key) && this.#trial(node.keys, key);
     if (badKey) return refuse({ code: "invalid_key", issues: badKey.issues }, key);
-    if (own.length === 0 && (theirs.length === 0 || input === undefined)) return STRIPPED;
+    if (own.length === 0 && (theirs.length === 0 || input === undefined)) {
+      const meantFor = members === NONE ? [node] : members;
+      const issue = this.#mindsStrays && strayIssue(this.strays, meantFor, key, parent);
+      return issue ? refuse(issue, input) : STRIPPED;
+    }
     if (key === "__proto__")
       return refuse({ code: "custom", message: "This key is not allowed" }, key);
     if (own.length === 0) return ruledOut(key, parent, members) ?? this.#union(theirs, input, NONE);

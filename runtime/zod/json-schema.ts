@@ -2,7 +2,7 @@
 
 import * as z from "zod";
 import type { $ZodType } from "zod/v4/core";
-import type { Defs } from "../publish/root.js";
+import type { Defs, Described } from "../publish/root.js";
 import type { Direction } from "../schema/node.js";
 import type { JsonSchema } from "../types.js";
 import { defOf, isZodSchema } from "./tree.js";
@@ -59,10 +59,7 @@ function mendPatterns(schema: $ZodType, json: JsonSchema, direction: Direction):
   }
 }
 
-export function zodToJsonSchema(
-  schema: $ZodType,
-  io: Direction,
-): { schema: JsonSchema; defs: Defs } {
+export function zodToJsonSchema(schema: $ZodType, io: Direction): Described {
   if (!isZodSchema(schema))
     throw new TypeError("It must be a Zod 4 schema (Classic or Mini) or a record of them.");
   // Inside a wrapper, a recursive root gets a definition instead of a bare "#".

@@ -1,9 +1,9 @@
 import { generateText, Output, stepCountIs } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { z } from "zod";
-import { toAiTools } from "../../runtime/ai.js";
+import { toAiTools } from "../../runtime/ai/index.js";
 import { mcpResult } from "../../runtime/index.js";
-import { deferred, single } from "../support/calls.js";
+import { deferred, said, single } from "../support/calls.js";
 import { probeOf } from "../support/in-memory.js";
 
 const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } };
@@ -49,6 +49,54 @@ test("the model is offered the published schema, and a transform runs once", asy
   });
   expect(told).toEqual({ type: "json", value: { n: 2 } });
   expect(transform).toHaveBeenCalledTimes(1);
+});
+
+test("locals reach the handler, and decide which tools are offered", async () => {
+  const tool = single(
+    { execute: (_input, { locals }) => locals.user },
+    { visible: (_name, { user }) => user === "ada" },
+  );
+  expect(toAiTools(tool.registry, { locals: { user: "bob" } })).toEqual({});
+  const { t } = toAiTools(tool.registry, { locals: { user: "ada" } });
+  expect(said(await t.execute({}, {}))).toBe("ada");
+});
+
+test("execute parses what was not validated, or was changed after that", async () => {
+  const tool = single({ input: { word: z.string().toUpperCase() }, execute: ({ word }) => word });
+  const { t } = toAiTools(tool.registry);
+  expect(said(await t.execute({ word: "direct" }, {}))).toBe("DIRECT");
+  const { value } = await t.inputSchema.validate({ word: "a" });
+  expect(said(await t.execute(Object.assign(value, { word: 5 }), {}))).toContain("word: Invalid");
+});
+
+test("what JSON would lose is shown as it was sent, and still reaches the handler", async () => {
+  class Id {
+    #text;
+    constructor(text) {
+      this.#text = text;
+    }
+    read = () => this.#text;
+  }
+  const input = { id: z.string().transform((text) => new Id(text)) };
+  const { t } = toAiTools(single({ input, execute: ({ id }) => id.read() }).registry);
+  const held = await Promise.all(["a", "b"].map((id) => t.inputSchema.validate({ id })));
+  expect(held.map(({ value }) => value)).toEqual([{ id: "a" }, { id: "b" }]);
+  expect(said(await t.execute({ id: "a" }, {}))).toBe("a");
+});
+
+test("a wrapper of a registry still serves", async () => {
+  const { registry } = single({ input: { n: z.number() }, execute: ({ n }) => `got ${n}` });
+  const wrapper = { list: () => registry.list(), call: (name, args) => registry.call(name, args) };
+  expect((await converse({ registry: wrapper }, { n: 1 })).told.value).toBe("got 1");
+  expect((await converse({ registry: wrapper }, {})).told.type).toBe("error-text");
+});
+
+test("onCall hears once of each call, valid or not", async () => {
+  const outcomes = [];
+  const onCall = ({ outcome }) => outcomes.push(outcome);
+  const tool = single({ input: { n: z.number().refine((n) => n > 0 || n.a.b) } }, { onCall });
+  for (const n of [1, "1", 0]) await converse(tool, { n });
+  expect([outcomes, tool.failures.length]).toEqual([["ok", "invalid", "failed"], 1]);
 });
 
 test("bad arguments get feedback, and a failure stays private", async () => {

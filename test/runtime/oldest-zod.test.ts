@@ -18,5 +18,6 @@ describe.each([
   "input",
   "registry",
   "results",
+  "slips",
   "stored-formats",
 ])("%s", (name) => void jest.requireActual(`./${name}.test.ts`));
