@@ -24,23 +24,18 @@ const CONSTRAINTS: Record<string, string[]> = {
 };
 const ALL_CONSTRAINTS = Object.values(CONSTRAINTS).flat();
 /** Meant for programs, not for the model. */
-const UNSPOKEN = /^(\$|x-|id$)/;
+const UNSPOKEN = /^(\$|_|x-|id$)/;
 
-export function split(
-  schema: JsonSchema,
-): Record<"structure" | "constraints" | "annotations", JsonSchema> {
-  const pick = (test: (keyword: string) => boolean): JsonSchema =>
-    Object.fromEntries(Object.entries(schema).filter(([keyword]) => test(keyword)));
-  return {
-    structure: pick((keyword) => STRUCTURE.includes(keyword)),
-    constraints: pick((keyword) => ALL_CONSTRAINTS.includes(keyword)),
-    annotations: pick(
-      (keyword) =>
-        !STRUCTURE.includes(keyword) &&
-        !ALL_CONSTRAINTS.includes(keyword) &&
-        !UNSPOKEN.test(keyword),
-    ),
-  };
+type Parts = Record<"structure" | "constraints" | "annotations", JsonSchema>;
+
+export function split(schema: JsonSchema): Parts {
+  const parts: Parts = { structure: {}, constraints: {}, annotations: {} };
+  for (const [keyword, value] of Object.entries(schema)) {
+    if (STRUCTURE.includes(keyword)) parts.structure[keyword] = value;
+    else if (ALL_CONSTRAINTS.includes(keyword)) parts.constraints[keyword] = value;
+    else if (!UNSPOKEN.test(keyword)) parts.annotations[keyword] = value;
+  }
+  return parts;
 }
 
 export function constraintsOn(type: string, schema: JsonSchema): JsonSchema {

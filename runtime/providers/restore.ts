@@ -86,14 +86,14 @@ class Restoration {
   }
 
   #holds(leaf: Wire, value: Container): boolean {
-    const known = this.#verdicts.get(leaf) ?? new Map<unknown, boolean>();
-    let verdict = known.get(value);
-    if (verdict !== undefined) return verdict;
+    if (!this.#verdicts.has(leaf)) this.#verdicts.set(leaf, new Map());
+    const known = this.#verdicts.get(leaf)!;
+    if (known.has(value)) return known.get(value)!;
     if (!hasKeysOf(leaf, value)) return false;
-    verdict = Array.isArray(value)
+    const verdict = Array.isArray(value)
       ? value.every((item) => this.#fits(leaf.items, item))
       : Object.keys(value).every((key) => this.#fits(propertyOf(leaf, key), value[key]));
-    this.#verdicts.set(leaf, known.set(value, verdict));
+    known.set(value, verdict);
     return verdict;
   }
 

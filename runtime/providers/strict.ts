@@ -21,7 +21,7 @@ interface Field {
 /** They can declare keys and items where this rewriter does not look. */
 const UNREADABLE = /^(if|dependentSchemas|unevaluated\w+|\$dynamicRef)$/;
 /** Intersections of unions multiply, and recursive ones never end. */
-const [MAX_STEPS, MAX_NESTING] = [200_000, 250];
+const [MAX_STEPS, MAX_NESTING] = [150_000, 250];
 
 const never = (): Wire => ({ anyOf: [] });
 const isNever = (wire: Wire): boolean => wire.anyOf?.length === 0;
@@ -50,9 +50,10 @@ class Rewriter {
   }
 
   #convert(given: Given[], path: Path): Wire {
-    if (++this.#steps > MAX_STEPS || ++this.#nesting > MAX_NESTING)
-      throw new NotStrict("it is too large when written out", path.slice(0, 10));
     const schemas = given.flatMap(conjunctsOf);
+    this.#steps += schemas.length + 1;
+    if (this.#steps > MAX_STEPS || ++this.#nesting > MAX_NESTING)
+      throw new NotStrict("it is too large when written out", path.slice(0, 10));
     const unreadable = schemas.flatMap(Object.keys).find((keyword) => UNREADABLE.test(keyword));
     if (unreadable) throw new NotStrict(`"${unreadable}" has no strict form`, path);
     const parts = schemas.map(split);
@@ -222,8 +223,10 @@ class Rewriter {
     );
 
     const listFrom = (start: number): Wire => {
-      const items = most > start ? this.#convert(itemAt(start), path) : { type: "null" };
-      if (isNever(items)) throw new NotStrict("its items allow no value", path);
+      const items = most > start ? this.#convert(itemAt(start), path) : never();
+      if (isNever(items) && least > start) return never();
+      if (isNever(items))
+        return this.#restate({ type: "array", items: { type: "null" } }, [{ maxItems: 0 }], path);
       const bounds = {
         ...(least > start && { minItems: least - start }),
         ...(most < Infinity && { maxItems: most - start }),

@@ -1,0 +1,83 @@
+import fc from "fast-check";
+import { validatorFor } from "../support/ajv.js";
+import { batchesOfInputs, PRELUDE, SEED } from "../support/arbitraries.js";
+import { compile, probe } from "../support/in-memory.js";
+import { expectAccepted, STRICT_APIS, strictly } from "./strict-form.js";
+
+const types = [...batchesOfInputs(2)].flatMap((batch) => {
+  const lines = batch.map(({ text }) => `tool((input: ${text}) => input);`);
+  const { edits } = compile(
+    `import { tool } from "toolshape"; ${PRELUDE} ${lines.join("\n")}`,
+  ).plan();
+  return batch.map((type, index) => ({ ...type, ...probe(edits[index].text) }));
+});
+
+/** In this realm, and with no key that is undefined. */
+const copy = (value) => JSON.parse(JSON.stringify(value));
+
+/** The registry also takes a value that mixes the keys of two members, which no strict schema can. */
+const closed = (schema) =>
+  JSON.parse(JSON.stringify(schema), (_, node) =>
+    node?.type === "object" ? { additionalProperties: false, ...node } : node,
+  );
+
+describe.each(STRICT_APIS)("%s", (api) => {
+  test("values go through the strict form and back unchanged, whichever member holds them", async () => {
+    const tally = { strict: 0, sent: 0 };
+    for (const { text, values, definition, send: sendDirectly } of types) {
+      const { schema, strict, notes, published, encode, send } = strictly(api, definition.input);
+      if (!strict) {
+        expect(notes).toMatchObject([
+          { message: expect.stringMatching(/alike|recursive|allows \d/) },
+        ]);
+        continue;
+      }
+      tally.strict++;
+      expectAccepted(api, schema);
+      const [fits, isOfOneMember] = [schema, closed(published)].map(validatorFor);
+      for (const given of values) {
+        const { received } = await sendDirectly(given);
+        if (!received) continue;
+        const value = copy(received);
+        const ways = encode(value).filter((way) => fits(way));
+        if (isOfOneMember(value)) expect({ text, value, ways }).not.toMatchObject({ ways: [] });
+        tally.sent += ways.length;
+        for (const way of ways)
+          expect({ text, way, ...copy(await send(way)) }).toEqual({ text, way, received: value });
+      }
+    }
+    // Most of these types are recursive, which Anthropic does not take.
+    expect(tally.strict).toBeGreaterThan(types.length * (api === "anthropic" ? 0.25 : 0.9));
+    expect(tally.sent).toBeGreaterThan(tally.strict * 3);
+  }, 3_600_000);
+
+  test("arguments that leave the schema run the tool or get feedback, and nothing else", async () => {
+    const key = fc.constantFrom(
+      "a",
+      "b",
+      "kind",
+      "0",
+      "1",
+      "rest",
+      "entries",
+      "key",
+      "value",
+      "json",
+      "isNull",
+      "__proto__",
+    );
+    const junk = fc.anything({
+      key,
+      values: [fc.constantFrom(null, true, 1, "a", "[1]", "{")],
+      maxKeys: 3,
+      maxDepth: 4,
+    });
+    for (const [index, { definition }] of types.entries()) {
+      const { send } = strictly(api, definition.input);
+      for (const value of fc.sample(junk, { seed: SEED + index, numRuns: 10 })) {
+        const { received, feedback } = await send(copy({ value }));
+        if (!received) expect(feedback).toMatch(/^Invalid arguments/);
+      }
+    }
+  }, 3_600_000);
+});
