@@ -1,5 +1,4 @@
-// Holds strict schemas to a provider's limits. Where it is not known how the provider counts, the
-// larger count is taken, since one tool past a limit fails the whole request.
+// Holds strict schemas to a provider's limits, since one tool past a limit fails the whole request.
 
 import type { Limits, Measure, StrictDialect } from "./dialects.js";
 import { childrenOf, leavesOf, literalsOf, nodesOf, NotStrict, TARGET, type Wire } from "./wire.js";
@@ -9,9 +8,15 @@ const largest = (counts: number[]): number => counts.reduce((a, b) => Math.max(a
 const characters = (values: unknown[] = []): number => sum(values.map((v) => String(v).length));
 const keysOf = (wire: Wire): string[] => Object.keys(wire.properties ?? {});
 
+/** Objects within objects. OpenAI's own Java validator follows no reference either. */
+function levels(wire: Wire): number {
+  const children = [...childrenOf(wire), ...Object.values(wire.$defs ?? {})];
+  return (wire.properties ? 1 : 0) + largest(children.map(levels));
+}
+
 function measure(root: Wire, { provider, takesRecursion }: StrictDialect): Required<Limits> {
-  /** Counts a definition at each of its uses, but not again within itself. */
-  function expanded(combine: typeof sum, own: (wire: Wire) => number): number {
+  /** Counts a definition at each of its uses: the larger count, where the provider's is not known. */
+  function expanded(own: (wire: Wire) => number): number {
     const counts = new Map<Wire, number | "pending">();
     return (function count(wire: Wire): number {
       const known = counts.get(wire);
@@ -20,7 +25,7 @@ function measure(root: Wire, { provider, takesRecursion }: StrictDialect): Requi
       if (known !== undefined) return known === "pending" ? 0 : known;
       counts.set(wire, "pending");
       const children = wire[TARGET] ? [wire[TARGET]()] : childrenOf(wire);
-      const total = own(wire) + combine(children.map(count));
+      const total = own(wire) + sum(children.map(count));
       counts.set(wire, total);
       return total;
     })(root);
@@ -31,7 +36,7 @@ function measure(root: Wire, { provider, takesRecursion }: StrictDialect): Requi
   return {
     "strict tools": 1,
     properties: sum(nodes.map((node) => keysOf(node).length)),
-    "levels of nesting": expanded(largest, (wire) => (wire.properties ? 1 : 0)),
+    "levels of nesting": levels(root),
     "enum values": sum(nodes.map((node) => node.enum?.length ?? 0)),
     "characters in names and values":
       characters(Object.keys(root.$defs ?? {})) +
@@ -42,9 +47,8 @@ function measure(root: Wire, { provider, takesRecursion }: StrictDialect): Requi
     "literals with a line break": sum(
       nodes.map((node) => literalsOf(node)?.filter((value) => /\n/.test(`${value}`)).length ?? 0),
     ),
-    "optional keys": expanded(sum, (wire) => keysOf(wire).length - (wire.required?.length ?? 0)),
+    "optional keys": expanded((wire) => keysOf(wire).length - (wire.required?.length ?? 0)),
     "keys with a union type": expanded(
-      sum,
       (wire) => Object.values(wire.properties ?? {}).filter(isUnion).length,
     ),
   };

@@ -316,6 +316,11 @@ describe("OpenAI", () => {
     expect(strictly("anthropic", input).notes[0].message).toContain("no recursive schema");
   });
 
+  test("a reference adds no level", () => {
+    const deep = (leaf) => nested(8, (inner) => z.object({ inner }), leaf);
+    expect(strictly("responses", deep(deep(text).meta({ id: "Deep" }))).strict).toBe(true);
+  });
+
   const words = (count, length = 1) =>
     z.enum(Object.keys(many(count, 0)).map((key) => key.padEnd(length, "x")));
   test.each([
