@@ -1,45 +1,65 @@
 import { createHash } from "node:crypto";
-import type ts from "typescript";
 import type { Compiler, SourceFile } from "./compiler/compiler.js";
-import { argumentText } from "./emit/argument.js";
+import { argumentText, membersText } from "./emit/argument.js";
+import { hiddenResults } from "./model/advice.js";
+import { conclude, type Draft } from "./model/draft.js";
 import type { Options } from "./model/options.js";
 import { EMPTY_PLAN, type Edit, type Inference, type Plan } from "./model/plan.js";
-import { candidateCalls, recognize } from "./read/calls.js";
+import type { Problem } from "./model/problems.js";
+import { candidateCalls, recognize, type Call } from "./read/calls.js";
 import { Context, memoize } from "./read/context.js";
-import { infer } from "./read/infer.js";
-import { Reader } from "./read/reader.js";
+import { withWholeTypedefs } from "./read/javascript.js";
+import { TypeReader } from "./read/reader.js";
+import { readSchema, readTool } from "./read/tool.js";
+import { readToolsOf } from "./read/tools-of.js";
 
 export interface Analyzer {
   plan(file: SourceFile): Plan;
+  /** What only `check` says of a file, since it takes reading every handler's result. */
+  adviseOn(file: SourceFile): Problem[];
   /** Says which files are about to be planned, which is faster on a compiler in another process. */
   expect(files: readonly SourceFile[]): void;
   /** The files whose declarations went into the plans so far. */
   readonly filesRead: ReadonlySet<string>;
 }
 
-function toEdit(call: ts.CallExpression, inference: Inference): Edit[] {
-  const text = argumentText(inference);
-  const last = call.arguments[0];
+function readCall(reader: TypeReader, call: Call, wantsOutput: boolean): Draft[] {
+  if (call.kind === "toolsOf") return readToolsOf(reader, call, wantsOutput);
+  return [call.kind === "tool" ? readTool(reader, call, wantsOutput) : readSchema(reader, call)];
+}
+
+function writeEdit({ kind, node }: Call, inferences: Inference[]): Edit[] {
+  const text =
+    kind === "toolsOf"
+      ? (node.arguments.length === 1 ? "void 0, " : "") + membersText(inferences)
+      : argumentText(inferences[0] as Inference);
+  const last = node.arguments[node.arguments.length - 1];
   return text
-    ? [{ callEnd: call.end, position: last?.end ?? call.end - 1, isFirstArgument: !last, text }]
+    ? [{ callEnd: node.end, position: last?.end ?? node.end - 1, isFirstArgument: !last, text }]
     : [];
 }
 
-/** The whole pipeline, for one program: find the calls, read their types, write their schemas. */
-export function createAnalyzer(compiler: Compiler, options: Options): Analyzer {
-  const context = new Context(compiler, options);
-  const reader = new Reader(context);
-  const candidatesOf = memoize((file: SourceFile) =>
-    file.isDeclarationFile ? [] : candidateCalls(compiler, file),
-  );
+/** The whole pipeline, for one program. */
+export function createAnalyzer(given: Compiler, options: Options): Analyzer {
+  const compiler = withWholeTypedefs(given);
+  const reader = new TypeReader(new Context(compiler, options));
+  const candidatesOf = memoize((file: SourceFile) => {
+    const own = compiler === given ? file : compiler.sourceFile(file.fileName);
+    return own && !own.isDeclarationFile ? candidateCalls(compiler, own) : [];
+  });
+  const findCalls = (file: SourceFile): Call[] =>
+    candidatesOf(file).flatMap((node) => recognize(compiler, node) ?? []);
 
   function plan(file: SourceFile): Plan {
-    const calls = candidatesOf(file).flatMap((node) => recognize(compiler, node) ?? []);
+    const calls = findCalls(file);
     if (calls.length === 0) return EMPTY_PLAN;
-    const inferences = calls.map((call) => infer(reader, call));
+    const drafts = calls.map((call) => readCall(reader, call, false));
+    const concluded = drafts.map((own) => own.map((draft) => conclude(draft, options)));
+    const edits = calls.flatMap((call, index) => writeEdit(call, concluded[index] ?? []));
+    const inferences = concluded.flat();
     return {
       inferences,
-      edits: calls.flatMap(({ node }, index) => toEdit(node, inferences[index] as Inference)),
+      edits,
       problems: inferences.flatMap((inference) => inference.problems),
       warnings: inferences.flatMap((inference) => inference.warnings),
     };
@@ -47,8 +67,12 @@ export function createAnalyzer(compiler: Compiler, options: Options): Analyzer {
 
   return {
     plan: memoize(plan),
+    adviseOn: (file) =>
+      findCalls(file)
+        .flatMap((call) => readCall(reader, call, true))
+        .flatMap((draft) => hiddenResults(draft, options)),
     expect: (files) => compiler.prefetch?.(files.flatMap(candidatesOf)),
-    filesRead: context.filesRead,
+    filesRead: reader.context.filesRead,
   };
 }
 

@@ -3,7 +3,8 @@
 import path from "node:path";
 import type ts from "typescript";
 import { mapEach } from "../model/map-each.js";
-import type { Compiler, Property, Signature, Type } from "./compiler.js";
+import { withTexts } from "./classic-variant.js";
+import type { Compiler, Parameter, Property, Signature, Type } from "./compiler.js";
 
 function own(type: Type): ts.Type {
   return type as ts.Type;
@@ -28,7 +29,8 @@ export function declarationOutputs(
 
 export function createClassicCompiler(host: typeof ts, program: ts.Program): Compiler {
   const checker = program.getTypeChecker();
-  const { configFilePath, strict, strictNullChecks } = program.getCompilerOptions();
+  const { configFilePath, strict, strictNullChecks, allowJs, checkJs } =
+    program.getCompilerOptions();
   const erasers = new Map(
     referencedProjects(program)
       .filter(({ commandLine }) => commandLine.options.removeComments)
@@ -46,12 +48,18 @@ export function createClassicCompiler(host: typeof ts, program: ts.Program): Com
     origin: () => checker.getRootSymbols(symbol).map(toProperty)[0],
   });
 
+  const toParameter = (symbol: ts.Symbol): Parameter => ({
+    type: checker.getTypeOfSymbol(symbol),
+    declaration: symbol.valueDeclaration as ts.ParameterDeclaration | undefined,
+  });
+
   function toSignature(signature: ts.Signature): Signature {
     const [first] = signature.parameters;
-    const declaration = first?.valueDeclaration as ts.ParameterDeclaration | undefined;
     return {
       declaration: signature.declaration as ts.SignatureDeclaration | undefined,
-      firstParameter: first && { type: checker.getTypeOfSymbol(first), declaration },
+      firstParameter: first && toParameter(first),
+      typeParameters: () => signature.typeParameters ?? [],
+      parameters: () => signature.parameters.map(toParameter),
       awaitedResult: () => checker.getAwaitedType(signature.getReturnType()),
     };
   }
@@ -64,10 +72,33 @@ export function createClassicCompiler(host: typeof ts, program: ts.Program): Com
     root: path.resolve(typeof configFilePath === "string" ? path.dirname(configFilePath) : "."),
     // `strict` is on by default from TypeScript 6.
     hasStrictNullChecks: strictNullChecks ?? strict ?? parseInt(host.version) >= 6,
+    allowsJs: Boolean(allowJs ?? checkJs),
+
+    withTexts: (texts) => createClassicCompiler(host, withTexts(host, program, texts)),
+    sourceFile: (fileName) => program.getSourceFile(fileName),
+    filesMatching: (patternFor) =>
+      program
+        .getSourceFiles()
+        .filter(
+          (file) =>
+            !program.isSourceFileDefaultLibrary(file) && patternFor(file.fileName)?.test(file.text),
+        ),
+    isGarbled: () => false,
 
     isDefaultLibrary: (file) => program.isSourceFileDefaultLibrary(file),
     commentsErasedBy: (file) => erasers.get(file.fileName),
     defaultOf: (parameter) => parameter.default,
+    typeNodeOf(declaration) {
+      const { type } = declaration as ts.PropertySignature;
+      if (type || !(declaration.flags & host.NodeFlags.JavaScriptFile)) return type;
+      const { typeExpression } = declaration as ts.JSDocTypedefTag;
+      const written =
+        typeExpression ??
+        (host.isFunctionLike(declaration)
+          ? host.getJSDocReturnType(declaration)
+          : host.getJSDocType(declaration));
+      return written && host.isJSDocTypeExpression(written) ? written.type : written;
+    },
     typeAt: (node) => checker.getTypeAtLocation(node),
     declarationsAt(name) {
       const symbol = host.isShorthandPropertyAssignment(name.parent)
@@ -106,8 +137,10 @@ export function createClassicCompiler(host: typeof ts, program: ts.Program): Com
       if (!isTuple && !checker.isArrayType(own(type))) return undefined;
       const elements = checker.getTypeArguments(type as ts.TypeReference);
       if (!isTuple) return { elements: elements.slice(0, 1) };
-      const flags = (type as ts.TupleTypeReference).target.elementFlags;
-      return { elements: elements.slice(0, flags.length), flags };
+      const { elementFlags: flags, labeledElementDeclarations: labels } = (
+        type as ts.TupleTypeReference
+      ).target;
+      return { elements: elements.slice(0, flags.length), flags, labels };
     },
     propertiesOf: (type) => mapEach(checker.getPropertiesOfType(own(type)), toProperty),
     propertyOf(type, name) {

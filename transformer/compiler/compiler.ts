@@ -4,7 +4,7 @@ import type ts from "typescript";
 export type Node = ts.Node;
 export type SourceFile = ts.SourceFile;
 
-/** The property by which the runtime's declarations mark `tool`, `schemaOf` and `mcpResult`. */
+/** The property by which the runtime's declarations mark `tool`, `toolsOf`, `schemaOf` and `mcpResult`. */
 export const BRAND = "~toolshape";
 
 export interface Type {
@@ -30,10 +30,16 @@ export interface IndexSignature {
   readonly declaration: Node | undefined;
 }
 
+export interface Parameter {
+  readonly type: Type;
+  readonly declaration: ts.ParameterDeclaration | undefined;
+}
+
 export interface Signature {
   readonly declaration: ts.SignatureDeclaration | undefined;
-  readonly firstParameter:
-    { type: Type; declaration: ts.ParameterDeclaration | undefined } | undefined;
+  readonly firstParameter: Parameter | undefined;
+  parameters(): readonly Parameter[];
+  typeParameters(): readonly Type[];
   awaitedResult(): Type | undefined;
 }
 
@@ -41,6 +47,8 @@ export interface Signature {
 export interface List {
   readonly elements: readonly Type[];
   readonly flags?: readonly number[];
+  /** The named tuple members or the parameters that a tuple's elements were declared as. */
+  readonly labels?: readonly (Node | undefined)[] | undefined;
 }
 
 /** All that `read/` asks of a compiler. It answers questions and holds no rule about types. */
@@ -52,15 +60,26 @@ export interface Compiler {
   /** The folder of the project's tsconfig. */
   readonly root: string;
   readonly hasStrictNullChecks: boolean;
+  readonly allowsJs: boolean;
 
   /** Announces the calls that are about to be read, so that questions can be batched. */
   prefetch?(calls: readonly ts.CallExpression[]): void;
+
+  /** The same program with other text in these files. One that is new is a global script. */
+  withTexts(texts: ReadonlyMap<string, string>): Compiler;
+  sourceFile(fileName: string): SourceFile | undefined;
+  /** The files whose text matches the pattern for their name, apart from the standard library. */
+  filesMatching(patternFor: (fileName: string) => RegExp | undefined): SourceFile[];
+  /** Whether a literal or a name may have lost characters on its way from the compiler. */
+  isGarbled(text: string): boolean;
 
   isDefaultLibrary(file: SourceFile): boolean;
   /** The tsconfig of the referenced project that wrote this file without comments, if one did. */
   commentsErasedBy(file: SourceFile): string | undefined;
 
   defaultOf(parameter: ts.TypeParameterDeclaration): Node | undefined;
+  /** A declaration's annotation, which in JavaScript stands in a comment. */
+  typeNodeOf(declaration: Node): Node | undefined;
   typeAt(node: Node): Type;
   /** What a name refers to, through imports and re-exports. */
   declarationsAt(name: Node): readonly Node[];
@@ -83,4 +102,9 @@ export interface Compiler {
   /** True of an intersection whose sides contradict each other. */
   isImpossible(type: Type): boolean;
   print(type: Type): string;
+}
+
+/** A union's members, or else the type alone. */
+export function membersOf(compiler: Compiler, type: Type): readonly Type[] {
+  return type.flags & compiler.TypeFlags.Union ? compiler.partsOf(type) : [type];
 }

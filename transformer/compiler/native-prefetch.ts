@@ -96,6 +96,7 @@ export function prefetch(
     )
       return;
     const argument = call.arguments[0];
+    if (call.arguments.length > 1) return;
     if (!argument) return addType(yield* queries.typeAt.ask(call.typeArguments?.[0] as Node));
 
     const entries = plainEntriesOf(compiler, argument);

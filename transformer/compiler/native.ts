@@ -1,6 +1,7 @@
 // TypeScript 7, whose checker runs in another process. Each question is a generator, so that
 // `prefetch` can ask thousands in one message; the answers are then read one by one from memory.
 
+import fs from "node:fs";
 import path from "node:path";
 import type ts from "typescript";
 import type * as Ast from "typescript7/ast";
@@ -12,8 +13,10 @@ import type {
   IndexSignature,
   List,
   Node,
+  Parameter,
   Property,
   Signature,
+  SourceFile,
   Type,
 } from "./compiler.js";
 import { prefetch } from "./native-prefetch.js";
@@ -110,6 +113,10 @@ function createQueries({ sync, ast }: NativeModules, api: Api.API, checker: Api.
     return yield* checker.getAwaitedType.gen(yield* signature.getReturnType.gen());
   });
   const typeOfSymbol = query((symbol: Api.Symbol) => checker.getTypeOfSymbol.gen(symbol));
+  const toParameter = (symbol: Api.Symbol): Parameter => ({
+    type: typeOfSymbol(symbol),
+    declaration: symbol.valueDeclaration?.resolve() as unknown as Parameter["declaration"],
+  });
 
   const propertiesOf = query(function* (type: Type): Request<readonly NativeProperty[]> {
     const symbols = yield* propertySymbols.ask(type);
@@ -141,13 +148,14 @@ function createQueries({ sync, ast }: NativeModules, api: Api.API, checker: Api.
   const callSignaturesOf = query(function* (type: Type): Request<readonly Signature[]> {
     const signatures: Signature[] = [];
     for (const signature of yield* nativeType(type).getCallSignatures.gen()) {
-      const [first] = yield* signature.getParameters.gen();
-      const parameter = first?.valueDeclaration?.resolve() as unknown as
-        ts.ParameterDeclaration | undefined;
+      const symbols = yield* signature.getParameters.gen();
+      if (symbols[0]) yield* typeOfSymbol.ask(symbols[0]);
       signatures.push({
         declaration: signature.declaration?.resolve() as unknown as
           ts.SignatureDeclaration | undefined,
-        firstParameter: first && { type: yield* typeOfSymbol.ask(first), declaration: parameter },
+        firstParameter: symbols[0] && toParameter(symbols[0]),
+        typeParameters: () => signature.getTypeParameters(),
+        parameters: () => symbols.map(toParameter),
         awaitedResult: () => awaitedResult(signature),
       });
     }
@@ -183,7 +191,11 @@ function createQueries({ sync, ast }: NativeModules, api: Api.API, checker: Api.
       const flags = target.isTupleTypeTarget() ? target.elementFlags : undefined;
       if (!flags && !(yield* checker.isArrayType.gen(own))) return undefined;
       const elements = (yield* checker.getTypeArguments.gen(own)).slice(0, flags?.length ?? 1);
-      return flags ? { elements, flags } : { elements };
+      if (!target.isTupleTypeTarget()) return { elements };
+      const labels = target.labeledElementDeclarations?.map(
+        (label) => label?.resolve() as Node | undefined,
+      );
+      return { elements, flags, labels };
     }),
     indexSignaturesOf: query(function* (type: Type): Request<readonly IndexSignature[]> {
       if (yield* hasOnlyProperties.ask(type)) return [];
@@ -205,15 +217,67 @@ function createQueries({ sync, ast }: NativeModules, api: Api.API, checker: Api.
   };
 }
 
+/** By tsconfig, the variants of its last program. They are of no use once there is a newer one. */
+const variants = new WeakMap<Api.API, Map<string, Api.Snapshot[]>>();
+
 export function createNativeCompiler(
   modules: NativeModules,
   api: Api.API,
   project: Api.Project,
   configPath: string,
 ): Compiler {
+  const byConfig = variants.get(api) ?? new Map<string, Api.Snapshot[]>();
+  for (const snapshot of byConfig.get(configPath) ?? []) snapshot.dispose();
+  const snapshots: Api.Snapshot[] = [];
+  variants.set(api, byConfig.set(configPath, snapshots));
+
+  function compilerWith(own: Api.Project, texts: ReadonlyMap<string, string>): Compiler {
+    return compilerOf(modules, api, own, configPath, (more) => {
+      const all = new Map([...texts, ...more]);
+      const { program } = project;
+      const added = [...all.keys()].filter((name) => !program.getSourceFileMetadata(name));
+      const snapshot = api.createSnapshot({
+        fileSystem: modules.fs.createFileSystemLayer([...all]),
+        createPrograms: [
+          {
+            rootFiles: [...program.getRootFileNames(), ...added],
+            compilerOptions: program.getCompilerOptions(),
+            options: { projectReferences: program.getProjectReferences() },
+          },
+        ],
+      });
+      snapshots.push(snapshot);
+      return compilerWith(snapshot.operation.createdPrograms[0].getProject(), all);
+    });
+  }
+  return compilerWith(project, new Map());
+}
+
+function compilerOf(
+  modules: NativeModules,
+  api: Api.API,
+  project: Api.Project,
+  configPath: string,
+  withTexts: Compiler["withTexts"],
+): Compiler {
   const { sync, ast } = modules;
   const { checker, program } = project;
-  const { strict, strictNullChecks } = program.getCompilerOptions();
+  const { strict, strictNullChecks, allowJs, checkJs } = program.getCompilerOptions();
+  const sourceFile = (name: string): SourceFile | undefined =>
+    program.getSourceFile(name) as SourceFile | undefined;
+
+  function filesMatching(patternFor: (fileName: string) => RegExp | undefined): SourceFile[] {
+    const names = program.getSourceFileNames().filter(patternFor);
+    const metadata = api.batch(...names.map((name) => program.getSourceFileMetadata.gen(name)));
+    return names.flatMap((name, index) => {
+      if (metadata[index]?.isDefaultLibrary) return [];
+      // Fetching a file's syntax is costly, and no host holds unsaved text for a package's.
+      const isOnDisk = name.includes("/node_modules/") && fs.existsSync(name);
+      const text = isOnDisk ? fs.readFileSync(name, "utf8") : sourceFile(name)?.text;
+      return (patternFor(name)?.test(text ?? "") && sourceFile(name)) || [];
+    });
+  }
+
   const queries = createQueries(modules, api, checker);
 
   const compiler: Compiler = {
@@ -224,7 +288,14 @@ export function createNativeCompiler(
     ElementFlags: sync.ElementFlags as unknown as typeof ts.ElementFlags,
     root: path.dirname(configPath),
     hasStrictNullChecks: strictNullChecks ?? strict ?? true,
+    allowsJs: Boolean(allowJs ?? checkJs),
 
+    withTexts,
+    sourceFile,
+    filesMatching,
+    // An unpaired surrogate arrives as one replacement character for each of its three bytes.
+    isGarbled: (text) => text.includes("\uFFFD\uFFFD\uFFFD"),
+    typeNodeOf: (declaration) => (declaration as ts.PropertySignature).type,
     prefetch: (calls) => prefetch(compiler, queries, sync, api, calls),
     isDefaultLibrary: (file) =>
       program.isSourceFileDefaultLibrary(file as unknown as Ast.SourceFile),

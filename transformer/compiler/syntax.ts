@@ -3,6 +3,8 @@
 import type ts from "typescript";
 import type { Compiler, Node } from "./compiler.js";
 
+export const JAVASCRIPT = /\.[cm]?jsx?$/;
+
 /** The last identifier of the name in a type reference, a base or an import type. */
 export function referencedName(node: Node): Node | undefined {
   const { typeName, expression, qualifier } = node as Partial<
@@ -33,4 +35,21 @@ export function plainEntriesOf(
 
 export function valueNodeOf(entry: Node): Node {
   return (entry as ts.PropertyAssignment).initializer ?? entry;
+}
+
+export function isInJavaScript(node: Node): boolean {
+  return JAVASCRIPT.test(node.getSourceFile().fileName);
+}
+
+/** Visits the nodes below a root, in no set order. A loop, since generated code nests deeper than the stack. */
+export function forEachDescendant(root: Node, shouldEnter: (node: Node) => boolean): void {
+  // TypeScript 5 and 6 keep the declarations in JavaScript's comments beside the tree.
+  const hasJsDoc = isInJavaScript(root);
+  const pending = [root];
+  const enqueue = (child: Node): void => void pending.push(child);
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (!shouldEnter(node)) continue;
+    if (hasJsDoc) (node as { jsDoc?: Node[] }).jsDoc?.forEach(enqueue);
+    node.forEachChild(enqueue);
+  }
 }

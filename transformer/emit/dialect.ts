@@ -1,17 +1,22 @@
 // How to write what Zod's own API cannot say exactly.
 
-import { valueText } from "./text.js";
+import { templatePattern } from "../model/pattern.js";
+import type { Template } from "../model/shape.js";
+import { patternText, valueText } from "./text.js";
 
 export interface Extras {
   rest: string | undefined;
   patterns: [pattern: string, value: string][];
   hidden: string[];
+  keys: string | undefined;
 }
 
 export interface Dialect {
   /** Joins the entries of an object or a list. */
   group(open: string, entries: string[], close: string): string;
   format(name: string): string;
+  /** What stands in place of a regular expression. */
+  template(template: Template): string;
   date(direction: "input" | "output"): string;
   exactObject(shape: string, extras: Extras): string;
   losslessUnion(members: string): string;
@@ -27,14 +32,17 @@ export const BUILT: Dialect = {
       ? `{ ${entries.join(", ")} }`
       : open + entries.join(", ") + close,
   format: (name) => `z.format(${valueText(name)})`,
+  template: (template) =>
+    `z.template(${[templatePattern(template), template.texts, template.placeholders].map(valueText).join(", ")})`,
   date: () => "z.jsonDate()",
-  exactObject(shape, { rest, patterns, hidden }) {
+  exactObject(shape, { rest, patterns, hidden, keys }) {
     const extras = [
       ...(rest ? [`rest: ${rest}`] : []),
       ...(patterns.length > 0
         ? [`patterns: [${patterns.map((pair) => `[${pair.join(", ")}]`).join(", ")}]`]
         : []),
       ...(hidden.length > 0 ? [`hidden: ${valueText(hidden)}`] : []),
+      ...(keys ? [`keys: ${keys}`] : []),
     ];
     return `z.exactObject(${shape}${extras.length > 0 ? `, { ${extras.join(", ")} }` : ""})`;
   },
@@ -47,6 +55,9 @@ export const BUILT: Dialect = {
 const DATE_TIME = "z.iso.datetime({ offset: true })";
 const ZOD_FORMATS: Record<string, string> = {
   uri: "z.url()",
+  "uri-reference":
+    '/* this does not check the format */ z.string().meta({ format: "uri-reference" })',
+  byte: "z.base64()",
   uuid: "z.guid()",
   "date-time": DATE_TIME,
   date: "z.iso.date()",
@@ -62,6 +73,7 @@ export const PLAIN: Dialect = {
     return `${open}\n${entries.map((entry) => `  ${entry.replaceAll("\n", "\n  ")},\n`).join("")}${close}`;
   },
   format: (name) => ZOD_FORMATS[name] ?? `z.${name}()`,
+  template: (template) => patternText(templatePattern(template)),
   date: (direction) =>
     direction === "input"
       ? `${DATE_TIME}.transform((text) => new Date(text))`

@@ -88,7 +88,7 @@ function mayRepeat(root: Shape): boolean {
     const isLong =
       shape.kind === "literal"
         ? shape.values.length > 1
-        : shape.kind === "string" && "pattern" in shape.rules;
+        : shape.kind === "string" && ("pattern" in shape.rules || "templates" in shape);
     const hasOwnText = isLong || ["object", "tuple", "union", "noted"].includes(shape.kind);
     if (hasOwnText ? isRepeat(labelOf(shape)) : shape.kind === "array" && isRepeat(shape))
       return true;

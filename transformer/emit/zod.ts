@@ -26,34 +26,45 @@ export interface ZodSource {
 /** Shorter text is repeated rather than named. */
 const WORTH_A_NAME = 60;
 
-const METHODS: Partial<Record<keyof Rules, string>> = {
-  minimum: "min",
-  maximum: "max",
-  exclusiveMinimum: "gt",
-  exclusiveMaximum: "lt",
-  minLength: "min",
-  maxLength: "max",
-  minItems: "min",
-  maxItems: "max",
+const call = (method: string) => (value: number) => `.${method}(${valueText(value)})`;
+
+/** How each rule is written after its schema. */
+const RULE_TEXTS: { [Name in keyof Rules]-?: (value: NonNullable<Rules[Name]>) => string } = {
+  integer: () => ".int()",
+  minimum: call("min"),
+  maximum: call("max"),
+  exclusiveMinimum: call("gt"),
+  exclusiveMaximum: call("lt"),
+  multipleOf: (steps) => steps.map(call("multipleOf")).join(""),
+  // A string's format is the schema itself.
+  format: (format) => (format === "int32" ? `.meta(${valueText({ format })})` : ""),
+  minLength: call("min"),
+  maxLength: call("max"),
+  pattern: (sources) =>
+    sources
+      .map((source, index) => {
+        // A regular expression adds escapes to its source, and the author's text is what to publish.
+        const isAltered = index === 0 && patternText(source) !== `/${source}/u`;
+        const meta = isAltered ? `.meta(${valueText({ pattern: source })})` : "";
+        return `.regex(${patternText(source)})${meta}`;
+      })
+      .join(""),
+  minItems: call("min"),
+  maxItems: call("max"),
+  // Zod has no method for it; see `Dialect.items`.
+  uniqueItems: () => "",
 };
 
 function rulesText(rules: Rules): string {
-  let text = rules.integer ? ".int()" : "";
-  for (const [name, value] of Object.entries(rules)) {
-    const method = METHODS[name as keyof Rules];
-    if (method) text += `.${method}(${valueText(value as number)})`;
-  }
-  for (const step of rules.multipleOf ?? []) text += `.multipleOf(${valueText(step)})`;
-  const [first, ...others] = rules.pattern ?? [];
-  if (first === undefined) return text;
-  text += `.regex(${patternText(first)})`;
-  // A regular expression adds escapes to its source, and the author's text is what to publish.
-  if (patternText(first) !== `/${first}/u`) text += `.meta(${valueText({ pattern: first })})`;
-  return text + others.map((source) => `.regex(${patternText(source)})`).join("");
+  let text = "";
+  for (const name of Object.keys(rules) as (keyof Rules)[])
+    text += RULE_TEXTS[name](rules[name] as never);
+  return text;
 }
 
-function notesText({ description, ...others }: Notes): string {
-  const described = description === undefined ? "" : `.describe(${valueText(description)})`;
+function notesText({ description, legend, ...others }: Notes): string {
+  const prose = legend && description ? `${description}\n${legend}` : (legend ?? description);
+  const described = prose === undefined ? "" : `.describe(${valueText(prose)})`;
   return Object.keys(others).length > 0 ? `${described}.meta(${valueText(others)})` : described;
 }
 
@@ -98,21 +109,27 @@ export function toZod(shape: Shape, direction: "input" | "output", dialect: Dial
     return `${keyText(name)}: ${text(value, name)}${isOptional ? ".optional()" : ""}`;
   }
 
-  function objectText({ fields, patterns, rest, hidden }: ObjectShape, hint: string): string {
+  function objectText({ fields, patterns, rest, keys, hidden }: ObjectShape, hint: string): string {
     const named = dialect.group("{", mapEach(fields, fieldText), "}");
     const restText = rest && text(rest, `${hint} value`);
     if (
       patterns.length === 0 &&
       hidden.length === 0 &&
+      !keys &&
       !fields.some(({ name }) => name in Object.prototype)
     ) {
       return `z.object(${named})${restText ? `.catchall(${restText})` : ""}`;
     }
     const pairs = patterns.map(({ pattern, value }): [string, string] => [
-      patternText(pattern),
+      typeof pattern === "string" ? patternText(pattern) : dialect.template(pattern),
       text(value, `${hint} value`),
     ]);
-    return dialect.exactObject(named, { rest: restText, patterns: pairs, hidden });
+    return dialect.exactObject(named, {
+      rest: restText,
+      patterns: pairs,
+      hidden,
+      keys: keys && text(keys, `${hint} key`),
+    });
   }
 
   function tupleText({ items, required, rest, tail }: TupleShape, hint: string): string {
@@ -157,7 +174,10 @@ export function toZod(shape: Shape, direction: "input" | "output", dialect: Dial
       case "string":
         return (
           (each.rules.format ? dialect.format(each.rules.format) : "z.string()") +
-          rulesText(each.rules)
+          rulesText(each.rules) +
+          mapEach(each.templates ?? [], (template) => `.regex(${dialect.template(template)})`).join(
+            "",
+          )
         );
       case "number":
         return `z.number()${rulesText(each.rules)}`;

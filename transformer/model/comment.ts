@@ -1,48 +1,32 @@
 // JSDoc text to prose and tags. The compiler's own parser cuts a pattern at " @", and `tsc` skips it.
 
 import { mapEach } from "./map-each.js";
+import { KNOWN_TAGS } from "./tags.js";
 
 export interface Tag {
   name: string;
   value: string;
+  /** Something stands before it on its line. */
+  isInline?: boolean;
 }
 
 export interface Comment {
   prose: string;
   tags: Tag[];
+  /** The text of comments beside it that are not JSDoc. */
+  unread?: string;
 }
 
-const NUMBER = /^[-+.]?\d/;
-const FLAG = /^(?:true|false)?\s*(?:@|$)/;
-const NEVER = /(?!)/;
-
-/** The known tags. In mid-sentence, one counts only if what follows looks like its value. */
-const LOOKS_LIKE_VALUE = new Map<string, RegExp>([
-  ..."minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems"
-    .split(" ")
-    .map((name): [string, RegExp] => [name, NUMBER]),
-  ..."integer uniqueItems hidden deprecated readOnly destructive idempotent openWorld"
-    .split(" ")
-    .map((name): [string, RegExp] => [name, FLAG]),
-  ["pattern", /^[^\p{L}\s]/u],
-  ["format", /^[\w-]+\s*(?:@|$)/],
-  ["default", /^(?:[-\d"'`[{]|(?:true|false|null)\b)/],
-  ["example", /^[-\d"'`[{]/],
-  ["description", NEVER],
-  ["title", NEVER],
-]);
-
-/** Tags whose value is running text, which may go on over several lines. So do unknown tags. */
-const TEXT_TAGS = new Set(["description", "example", "deprecated", "default"]);
-
+/** An unknown tag's value is running text too. */
 function takesText(name: string): boolean {
-  return TEXT_TAGS.has(name) || name === "title" || !LOOKS_LIKE_VALUE.has(name);
+  const syntax = KNOWN_TAGS.get(name);
+  return !syntax || syntax.takesText === true;
 }
 
 function startsTag(name: string, before: string, after: string, current: Tag | undefined): boolean {
   if (current && !takesText(current.name)) return true;
   if (!current && before.trim() === "") return true;
-  const looksLikeValue = LOOKS_LIKE_VALUE.get(name);
+  const looksLikeValue = KNOWN_TAGS.get(name)?.looksLikeValue;
   if (!looksLikeValue || before.split("`").length % 2 === 0) return false;
   if (current && (before.trim() === "" || isWholeValue(before))) return true;
   return /[.!?;)]\s+$/.test(before) || looksLikeValue.test(after.trimStart());
@@ -65,7 +49,7 @@ function splitLine(line: string): [string, Tag[]] {
     if (!startsTag(name, before, line.slice(end), current)) continue;
     if (current) current.value = before;
     else lead = before;
-    tags.push({ name, value: line.slice(end) });
+    tags.push({ name, value: line.slice(end), isInline: from > 0 || before.trim() !== "" });
     from = end;
   }
   return [lead, tags];
@@ -79,12 +63,35 @@ function linesOf(block: string): string[] {
   return [first.trimStart(), ...mapEach(others, (line) => line.replace(/^\s*(?:\* ?)?/, ""))];
 }
 
-/** `{@link Target | label}` becomes its label, or else its target. */
-export function resolveLinks(text: string): string {
-  return text.replace(
-    /\{@link(?:code|plain)?\s+([^\s|}]+)[\s|]*([^}]*)\}/g,
-    (_, target: string, label: string) => label.trim() || target,
-  );
+/** Prose as it is published: `{@link Target | label}` is its label or else its target. */
+export function toText(prose: string): string {
+  return prose
+    .replace(
+      /\{@link(?:code|plain)?\s+([^\s|}]+)[\s|]*([^}]*)\}/g,
+      (_, target: string, label: string) => label.trim() || target,
+    )
+    .replaceAll("*\\/", "*/");
+}
+
+/** Each `@word` in running text, apart from code, addresses and package names. */
+export function mentionsIn(text: string): Tag[] {
+  if (!text.includes("@")) return [];
+  const words = text
+    .replace(/```[^]*?(?:```|$)|`[^`\n]*`/g, "")
+    .matchAll(/(?<![\w@"'\\])@([A-Za-z]+)(?![\w/@-]|\.\w)(?=[ \t]*(\S?))/g);
+  return [...words].map(([, name = "", value = ""]) => ({ name, value }));
+}
+
+/** The value of a `@param`, `@property` or `@typedef`: `{type} [name=default] - text`. */
+export function splitDeclaration(value: string): { name: string; text: string } {
+  let start = 0;
+  for (let depth = 0; start < value.length && (depth > 0 || value[start] === "{"); start++)
+    depth += Number(value[start] === "{") - Number(value[start] === "}");
+  const [all = "", optional, name] =
+    /^\s*(?:\[\s*([^\s=]+?)\s*(?:=.*?)?\](?!\S)|(\S*?):?(?!\S))(?:[ \t]+-(?=\s))?[ \t]*/.exec(
+      value.slice(start),
+    ) ?? [];
+  return { name: optional ?? name ?? "", text: value.slice(start + all.length).trimEnd() };
 }
 
 /** Parses whole `/** ... *\/` blocks as one comment. */
@@ -104,6 +111,10 @@ export function parseComment(blocks: readonly string[]): Comment {
       if (last) open = takesText(last.name) && last.name !== "title" ? last : undefined;
     }
   }
-  for (const tag of tags) tag.value = tag.value.trim();
+  for (const tag of tags) {
+    // The backslash in `*\/` only keeps the comment open. In a pattern it does no harm.
+    tag.value =
+      tag.name === "pattern" ? tag.value.trim() : tag.value.trim().replaceAll("*\\/", "*/");
+  }
   return { prose: prose.join("\n").trim(), tags };
 }

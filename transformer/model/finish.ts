@@ -17,6 +17,7 @@ import {
 import {
   core,
   isContainer,
+  WIDE_UNION,
   mapChildren,
   type Field,
   type ObjectShape,
@@ -73,6 +74,9 @@ export function finish(draft: Shape, direction: "input" | "output", options: Opt
   const notes: string[] = [];
   const finished = new Map<Shape, Shape>();
   const unfinished = new Set<Shape>();
+  /** A walk through mutually recursive types goes deeper than the stack. */
+  const postponed: (() => void)[] = [];
+  let maxNesting = MAX_DEPTH;
   let deepPlace: Place | undefined;
 
   const step = ({ path, site }: Place, key: Path[number]): Place => ({
@@ -130,6 +134,7 @@ export function finish(draft: Shape, direction: "input" | "output", options: Opt
       fields,
       patterns,
       rest,
+      keys: object.keys && visit(object.keys, step(place, ANY_KEY)),
       hidden: [],
     };
     if (keepsExtraKeys(result)) {
@@ -153,6 +158,19 @@ export function finish(draft: Shape, direction: "input" | "output", options: Opt
     return others.length + 1 < members.length ? { kind: "nullable", inner } : inner;
   }
 
+  /** A wide union of objects is finished once, members first, so that a cycle through it stays short. */
+  function visitChoice(shape: ChoiceShape, place: Place): Shape {
+    if (shape.choices.length < WIDE_UNION || options.types === "basic")
+      return finishChoice(shape, place);
+    let result = finished.get(shape);
+    if (result) return result;
+    const outer = maxNesting;
+    maxNesting = 0;
+    finished.set(shape, (result = finishChoice(shape, place)));
+    maxNesting = outer;
+    return result;
+  }
+
   function finishContainer(shape: Shape, place: Place): Shape {
     if (shape.kind === "object") return finishObject(shape, place);
     const items: Shape[] = shape.kind === "tuple" ? shape.items : [];
@@ -171,9 +189,13 @@ export function finish(draft: Shape, direction: "input" | "output", options: Opt
     // Filled in afterwards, so that a cycle can point at it.
     const result = { kind: shape.kind } as Shape;
     finished.set(shape, result);
-    unfinished.add(shape);
-    Object.assign(result, finishContainer(shape, place));
-    unfinished.delete(shape);
+    const fill = (): void => {
+      unfinished.add(shape);
+      Object.assign(result, finishContainer(shape, place));
+      unfinished.delete(shape);
+    };
+    if (unfinished.size < maxNesting) fill();
+    else postponed.push(fill);
     return result;
   }
 
@@ -191,13 +213,14 @@ export function finish(draft: Shape, direction: "input" | "output", options: Opt
       findings.push({ ...causeOf(shape, place.path), site: place.site });
       return { kind: "never" };
     }
-    if (shape.kind === "choice") return finishChoice(shape, place);
+    if (shape.kind === "choice") return visitChoice(shape, place);
     return isContainer(shape)
       ? visitContainer(shape, place)
       : mapChildren(shape, (child) => visit(child, place));
   }
 
   const shape = visit(draft, { path: [], site: undefined });
+  for (const fill of postponed) fill();
   if (deepPlace && depthOf(shape) > MAX_DEPTH)
     findings.push({ fault: faults.tooDeep(MAX_DEPTH), ...deepPlace });
   return { shape, findings, notes };

@@ -2,13 +2,16 @@
 
 import { mapEach } from "./map-each.js";
 import { addNotes } from "./notes.js";
+import { hasRules } from "./rules.js";
 import { PRIMITIVES, type Choice, type Literal } from "./shape.js";
 import { compareValues } from "./unions.js";
 
 export const UNRANKED = Number.MAX_SAFE_INTEGER;
 
 export function isOpen({ shape }: Choice, kind: string): boolean {
-  return shape.kind === kind && "rules" in shape && Object.keys(shape.rules).length === 0;
+  return (
+    shape.kind === kind && "rules" in shape && !("templates" in shape) && !hasRules(shape.rules)
+  );
 }
 
 /** Literals become one list, `true | false` a boolean, and those beside an open type its examples. */

@@ -1,7 +1,7 @@
 // Puts a comment's description, default and examples on a shape.
 
 import { alternativesOf, type Json, type Notes, type Shape } from "./shape.js";
-import type { Doc } from "./tags.js";
+import type { Doc } from "./doc.js";
 
 function couldBe(shape: Shape, value: Json): boolean {
   return alternativesOf(shape).some((member) => {
@@ -51,6 +51,7 @@ function notesOf(doc: Doc, shape: Shape): [Notes, asides: string[]] {
 }
 
 export function addNotes(shape: Shape, notes: Notes): Shape {
+  if (shape.kind === "flagged") return { ...shape, inner: addNotes(shape.inner, notes) };
   if (shape.kind === "noted") return { ...shape, notes: { ...shape.notes, ...notes } };
   return Object.keys(notes).length > 0 ? { kind: "noted", inner: shape, notes } : shape;
 }

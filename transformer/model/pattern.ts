@@ -1,5 +1,7 @@
 // Regular-expression source, valid in Unicode mode, which is how JSON Schema validators read it.
 
+import type { Placeholder, Template } from "./shape.js";
+
 const NEEDED_ESCAPES = /[\w^$\\.*+?()[\]{}|/]/;
 
 /** Drops escapes that only Unicode mode refuses. In a class, `\-` is needed and allowed. */
@@ -26,9 +28,6 @@ function escapeText(text: string): string {
     .replace(/[\^$\\.*+?()[\]{}|/]/g, "\\$&")
     .replace(/[\p{Cc}\p{Cs}\u2028\u2029]/gu, (char) => `\\u{${char.charCodeAt(0).toString(16)}}`);
 }
-
-export type Placeholder =
-  "string" | "number" | "bigint" | "Uppercase" | "Lowercase" | "Capitalize" | "Uncapitalize";
 
 type Atom = (source: string) => string;
 
@@ -57,13 +56,18 @@ const ONE_CHARACTER: Record<Placeholder, string> = {
   Uncapitalize: "\\P{CWL}",
 };
 
-/** A placeholder ends at the first `delimiter`, as in TypeScript. So nothing backtracks over it. */
+/**
+ * A placeholder ends at the first `delimiter`, as in TypeScript. Without lookaround that can be said
+ * only of one character that any text may hold; elsewhere the pattern takes a little more.
+ */
 function placeholderSource(placeholder: Placeholder, delimiter: string | undefined): string {
-  const [first, second] = delimiter ?? "";
+  const isOneCharacter = delimiter !== undefined && [...delimiter].length === 1;
   const atom: Atom = (source) => {
-    if (first === undefined || !new RegExp(source, "u").test(first)) return source;
-    if (source === ANY && second === undefined) return `[^${escapeText(first)}]`;
-    return `(?:(?!${escapeText(delimiter ?? "")})${source})`;
+    if (!isOneCharacter || !new RegExp(source, "u").test(delimiter)) return source;
+    if (source === ANY) return `[^${escapeText(delimiter)}]`;
+    if (source.startsWith("\\P")) return `[^${escapeText(delimiter)}\\p${source.slice(2)}]`;
+    // The delimiter itself, such as the dot of a decimal, cannot occur at all.
+    return source.replace("\\", "") === delimiter ? "[^\\s\\S]" : source;
   };
   switch (placeholder) {
     case "number":
@@ -78,11 +82,8 @@ function placeholderSource(placeholder: Placeholder, delimiter: string | undefin
   }
 }
 
-/** An anchored pattern for a template literal type; `texts` surround the placeholders. */
-export function templatePattern(
-  texts: readonly string[],
-  placeholders: readonly Placeholder[],
-): string {
+/** The anchored pattern to publish for a template. It is never narrower than the type. */
+export function templatePattern({ texts, placeholders }: Template): string {
   const parts = placeholders.map((placeholder, index) => {
     const following = texts[index + 1] ?? "";
     const isLast = index === placeholders.length - 1;
@@ -96,3 +97,7 @@ export function templatePattern(
 /** The keys that a number index signature covers: numbers as JavaScript prints them. */
 export const NUMERIC_KEY =
   "^(?:0|-?(?:[1-9]\\d*|(?:0|[1-9]\\d*)\\.\\d*[1-9]|[1-9](?:\\.\\d*[1-9])?e[+-]\\d+))$";
+
+export function keyPattern(key: string | Template): string {
+  return typeof key === "string" ? key : templatePattern(key);
+}

@@ -7,16 +7,18 @@ export interface Metadata {
   annotations?: Record<string, boolean>;
 }
 
-/** What was read for one `tool` or `schemaOf` call. */
+/** What was read for one `tool` or `schemaOf` call, or for one member of a `toolsOf` call. */
 export interface Inference {
   kind: "tool" | "schemaOf";
   name: string;
   site: Site;
   input?: Shape | undefined;
   output?: Shape | undefined;
+  /** For a function that takes its input by position: each key, "...key" to spread, null for the context. */
+  parameters?: (string | null)[] | undefined;
   /** From comments. At run time the tool's own fields win. */
   metadata: Metadata;
-  /** The fields that the tool sets itself, with the value where it is a plain string. */
+  /** The fields that the tool sets itself, with the value where it is a plain string. `output: false` is "none". */
   given: Partial<Record<"input" | "output" | "title" | "description", string | true>>;
   /** What was left out or read loosely. */
   notes: string[];

@@ -31,6 +31,10 @@ function fault(code: number, what: string, fix: string): Fault {
   return { code, what, fix };
 }
 
+export function isFault(value: unknown): value is Fault {
+  return typeof value === "object" && value !== null && "code" in value && "fix" in value;
+}
+
 export const faults = {
   anyType: (): Fault =>
     fault(
@@ -86,6 +90,12 @@ export const faults = {
       `is ${what}, which cannot be checked exactly`,
       `Write the resulting type out, ${OR_EXPLICIT}`,
     ),
+  garbledText: (): Fault =>
+    fault(
+      91012,
+      "has an unpaired surrogate in a literal or a name, which TypeScript 7 does not pass on intact",
+      "Use whole characters, or string with a @pattern",
+    ),
 
   notAnObject: (type: string): Fault =>
     fault(
@@ -131,6 +141,32 @@ export const faults = {
       `has no property ${JSON.stringify(key)} to omit`,
       "Correct the name, or remove it from omit",
     ),
+  noTools: (): Fault =>
+    fault(
+      91108,
+      "has no members to make tools of",
+      'Tag its functions @tool, or name them, as in toolsOf(service, ["find"])',
+    ),
+  unreadableNames: (): Fault =>
+    fault(
+      91108,
+      "has a list of names that is not known at build time",
+      'Write it as toolsOf(service, ["find"]), or declare the list "as const"',
+    ),
+  unusableMember: (why: string): Fault =>
+    fault(91109, why, "Make a tool only of a public function that is always there"),
+  genericMember: (name: string): Fault =>
+    fault(
+      91005,
+      `depends on the unbound generic type ${name}`,
+      "Make a tool of a member that calls it with concrete types",
+    ),
+  unnamedParameter: (): Fault =>
+    fault(
+      91110,
+      "has a destructured parameter beside others, so there is no name to send it by",
+      "Name the parameter, or take one object",
+    ),
 
   duplicateTag: (tag: string): Fault =>
     fault(91201, `has a duplicate @${tag} tag`, "Keep one of them"),
@@ -166,6 +202,18 @@ export const faults = {
       "is required, so it cannot be hidden or omitted: the handler would not get it",
       "Make it optional, or take it out with Omit and supply it in the handler",
     ),
+  hiddenElsewhere: (): Fault =>
+    fault(
+      91207,
+      "is tagged @hidden, but is not a property that could be left out",
+      "Tag the optional property that holds it",
+    ),
+  untraceableTag: (how: string): Fault =>
+    fault(
+      91208,
+      `depends on a tagged type ${how}, so its tags cannot be enforced exactly`,
+      `Write the resulting type out with its own tags, ${OR_EXPLICIT}`,
+    ),
 
   looseNulls: (): Fault =>
     fault(
@@ -192,9 +240,35 @@ export const faults = {
       "looks like a credential or a transport setting, and a model can set it",
       "If it should not, list it in omit or tag it @hidden",
     ),
+  resultHasHidden: (): Fault =>
+    fault(
+      91403,
+      "is tagged @hidden, but is sent, since the tool has no output schema",
+      'Say output: "infer", which also stops a build without the transformer from sending it',
+    ),
+  hiddenRestsOnBuild: (): Fault =>
+    fault(
+      91403,
+      "is tagged @hidden, and would be sent by a build without the transformer",
+      'Say output: "infer", so that such a build fails at start-up',
+    ),
 
   misspeltTag: (tag: string, meant: string): Fault =>
-    fault(91501, `has a @${tag} tag, which does nothing`, `Write @${meant}, if that was meant`),
+    fault(91501, `has a @${tag} tag, which does nothing`, `Did you mean @${meant}?`),
+  foreignTag: (what: string, instead: string): Fault =>
+    fault(91502, `has ${what}, which toolshape does not enforce`, `Write ${instead}`),
+  unclearOrigin: (): Fault =>
+    fault(
+      91504,
+      "may have been made from a member with tags, which are not applied to it",
+      "Declare the property again, with the tags that it should have",
+    ),
+  unreadTag: (tag: string, how: string): Fault =>
+    fault(
+      91503,
+      `has @${tag} ${how}, so it does nothing`,
+      `Put it on a line of its own in the /** */ comment of a property or a type, or in backticks if it is only mentioned`,
+    ),
 };
 
 /** Whether it only says that the author seems to have meant a constraint. Those are warnings. */
@@ -214,16 +288,20 @@ export function formatPath(path: Path): string {
   return steps.join("").replace(/^\./, "");
 }
 
-export type Part = "input" | "output" | "handler" | "type";
+export type Part = "input" | "output" | "handler" | "type" | "source";
 
 export function describeSubject(part: Part, path: Path): string {
   if (path.length === 0) return `the ${part}`;
   return `${part === "output" ? "output " : ""}property "${formatPath(path)}"`;
 }
 
+function asSentence(text: string): string {
+  return text.endsWith("?") ? text : `${text}.`;
+}
+
 /** Adds a second place to look, for a fault that is reported away from its cause. */
 export function withCause(cause: Fault, hint: string | undefined): Fault {
-  return hint === undefined ? cause : { ...cause, fix: `${cause.fix}. See ${hint}` };
+  return hint === undefined ? cause : { ...cause, fix: `${asSentence(cause.fix)} See ${hint}` };
 }
 
 export function toProblem(
@@ -232,5 +310,5 @@ export function toProblem(
   { code, what, fix }: Fault,
   site: Site,
 ): Problem {
-  return { code, message: `${owner}: ${subject} ${what}. ${fix}.`, site };
+  return { code, message: `${owner}: ${subject} ${what}. ${asSentence(fix)}`, site };
 }

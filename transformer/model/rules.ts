@@ -2,26 +2,9 @@
 
 import { faults, type Fault } from "./problems.js";
 import { alternativesOf, mapChildren, type Literal, type Rules, type Shape } from "./shape.js";
+import { RULE_NAMES, ruleTag } from "./tags.js";
 
-type Target = "number" | "string" | "array";
-
-/** In the order in which they are emitted, however the comment had them. */
-const TARGETS: Record<keyof Rules, Target> = {
-  integer: "number",
-  minimum: "number",
-  maximum: "number",
-  exclusiveMinimum: "number",
-  exclusiveMaximum: "number",
-  multipleOf: "number",
-  format: "string",
-  minLength: "string",
-  maxLength: "string",
-  pattern: "string",
-  minItems: "array",
-  maxItems: "array",
-  uniqueItems: "array",
-};
-const NAMES = Object.keys(TARGETS) as (keyof Rules)[];
+const INT32: Rules = { integer: true, minimum: -(2 ** 31), maximum: 2 ** 31 - 1 };
 
 const BOUND_PAIRS = [
   ["minimum", "maximum"],
@@ -36,19 +19,17 @@ export function hasRules(rules: Rules): boolean {
   return Object.keys(rules).length > 0;
 }
 
-function tighter(name: keyof Rules, a: Rules[keyof Rules], b: Rules[keyof Rules]): unknown {
-  if (Array.isArray(a) && Array.isArray(b)) return [...new Set([...a, ...b])];
-  if (typeof a !== "number" || typeof b !== "number") return a ?? b;
-  return /min/i.test(name) ? Math.max(a, b) : Math.min(a, b);
-}
-
 /** Both sets at once, or why no value could satisfy them. */
 function combine(a: Rules, b: Rules): Rules | Fault {
-  if (a.format && b.format && a.format !== b.format) return faults.duplicateTag("format");
-  const names = NAMES.filter((name) => name in a || name in b);
-  const rules: Rules = Object.fromEntries(
-    names.map((name) => [name, tighter(name, a[name], b[name])]),
-  );
+  const rules: Rules = {};
+  for (const name of RULE_NAMES) {
+    const [first, second] = [a[name], b[name]];
+    if (first === undefined && second === undefined) continue;
+    const isBoth = first !== undefined && second !== undefined;
+    const value = isBoth ? ruleTag(name).both(first, second) : (first ?? second);
+    if (value === undefined) return faults.duplicateTag(name);
+    Object.assign(rules, { [name]: value });
+  }
   for (const [lower, upper] of BOUND_PAIRS) {
     const [low = -Infinity, high = Infinity] = [rules[lower], rules[upper]];
     const isOpen = lower === "exclusiveMinimum" || upper === "exclusiveMaximum";
@@ -60,18 +41,9 @@ function combine(a: Rules, b: Rules): Rules | Fault {
 }
 
 function satisfies(value: Literal, rules: Rules): boolean {
-  const { minimum = -Infinity, maximum = Infinity, minLength = 0, maxLength = Infinity } = rules;
-  if (typeof value === "string") {
-    const { length } = [...value];
-    const matches = (rules.pattern ?? []).every((source) => new RegExp(source, "u").test(value));
-    return matches && length >= minLength && length <= maxLength;
-  }
-  if (typeof value !== "number") return true;
-  const { exclusiveMinimum = -Infinity, exclusiveMaximum = Infinity } = rules;
-  const steps = [...(rules.multipleOf ?? []), ...(rules.integer ? [1] : [])];
-  const isInRange =
-    value >= minimum && value <= maximum && value > exclusiveMinimum && value < exclusiveMaximum;
-  return isInRange && steps.every((step) => Number.isInteger(value / step));
+  return RULE_NAMES.every(
+    (name) => rules[name] === undefined || ruleTag(name).allows(value as never, rules[name]),
+  );
 }
 
 const KIND_NAMES: Partial<Record<Shape["kind"], string>> = {
@@ -83,7 +55,7 @@ const KIND_NAMES: Partial<Record<Shape["kind"], string>> = {
 };
 
 function takes(shape: Shape, name: keyof Rules, rules: Rules, wasNarrowed: boolean): boolean {
-  const target = TARGETS[name];
+  const target = ruleTag(name).target(rules[name]);
   if (shape.kind === "date") return name === "format" && rules.format === "date-time";
   if (shape.kind === "literal")
     return wasNarrowed && shape.values.every((value) => typeof value === target);
@@ -134,13 +106,17 @@ export function applyRules(
   if (!hasRules(rules)) return shape;
   const members = alternativesOf(shape).filter(({ kind }) => kind !== "null");
   if (wasNarrowed && members.every(({ kind }) => kind === "never")) return shape;
-  const suited = NAMES.filter((name) => {
+  const suited = RULE_NAMES.filter((name) => {
     if (!(name in rules)) return false;
     if (members.length > 0 && members.every((member) => takes(member, name, rules, wasNarrowed)))
       return true;
-    found.push(faults.tagOnWrongType(name, `${TARGETS[name]}s`, describe(members)));
+    found.push(
+      faults.tagOnWrongType(name, `${ruleTag(name).target(rules[name])}s`, describe(members)),
+    );
     return false;
   });
   if (suited.length === 0) return shape;
-  return constrain(shape, Object.fromEntries(suited.map((name) => [name, rules[name]])), found);
+  const applied: Rules = Object.fromEntries(suited.map((name) => [name, rules[name]]));
+  const wide = applied.format === "int32" ? constrain(shape, INT32, found) : shape;
+  return constrain(wide, applied, found);
 }

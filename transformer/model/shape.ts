@@ -4,7 +4,16 @@ import type { Fault, Site } from "./problems.js";
 export type Literal = string | number | boolean;
 export type Json = Literal | null | Json[] | { [key: string]: Json };
 
-/** What tags and template literals ask of a value, under JSON Schema's names. */
+export type Placeholder =
+  "string" | "number" | "bigint" | "Uppercase" | "Lowercase" | "Capitalize" | "Uncapitalize";
+
+/** A template literal type; `texts` surround the placeholders. */
+export interface Template {
+  texts: readonly string[];
+  placeholders: readonly Placeholder[];
+}
+
+/** What tags ask of a value, under JSON Schema's names. */
 export interface Rules {
   minimum?: number;
   maximum?: number;
@@ -24,6 +33,8 @@ export interface Rules {
 /** What is published and never enforced. */
 export interface Notes {
   description?: string;
+  /** Names that JSON loses, of an enum's members or a tuple's. It ends any description. */
+  legend?: string;
   default?: Json;
   examples?: Json[];
   deprecated?: true;
@@ -37,6 +48,7 @@ export interface Field {
   site?: (() => Site) | undefined;
   inLibrary?: boolean;
   isHidden?: boolean;
+  isDescribed?: boolean;
 }
 
 export interface ObjectShape {
@@ -45,7 +57,9 @@ export interface ObjectShape {
   fields: Field[];
   /** For keys that match no field and no pattern. Without it they are stripped. */
   rest?: Shape | undefined;
-  patterns: { pattern: string; value: Shape }[];
+  patterns: { pattern: string | Template; value: Shape }[];
+  /** What every key that is neither a field nor hidden must be. */
+  keys?: Shape | undefined;
   /** Keys to strip although `rest` or a pattern would keep them. */
   hidden: string[];
   inLibrary?: boolean;
@@ -70,7 +84,7 @@ export interface Choice {
 
 /** A graph with sharing and cycles. Reading gives a draft; `finish` removes the last three kinds. */
 export type Shape =
-  | { kind: "string" | "number"; rules: Rules }
+  | { kind: "string" | "number"; rules: Rules; templates?: readonly Template[] }
   | { kind: "boolean" | "null" | "date" | "unknown" | "never" }
   | { kind: "literal"; values: Literal[]; name?: string | undefined }
   | { kind: "array"; element: Shape }
@@ -83,6 +97,9 @@ export type Shape =
   | { kind: "choice"; choices: Choice[]; name?: string | undefined }
   | { kind: "flagged"; inner: Shape; fault: Fault; isTolerated: boolean }
   | { kind: "unsupported"; fault: Fault };
+
+/** From this many members, a union is worth keeping, so that it is read once. */
+export const WIDE_UNION = 24;
 
 /** Shared, since most shapes are one of these. */
 export const PRIMITIVES = {
@@ -97,6 +114,14 @@ export function emptyObject(): ObjectShape {
 
 export function unsupported(fault: Fault): Shape {
   return { kind: "unsupported", fault };
+}
+
+/** Keeps faults in the shape, so that each tool that uses it reports them. */
+export function flagged(shape: Shape, found: readonly Fault[], isTolerated = false): Shape {
+  return found.reduceRight<Shape>(
+    (inner, fault) => ({ kind: "flagged", inner, fault, isTolerated }),
+    shape,
+  );
 }
 
 /** The shape under every wrapper. */
@@ -133,6 +158,7 @@ export function mapChildren(shape: Shape, map: (child: Shape) => Shape): Shape {
         fields: shape.fields.map((field) => ({ ...field, shape: map(field.shape) })),
         patterns: shape.patterns.map(({ pattern, value }) => ({ pattern, value: map(value) })),
         rest: shape.rest && map(shape.rest),
+        keys: shape.keys && map(shape.keys),
       };
     case "union":
       return { ...shape, members: shape.members.map((member) => map(member)) };
@@ -157,6 +183,7 @@ export function childrenOf(shape: Shape): Shape[] {
       const children = mapEach(shape.fields, (field) => field.shape);
       for (const { value } of shape.patterns) children.push(value);
       if (shape.rest) children.push(shape.rest);
+      if (shape.keys) children.push(shape.keys);
       return children;
     }
     case "union":
@@ -180,6 +207,11 @@ export function labelOf(shape: Shape): string {
   switch (shape.kind) {
     case "string":
     case "number":
+      return (
+        shape.kind +
+        JSON.stringify(shape.rules) +
+        (shape.templates ? JSON.stringify(shape.templates) : "")
+      );
     case "limited":
       return shape.kind + JSON.stringify(shape.rules);
     case "literal":
@@ -194,7 +226,8 @@ export function labelOf(shape: Shape): string {
       const keys = mapEach(shape.fields, ({ name, isOptional }) => (isOptional ? "?" : "!") + name);
       return (
         shape.kind +
-        JSON.stringify([keys, mapEach(shape.patterns, ({ pattern }) => pattern), shape.hidden])
+        JSON.stringify([keys, mapEach(shape.patterns, ({ pattern }) => pattern), shape.hidden]) +
+        (shape.keys ? " keys" : "")
       );
     }
     default:

@@ -1,11 +1,18 @@
-// Finds `tool` and `schemaOf` calls by the callee's type, whatever it is named.
+// Finds `tool`, `toolsOf` and `schemaOf` calls by the callee's type, whatever it is named.
 
 import type ts from "typescript";
-import { BRAND, type Compiler, type Node, type SourceFile } from "../compiler/compiler.js";
+import {
+  BRAND,
+  membersOf,
+  type Compiler,
+  type Node,
+  type SourceFile,
+  type Type,
+} from "../compiler/compiler.js";
 import { nameOf } from "./context.js";
 
 export interface Call {
-  kind: "tool" | "schemaOf";
+  kind: "tool" | "toolsOf" | "schemaOf";
   node: ts.CallExpression;
 }
 
@@ -16,6 +23,12 @@ export function candidateCalls({ SyntaxKind }: Compiler, file: SourceFile): ts.C
     SyntaxKind.NumericLiteral,
     SyntaxKind.TemplateExpression,
     SyntaxKind.ArrayLiteralExpression,
+  ];
+  const notNames = [
+    ...literals.slice(0, -1),
+    SyntaxKind.ObjectLiteralExpression,
+    SyntaxKind.ArrowFunction,
+    SyntaxKind.FunctionExpression,
   ];
   const calls: ts.CallExpression[] = [];
   // A loop, since generated code can nest deeper than the stack.
@@ -33,25 +46,37 @@ export function candidateCalls({ SyntaxKind }: Compiler, file: SourceFile): ts.C
     const isKeyword =
       expression.kind === SyntaxKind.ImportKeyword || expression.kind === SyntaxKind.SuperKeyword;
     const fits = given[0]
-      ? given.length === 1 && !literals.includes(given[0].kind)
+      ? given.length <= 2 &&
+        !literals.includes(given[0].kind) &&
+        !(given[1] && notNames.includes(given[1].kind))
       : typeArguments !== undefined;
     if (fits && !isKeyword) calls.push(node as ts.CallExpression);
   }
   return calls.sort((a, b) => a.end - b.end);
 }
 
-export function recognize(compiler: Compiler, node: ts.CallExpression): Call | undefined {
+/** What the runtime's declarations say that a type is. */
+export function brandOf(compiler: Compiler, type: Type): string | undefined {
   const { TypeFlags } = compiler;
-  const callee = compiler.typeAt(node.expression);
-  const members = callee.flags & TypeFlags.Union ? compiler.partsOf(callee) : [callee];
-  const [only, ...others] = members.filter(
-    (member) => !(member.flags & (TypeFlags.Undefined | TypeFlags.Null)),
+  const isObject = type.flags & (TypeFlags.Object | TypeFlags.Intersection);
+  const own = isObject ? compiler.propertyOf(type, BRAND)?.type() : undefined;
+  const brand =
+    own && membersOf(compiler, own).find(({ flags }) => flags & TypeFlags.StringLiteral);
+  return brand && String(compiler.valueOf(brand));
+}
+
+export function recognize(compiler: Compiler, node: ts.CallExpression): Call | undefined {
+  const { Undefined, Null } = compiler.TypeFlags;
+  const [callee, ...others] = membersOf(compiler, compiler.typeAt(node.expression)).filter(
+    ({ flags }) => !(flags & (Undefined | Null)),
   );
-  const isObject =
-    only && others.length === 0 && only.flags & (TypeFlags.Object | TypeFlags.Intersection);
-  const brand = isObject ? compiler.propertyOf(only, BRAND)?.type() : undefined;
-  const kind = brand && brand.flags & TypeFlags.StringLiteral && compiler.valueOf(brand);
-  return kind === (node.arguments.length > 0 ? "tool" : "schemaOf") ? { kind, node } : undefined;
+  const kind = callee && others.length === 0 && brandOf(compiler, callee);
+  const count = node.arguments.length;
+  const isOurs =
+    (kind === "schemaOf" && count === 0) ||
+    (kind === "tool" && count === 1) ||
+    (kind === "toolsOf" && count > 0);
+  return isOurs ? { kind, node } : undefined;
 }
 
 /** Parentheses, `as`, `satisfies` and `!`, none of which changes a value. */

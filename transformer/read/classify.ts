@@ -2,21 +2,27 @@
 
 import type ts from "typescript";
 import type { Declared, List, Node, Type } from "../compiler/compiler.js";
-import { templatePattern, type Placeholder } from "../model/pattern.js";
 import { faults, type Fault } from "../model/problems.js";
-import type { Literal } from "../model/shape.js";
+import type { Literal, Placeholder, Template } from "../model/shape.js";
 import { memoize, nameOf, type Context } from "./context.js";
+
+/** The property in which typia's constraint types, such as `tags.Minimum<1>`, say what they ask. */
+export const TYPIA_KEY = "typia.tag";
 
 export type View = {
   /** What to call it where only basic types are allowed, if it is not one. */
   beyondBasic?: string | undefined;
   /** Of the interface, class or literal that it is, by which to find where it was written. */
   declarations?: readonly Node[] | undefined;
+  /** A helper such as `DeepPartial` has mapped over the methods of this `Date` or branded primitive. */
+  isMappedOver?: true;
+  /** Those of its brands that are typia's. */
+  typiaTags?: readonly Type[];
 } & (
   | {
       kind: "any" | "unknown" | "null" | "undefined" | "never" | "date" | "any object" | "not null";
     }
-  | { kind: "string" | "number"; patterns: string[] }
+  | { kind: "string" | "number"; templates: Template[] }
   | { kind: "literal"; value: Literal }
   | { kind: "list"; list: List }
   | { kind: "object"; declarations: readonly Node[]; parts: readonly Type[] }
@@ -29,11 +35,13 @@ function refuse(fault: Fault): View {
   return { kind: "unsupported", fault };
 }
 
-export function membersOf({ compiler }: Context, type: Type): readonly Type[] {
-  return type.flags & compiler.TypeFlags.Union ? compiler.partsOf(type) : [type];
-}
+export type Classify = (type: Type) => View;
 
-export function createClassifier(context: Context): (type: Type) => View {
+/** `override` has the first word on each type. */
+export function createClassifier(
+  context: Context,
+  override?: (type: Type) => View | undefined,
+): Classify {
   const { compiler } = context;
   const { TypeFlags, SymbolFlags, SyntaxKind } = compiler;
   const GENERIC =
@@ -70,15 +78,15 @@ export function createClassifier(context: Context): (type: Type) => View {
     const generic = compiler.partsOf(type).find((part) => part.flags & GENERIC);
     if (generic) return classify(generic);
     if (placeholders.includes(undefined)) return refuse(faults.inexpressible(compiler.print(type)));
-    const pattern = templatePattern(
-      isTemplate ? compiler.textsOf(type) : ["", ""],
-      placeholders as Placeholder[],
-    );
-    return { kind: "string", patterns: [pattern], beyondBasic: "a template literal type" };
+    const texts = isTemplate ? compiler.textsOf(type) : ["", ""];
+    if (texts.some(compiler.isGarbled)) return refuse(faults.garbledText());
+    const templates = [{ texts, placeholders: placeholders as Placeholder[] }];
+    return { kind: "string", templates, beyondBasic: "a template literal type" };
   }
 
   function literal(type: Type): View {
     const value = compiler.valueOf(type);
+    if (typeof value === "string" && compiler.isGarbled(value)) return refuse(faults.garbledText());
     if (typeof value !== "number") return { kind: "literal", value };
     return Number.isFinite(value)
       ? { kind: "literal", value: value + 0 }
@@ -104,9 +112,51 @@ export function createClassifier(context: Context): (type: Type) => View {
       : refuse(faults.inexpressible("an array with properties of its own"));
   }
 
+  /** Whether a plain object can stand in for an instance. */
+  function isDataClass(type: Type): boolean {
+    const { Decorator, PrivateKeyword, ProtectedKeyword, PrivateIdentifier } = SyntaxKind;
+    const isSpecial = (node: Node): boolean =>
+      (node as ts.NamedDeclaration).name?.kind === PrivateIdentifier ||
+      [...((node as ts.PropertyDeclaration).modifiers ?? [])].some(({ kind }) =>
+        [Decorator, PrivateKeyword, ProtectedKeyword].includes(kind),
+      );
+    const properties = compiler.propertiesOf(type);
+    const isData = (property: Declared): boolean =>
+      !(property.flags & (SymbolFlags.Method | SymbolFlags.Accessor)) &&
+      !isStandard(property) &&
+      !property.declarations.some((each) => isSpecial(each) || isSpecial(each.parent));
+    return (
+      properties.length > 0 &&
+      properties.every(isData) &&
+      !compiler.symbolOf(type)?.declarations.some(isSpecial)
+    );
+  }
+
+  /** A mapped type that has taken a built-in apart, method by method. */
+  function mappedOver(type: Type): View | undefined {
+    const properties = compiler.propertiesOf(type);
+    const methods = properties.filter(
+      (each) => each.declarations[0]?.kind === SyntaxKind.MethodSignature && isStandard(each),
+    );
+    const name = methods[0] && nameOf((methods[0].declarations[0] as Node).parent);
+    if (!name) return undefined;
+    const takesMethod = (each: Type): boolean =>
+      Boolean(each.flags & TypeFlags.Object) && compiler.propertiesOf(each).length === 0;
+    const witness = methods.find((each) =>
+      ["toISOString", "charAt", "toFixed"].includes(each.name),
+    );
+    if (!witness || methods.length < 5 || !context.membersOf(witness.type()).some(takesMethod))
+      return refuse(faults.classType(name));
+    if (name === "Date") return { kind: "date", beyondBasic: "a Date", isMappedOver: true };
+    const typiaTags = compiler.propertyOf(type, TYPIA_KEY) ? [type] : [];
+    const kind = name === "String" ? "string" : "number";
+    return { kind, templates: [], beyondBasic: "an intersection", isMappedOver: true, typiaTags };
+  }
+
   /** A built-in is declared as an interface and a variable, and a package's class often is too. */
   function isClassLike(type: Type, symbol: Declared): boolean {
-    if (symbol.flags & SymbolFlags.Class) return true;
+    if (symbol.flags & SymbolFlags.Class)
+      return context.options.types === "basic" || !isDataClass(type);
     if (!(symbol.flags & SymbolFlags.Interface)) return false;
     if (symbol.flags & SymbolFlags.Variable && isStandard(symbol)) return true;
     if (symbol.declarations.every((declaration) => context.ownerOf(declaration) === "user"))
@@ -160,6 +210,8 @@ export function createClassifier(context: Context): (type: Type) => View {
     const declarations = symbol?.declarations ?? [];
     if (isGenericMapping(declarations[0], type))
       return refuse(faults.unboundGeneric(compiler.print(type)));
+    const builtIn = declarations[0]?.kind === SyntaxKind.MappedType && mappedOver(type);
+    if (builtIn) return builtIn;
 
     const indexes = compiler.indexSignaturesOf(type);
     // Written as `{}`, it takes anything but null. An interface or mapping with no keys is an object.
@@ -183,15 +235,14 @@ export function createClassifier(context: Context): (type: Type) => View {
       return refuse(faults.inexpressible(compiler.print(type)));
     }
     const [first] = primitives as [View];
-    const patterns = primitives.flatMap((view) => ("patterns" in view ? view.patterns : []));
+    const templates = primitives.flatMap((view) => ("templates" in view ? view.templates : []));
     return (
       primitives.find((view) => view.kind === "literal") ??
-      ("patterns" in first ? { ...first, patterns } : first)
+      ("templates" in first ? { ...first, templates } : first)
     );
   }
 
-  function intersection(type: Type): View {
-    const parts = compiler.partsOf(type);
+  function intersection(type: Type, parts: readonly Type[]): View {
     const generic = parts.find((part) => part.flags & GENERIC);
     if (generic) return classify(generic);
     const brands = parts.filter((part) => part.flags & (TypeFlags.Object | TypeFlags.NonPrimitive));
@@ -200,7 +251,9 @@ export function createClassifier(context: Context): (type: Type) => View {
     if (compiler.propertiesOf(type).length === 0 && compiler.isImpossible(type))
       return { kind: "never" };
 
-    const solid = parts.filter((part) => !["not null", "any object"].includes(classify(part).kind));
+    const solid = parts.filter(
+      (part) => !["not null", "any object", "unknown"].includes(classify(part).kind),
+    );
     const views = solid.map(classify);
     const special =
       views.find(({ kind }) => kind === "unsupported") ?? views.find(({ kind }) => kind === "date");
@@ -220,17 +273,31 @@ export function createClassifier(context: Context): (type: Type) => View {
     };
   }
 
-  const classify: (type: Type) => View = memoize((type): View => {
+  const classify: Classify = memoize((type): View => {
+    const given = override?.(type);
+    if (given) return given;
     const { flags } = type;
-    if (flags & TypeFlags.String) return { kind: "string", patterns: [] };
-    if (flags & TypeFlags.Number) return { kind: "number", patterns: [] };
+    if (flags & TypeFlags.String) return { kind: "string", templates: [] };
+    if (flags & TypeFlags.Number) return { kind: "number", templates: [] };
     if (flags & (TypeFlags.StringLiteral | TypeFlags.NumberLiteral | TypeFlags.BooleanLiteral))
       return literal(type);
     if (flags & (TypeFlags.Undefined | TypeFlags.Void)) return { kind: "undefined" };
     if (flags & TypeFlags.Null) return { kind: "null" };
     if (flags & TypeFlags.Object) return listOrObject(type);
-    if (flags & TypeFlags.Intersection)
-      return { ...intersection(type), beyondBasic: "an intersection" };
+    if (flags & TypeFlags.Intersection) {
+      const parts = compiler.partsOf(type);
+      const typiaTags = parts.filter(
+        (part) =>
+          part.flags & TypeFlags.Object &&
+          !compiler.listOf(part) &&
+          compiler.propertyOf(part, TYPIA_KEY),
+      );
+      const view = intersection(
+        type,
+        parts.filter((part) => !typiaTags.includes(part)),
+      );
+      return { ...view, typiaTags, beyondBasic: "an intersection" };
+    }
     if (flags & (TypeFlags.TemplateLiteral | TypeFlags.StringMapping)) return template(type);
     if (flags & TypeFlags.Any)
       return compiler.isUnresolved(type) ? refuse(faults.unresolvedType()) : { kind: "any" };

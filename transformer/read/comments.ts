@@ -1,79 +1,179 @@
-// Comments are read from the raw text, because `tsc` does not parse JSDoc and misses some of it.
+// What declarations' comments say, and how that is put on a shape.
 
-import type { Node } from "../compiler/compiler.js";
-import { parseComment, type Comment } from "../model/comment.js";
-import { faults } from "../model/problems.js";
-import { interpret, type Doc } from "../model/tags.js";
-import { memoize, type Context } from "./context.js";
+import type ts from "typescript";
+import type { Declared, Node } from "../compiler/compiler.js";
+import type { Comment } from "../model/comment.js";
+import { faultsOn, interpret, type Doc } from "../model/doc.js";
+import { applyNotes } from "../model/notes.js";
+import { faults, withCause, type Fault } from "../model/problems.js";
+import { applyRules } from "../model/rules.js";
+import { flagged, type Shape } from "../model/shape.js";
+import { commentOfDeclaration, commentOfType } from "./comment-text.js";
+import type { Context } from "./context.js";
 import { htmlToText } from "./html.js";
 
-const NEAR = /[\s,;]*\//y;
-const TRIVIA = /(\s*)(\/\/.*|\/\*[^]*?\*\/)/y;
-/** A comment that ends a member's line is about that member, not about the next. */
-const TRAILING = /[ \t]*[,;]?[ \t]*(\/\*\*(?:(?!\*\/).)*\*\/)(?=[ \t]*(?:[\r\n}]|$))/y;
-
-function matchAt(pattern: RegExp, text: string, position: number): RegExpExecArray | null {
-  pattern.lastIndex = position;
-  return pattern.exec(text);
-}
-
-function isAt(pattern: RegExp, text: string, position: number): boolean {
-  pattern.lastIndex = position;
-  return pattern.test(text);
-}
-
-function commentOf(node: Node): Comment | undefined {
-  const { text } = node.getSourceFile();
-  const followsMember = node.pos > 0 && !"{(".includes(text.charAt(node.pos - 1));
-  let position = node.pos + ((followsMember && matchAt(TRAILING, text, node.pos)?.[0].length) || 0);
-
-  let blocks: string[] = [];
-  const detached: string[] = [];
-  for (let match; (match = matchAt(TRIVIA, text, position)); position += match[0].length) {
-    const [, space = "", comment = ""] = match;
-    if (!comment.startsWith("/**") || comment === "/**/") continue;
-    // What stands apart, such as a file's header, is no description. Its tags still count.
-    if (/\n\s*\n/.test(space)) {
-      detached.push(...blocks);
-      blocks = [];
-    }
-    blocks.push(comment);
-  }
-  const trailing = matchAt(TRAILING, text, node.end)?.[1];
-  if (trailing) blocks.push(trailing);
-  if (blocks.length === 0) return undefined;
-  const comment = parseComment(blocks);
-  return detached.length > 0
-    ? { ...comment, tags: [...parseComment(detached).tags, ...comment.tags] }
-    : comment;
-}
-
 /** A client that filled in a published default could change what the caller never meant to. */
-function withDefaultAsProse({ default: value, ...doc }: Doc): Doc {
+function asTolerated({ default: value, ...doc }: Doc): Doc {
   const lines = [
     ...(doc.description ? [htmlToText(doc.description)] : []),
     ...(value ? [`Default: ${value}`] : []),
   ];
-  return { ...doc, description: lines.join("\n") || undefined };
+  return { ...doc, description: lines.join("\n") || undefined, doubts: [] };
 }
 
-export type DocReader = (declaration: Node) => Doc | undefined;
+/** How a comment relates to the shape that it is put on. */
+export interface Placement {
+  /** It was written for a wider type, so literals are filtered by its rules. */
+  wasNarrowed: boolean;
+  /** It is not where its faults will be reported. */
+  isElsewhere: boolean;
+  isProperty: boolean;
+}
 
-export function createDocReader(context: Context): DocReader {
-  const read = memoize((declaration: Node) => {
-    const comment = commentOf(declaration);
-    const doc = comment && interpret(comment, context.options);
-    return doc && context.isTolerated(declaration) ? withDefaultAsProse(doc) : doc;
-  });
-  return (declaration) => {
-    const file = declaration.getSourceFile();
-    const eraser = context.compiler.commentsErasedBy(file);
-    if (eraser !== undefined) {
-      const doc = interpret({ prose: "", tags: [] }, context.options);
-      return { ...doc, faults: [faults.erasedComments(context.relative(eraser))] };
-    }
-    // Most declarations have none, which the characters around them show at once.
-    const isNear = isAt(NEAR, file.text, declaration.pos) || isAt(NEAR, file.text, declaration.end);
-    return isNear ? read(declaration) : undefined;
+export class Comments {
+  readonly #docs = new Map<Node, Doc>();
+  readonly #typeKeywords: ReadonlySet<number>;
+
+  constructor(readonly context: Context) {
+    const kinds = context.compiler.SyntaxKind;
+    this.#typeKeywords = new Set([
+      kinds.StringKeyword,
+      kinds.NumberKeyword,
+      kinds.BooleanKeyword,
+      kinds.UnknownKeyword,
+      kinds.AnyKeyword,
+      kinds.ObjectKeyword,
+    ]);
+  }
+
+  /** For a type node, the comment that stands before it. */
+  before(node: Node): Doc | undefined {
+    return this.#isType(node) ? this.#read(node, commentOfType) : undefined;
+  }
+
+  docOf(node: Node): Doc | undefined {
+    const eraser = this.context.compiler.commentsErasedBy(node.getSourceFile());
+    if (eraser === undefined) return this.#own(node);
+    const doc = interpret({ prose: "", tags: [] }, this.context.options);
+    return { ...doc, faults: [faults.erasedComments(this.context.relative(eraser))] };
+  }
+
+  /** Whether it says anything that must not be lost, as prose may be. */
+  readonly hasTags = (node: Node): boolean => {
+    const doc = this.#own(node);
+    if (!doc) return false;
+    return (
+      doc.constraints.length > 0 || doc.isHidden || doc.doubts.some(({ on }) => on === "anything")
+    );
   };
+
+  readonly constrains = (node: Node): boolean => (this.#own(node)?.constraints.length ?? 0) > 0;
+
+  readonly hides = (node: Node): boolean => this.#own(node)?.isHidden === true;
+
+  /** A property's declarations, and then those in its bases that it declares again. */
+  ofProperty({ name, declarations }: Declared): readonly Node[] {
+    const { compiler } = this.context;
+    const clausesOf = ({ parent }: Node): readonly ts.HeritageClause[] | undefined =>
+      (parent as ts.InterfaceDeclaration | undefined)?.heritageClauses;
+    if (!declarations.some(clausesOf)) return declarations;
+    const all = new Set(declarations);
+    for (const declaration of all)
+      for (const base of clausesOf(declaration)?.flatMap((clause) => [...clause.types]) ?? [])
+        for (const each of compiler.propertyOf(compiler.typeAt(base), name)?.declarations ?? [])
+          all.add(each);
+    return [...all];
+  }
+
+  /** Its faults go to `flag`, to be put around the whole value. */
+  withRules(
+    shape: Shape,
+    node: Node,
+    placement: Placement,
+    flags: ((shape: Shape) => Shape)[],
+  ): Shape {
+    const doc = this.docOf(node);
+    if (!doc) return shape;
+    const found: Fault[] = faultsOn(doc, placement.isProperty ? "property" : "anything");
+    const constrained = applyRules(shape, doc.rules, placement.wasNarrowed, found);
+    if (found.length === 0) return constrained;
+    const isTolerated = this.context.isTolerated(node);
+    const cause = placement.isElsewhere && !isTolerated ? this.context.describe(node) : undefined;
+    flags.push((whole) =>
+      flagged(
+        whole,
+        found.map((fault) => withCause(fault, cause)),
+        isTolerated,
+      ),
+    );
+    return constrained;
+  }
+
+  /**
+   * Puts a property's comments on its value. Those of its own `declarations` come first, and their
+   * prose wins. `isDerived` says that a mapped type made it from them.
+   */
+  onProperty(
+    value: Shape,
+    comments: readonly Node[],
+    declarations: readonly Node[],
+    isDerived = false,
+  ): Shape {
+    if (comments.length === 0) return value;
+    const flags: ((shape: Shape) => Shape)[] = [];
+    let shape = value;
+    for (const comment of comments) {
+      const isElsewhere = declarations.length > 1 || declarations[0] !== comment;
+      shape = this.withRules(
+        shape,
+        comment,
+        { wasNarrowed: isElsewhere || isDerived, isElsewhere, isProperty: true },
+        flags,
+      );
+    }
+    const own = comments.length > 1 ? comments.filter((each) => declarations.includes(each)) : [];
+    const described = own.some((each) => this.docOf(each)?.description) ? own : [...comments];
+    return flags.reduceRight(
+      (inner, flag) => flag(inner),
+      this.withNotes(shape, described.reverse()),
+    );
+  }
+
+  /** Of several, the last wins. */
+  withNotes(shape: Shape, nodes: readonly Node[]): Shape {
+    let noted = shape;
+    for (const node of nodes) {
+      const doc = this.docOf(node);
+      if (doc && !this.#isGenericAlias(node)) noted = applyNotes(noted, doc);
+    }
+    return noted;
+  }
+
+  /** The prose on an alias like `DeepPartial<T>` is about what it does, and not about a value. */
+  #isGenericAlias(node: Node): boolean {
+    const { typeParameters, members } = node as ts.InterfaceDeclaration;
+    return typeParameters !== undefined && members === undefined;
+  }
+
+  #isType({ kind }: Node): boolean {
+    const { FirstTypeNode, LastTypeNode } = this.context.compiler.SyntaxKind;
+    return (kind >= FirstTypeNode && kind <= LastTypeNode) || this.#typeKeywords.has(kind);
+  }
+
+  #own(node: Node): Doc | undefined {
+    return this.#read(node, this.#isType(node) ? commentOfType : commentOfDeclaration);
+  }
+
+  #read(
+    node: Node,
+    find: (compiler: Context["compiler"], node: Node) => Comment | undefined,
+  ): Doc | undefined {
+    let doc = this.#docs.get(node);
+    const comment = doc ? undefined : find(this.context.compiler, node);
+    if (!comment) return doc;
+    doc = interpret(comment, this.context.options);
+    if (this.context.isTolerated(node)) doc = asTolerated(doc);
+    this.#docs.set(node, doc);
+    return doc;
+  }
 }

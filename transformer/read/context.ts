@@ -1,6 +1,13 @@
 import path from "node:path";
+import picomatch from "picomatch";
 import type ts from "typescript";
-import type { Compiler, Node, SourceFile } from "../compiler/compiler.js";
+import {
+  membersOf,
+  type Compiler,
+  type Node,
+  type SourceFile,
+  type Type,
+} from "../compiler/compiler.js";
 import type { Options } from "../model/options.js";
 import type { Site } from "../model/problems.js";
 
@@ -11,23 +18,34 @@ export class Context {
   /** The files whose declarations went into some schema. */
   readonly filesRead = new Set<string>();
   readonly #owners = new Map<SourceFile, Owner>();
-  readonly #ids = new Map<Node, number>();
+  readonly #ids: Map<unknown, number>;
+  readonly #isExternal: ((path: string) => boolean) | undefined;
 
+  /** The context of a program's variant numbers things as that of the `original` does. */
   constructor(
     readonly compiler: Compiler,
     readonly options: Options,
-  ) {}
+    original?: Context,
+  ) {
+    this.#ids = original ? original.#ids : new Map();
+    // A folder stands for all that is in it, as in a tsconfig.
+    const globs = options.external
+      .map(path.posix.normalize)
+      .flatMap((glob) => [glob, path.posix.join(glob, "**")]);
+    this.#isExternal = globs.length > 0 ? picomatch(globs, { dot: true }) : undefined;
+  }
+
+  isForeignFile(fileName: string): boolean {
+    const relative = this.relative(fileName);
+    return relative.split("/").includes("node_modules") || this.#isExternal?.(relative) === true;
+  }
 
   ownerOf(node: Node): Owner {
     const file = node.getSourceFile();
     let owner = this.#owners.get(file);
     if (!owner) {
-      const inPackage = this.relative(file.fileName).split("/").includes("node_modules");
-      owner = this.compiler.isDefaultLibrary(file)
-        ? "standard library"
-        : inPackage
-          ? "package"
-          : "user";
+      if (this.compiler.isDefaultLibrary(file)) owner = "standard library";
+      else owner = this.isForeignFile(file.fileName) ? "package" : "user";
       this.#owners.set(file, owner);
       if (owner !== "standard library") this.filesRead.add(file.fileName);
     }
@@ -44,10 +62,53 @@ export class Context {
     return this.ownerOf(node) === "package" && this.options.types === "full";
   }
 
-  idOf(node: Node): number {
-    if (!this.#ids.has(node)) this.#ids.set(node, this.#ids.size);
-    return this.#ids.get(node) as number;
+  /** A number for anything, by which to build keys. */
+  idOf(thing: unknown): number {
+    if (!this.#ids.has(thing)) this.#ids.set(thing, this.#ids.size);
+    return this.#ids.get(thing) as number;
   }
+
+  membersOf(type: Type): readonly Type[] {
+    return membersOf(this.compiler, type);
+  }
+
+  /** The interface, class or alias that gives a type's declaration its name. */
+  declaringNameOf(declaration: Node): Node | undefined {
+    const { InterfaceDeclaration, ClassDeclaration, TypeAliasDeclaration } =
+      this.compiler.SyntaxKind;
+    if (declaration.kind === InterfaceDeclaration || declaration.kind === ClassDeclaration)
+      return declaration;
+    const { parent } = declaration;
+    const isAlias =
+      parent?.kind === TypeAliasDeclaration ||
+      (parent && parent.getSourceFile().text.startsWith("@typedef", parent.pos));
+    return isAlias ? parent : undefined;
+  }
+
+  /** By name alone, so it may say yes where one is shadowed. */
+  mentions(node: Node, parameters: readonly Node[]): boolean {
+    const { Identifier } = this.compiler.SyntaxKind;
+    const names = parameters.map(nameOf);
+    const isMention = (each: Node): boolean | undefined =>
+      each.kind === Identifier
+        ? names.includes((each as ts.Identifier).text)
+        : each.forEachChild(isMention);
+    return names.length > 0 && isMention(node) === true;
+  }
+
+  /** Whether what a node means depends on type arguments. */
+  readonly isGeneric: (node: Node) => boolean = memoize((node) => {
+    const parameters: Node[] = [];
+    for (let outer: Node | undefined = node; outer; outer = outer.parent) {
+      // What it infers is declared somewhere in its condition.
+      if (outer !== node && outer.kind === this.compiler.SyntaxKind.ConditionalType) return true;
+      const { typeParameters, typeParameter } = outer as ts.SignatureDeclaration &
+        Partial<Pick<ts.MappedTypeNode, "typeParameter">>;
+      if (typeParameters) parameters.push(...typeParameters);
+      if (typeParameter) parameters.push(typeParameter);
+    }
+    return this.mentions(node, parameters);
+  });
 
   /** As the compiler prints a location. */
   describe(node: Node): string {

@@ -1,187 +1,231 @@
-// What a `tool` call was given: its handler, its comments, and the options that it sets itself.
+// Reads a handler into the parts of a draft: its input, its output, and its comments' faults.
 
 import type ts from "typescript";
-import type { Node, Signature, Type } from "../compiler/compiler.js";
-import { plainEntriesOf, valueNodeOf } from "../compiler/syntax.js";
-import { faults, type Fault } from "../model/problems.js";
-import { holderOf, unwrap } from "./calls.js";
-import { nameNodeOf, nameOf } from "./context.js";
-import type { Reader } from "./reader.js";
+import { type Node, type Signature, type Type } from "../compiler/compiler.js";
+import { faultsOn, type Doc } from "../model/doc.js";
+import { faultyPart, type DraftPart } from "../model/draft.js";
+import { mapEach } from "../model/map-each.js";
+import { faults, isFault, type Fault, type Part } from "../model/problems.js";
+import { changeField, isObjectRoot, withoutNotes, withParameterDoc } from "../model/root.js";
+import { emptyObject, type Shape } from "../model/shape.js";
+import { nameOf, type Context } from "./context.js";
+import type { MarkedProgram } from "./marked/program.js";
+import type { HandlerComment } from "./metadata.js";
+import type { Position } from "./position.js";
+import type { TypeReader } from "./reader.js";
+import { dataOf } from "./results.js";
+import { computed, type Constituent } from "./written/constituent.js";
 
-/** "maybe" is an option whose type includes undefined. */
-export type Presence = "no" | "maybe" | "yes";
+export interface Handler {
+  /** Where a fault is reported that has no property to point at. */
+  node: Node;
+  signature: Signature;
+  counterpart(program: MarkedProgram): Signature | Fault;
+  comments: readonly HandlerComment[];
+  /** The `@param` comments that have found what they describe. */
+  used: Set<Doc>;
+}
 
-export class ToolArgument {
-  /** The handler as it stands in the call, or else the whole argument. */
-  readonly handlerNode: Node;
-  readonly signature: Signature | Fault;
-  /** The options are read from one of these two, or from neither if the argument is the handler. */
-  readonly #entries: ReadonlyMap<string, Node> | undefined;
-  readonly #options: Type | undefined;
-  readonly #literal: ts.ObjectLiteralExpression | undefined;
-
-  constructor(
-    readonly reader: Reader,
-    readonly call: ts.CallExpression,
-  ) {
-    const { compiler } = reader.context;
-    const argument = call.arguments[0] as Node;
-    const inner = unwrap(compiler, argument);
-    const isLiteral = inner.kind === compiler.SyntaxKind.ObjectLiteralExpression;
-    this.#literal = isLiteral ? (inner as ts.ObjectLiteralExpression) : undefined;
-    // The checker would work out a literal's type anew, against all of `tool`'s signature.
-    this.#entries = plainEntriesOf(compiler, argument);
-    const type = this.#entries ? undefined : compiler.typeAt(argument);
-    const isHandler = type && reader.membersOf(type).some((member) => compiler.isCallable(member));
-    this.#options = isHandler ? undefined : type;
-    this.handlerNode = this.#written("execute") ?? inner;
-    const isSpread = argument.kind === compiler.SyntaxKind.SpreadElement;
-    this.signature = this.#signatureOf(
-      isSpread ? undefined : isHandler ? type : this.#optionType("execute"),
-    );
-  }
-
-  presenceOf(name: string): Presence {
-    const type = this.#optionType(name);
-    if (!type) return "no";
-    const kinds = this.reader.membersOf(type).map(({ flags }) => flags);
-    const { Undefined, Never } = this.reader.context.compiler.TypeFlags;
-    const absent = kinds.filter((flags) => flags & (Undefined | Never));
-    return absent.length === kinds.length ? "no" : absent.length > 0 ? "maybe" : "yes";
-  }
-
-  /** An option's value, if it is a string that is known at build time. */
-  textOf(name: string): string | undefined {
-    const { compiler } = this.reader.context;
-    const node = this.#written(name);
-    const type = node && compiler.typeAt(node);
-    return type && type.flags & compiler.TypeFlags.StringLiteral
-      ? String(compiler.valueOf(type))
+/** Where a declaration is, unless that is the line on which its fault is reported. */
+export function causeAt(
+  context: Context,
+  declaration: Node | undefined,
+  reported: Node,
+): DraftPart["cause"] {
+  const lineOf = (node: Node): string => context.describe(node).replace(/,\d+\)$/, "");
+  return () =>
+    declaration && lineOf(declaration) !== lineOf(reported)
+      ? context.describe(declaration)
       : undefined;
-  }
+}
 
-  /** Only a tuple of literals says for certain which keys are in the list. */
-  omitted(): string[] | Fault {
-    const { compiler } = this.reader.context;
-    if (this.presenceOf("omit") === "no") return [];
-    const node = this.#written("omit");
-    const isInline = node?.kind === compiler.SyntaxKind.ArrayLiteralExpression;
-    const inline = isInline ? (node as ts.ArrayLiteralExpression).elements : [];
-    const keys = inline.flatMap((element) =>
-      element.kind === compiler.SyntaxKind.SpreadElement
-        ? this.#keysIn(compiler.typeAt((element as ts.SpreadElement).expression))
-        : this.#keyOf(compiler.typeAt(element)),
-    );
-    const all = isInline ? keys : this.#keysIn(this.#optionType("omit") as Type);
-    return all.includes(undefined) ? faults.unreadableOmit() : (all as string[]);
-  }
+/** `node` is the type as it is written, and `fallback` the syntax that leads to it otherwise. */
+export function rootAt(
+  { context, walker }: TypeReader,
+  members: readonly Type[],
+  node: Node | undefined,
+  fallback: Node,
+  counterpart: Position["counterpart"],
+  written: readonly Constituent[] = node ? walker.at(node) : computed(),
+): Position {
+  const isUnbound = !node || context.isGeneric(node);
+  const inLibrary = node !== undefined && context.isInPackage(node);
+  return {
+    members,
+    written,
+    counterpart,
+    role: "root",
+    inLibrary,
+    isUnbound,
+    anchor: isUnbound || inLibrary ? fallback : node,
+  };
+}
 
-  /** Where the handler's comment may stand, nearest the call first. */
-  handlerDeclarations(): Node[] {
-    const { compiler } = this.reader.context;
-    const given = this.#options
-      ? (compiler.propertyOf(this.#options, "execute")?.declarations ?? [])
-      : [this.#entries?.get("execute") ?? this.handlerNode];
-    const declared = "code" in this.signature ? undefined : this.signature.declaration;
-    const isFunction =
-      declared &&
-      declared.kind !== compiler.SyntaxKind.FunctionType &&
-      declared.kind !== compiler.SyntaxKind.CallSignature;
-    const starts = [...given, ...(isFunction ? [declared] : [])];
-    return [...new Set(starts.flatMap((node) => this.#follow(node, new Set())))];
-  }
+export function readPart(
+  reader: TypeReader,
+  part: Part,
+  position: Position | Fault,
+  cause?: DraftPart["cause"],
+): DraftPart {
+  if (!reader.context.compiler.hasStrictNullChecks) return faultyPart(part, faults.looseNulls());
+  if (isFault(position)) return faultyPart(part, position, cause);
+  const read = reader.root(position);
+  return "kind" in read
+    ? { part, shape: read, findings: [], cause }
+    : { part, findings: [read], cause };
+}
 
-  /** For a handler like `withRetry(send)`: the declarations of the function inside. */
-  wrappedDeclarations(): Node[] {
-    const { compiler } = this.reader.context;
-    const inside = (node: Node): Node[] => {
-      if (node.kind !== compiler.SyntaxKind.CallExpression) return this.#follow(node, new Set());
-      const functions = (node as ts.CallExpression).arguments.filter((each) =>
-        compiler.isCallable(compiler.typeAt(each)),
-      );
-      return functions.length === 1 ? inside(unwrap(compiler, functions[0] as Node)) : [];
-    };
-    return this.handlerNode.kind === compiler.SyntaxKind.CallExpression
-      ? inside(this.handlerNode)
-      : [];
-  }
+/** A wrapper passes its handler's parameters on as `...args: Args`. Those are as good as named. */
+function firstTypeOf({ compiler }: Context, { firstParameter }: Signature): Type | undefined {
+  const isRest = firstParameter?.declaration?.dotDotDotToken;
+  return isRest ? compiler.listOf(firstParameter.type)?.elements[0] : firstParameter?.type;
+}
 
-  /** A node and all that it is another name for. */
-  #follow(start: Node, seen: Set<Node>): Node[] {
-    const { compiler } = this.reader.context;
-    const kinds = compiler.SyntaxKind;
-    const node = unwrap(compiler, start);
-    if (seen.has(node)) return [];
-    seen.add(node);
-    const next = (nodes: readonly (Node | undefined)[]): Node[] =>
-      nodes.flatMap((each) => (each ? this.#follow(each, seen) : []));
-    switch (node.kind) {
-      case kinds.Identifier:
-      case kinds.PropertyAccessExpression:
-        return next(compiler.declarationsAt(nameNodeOf(node) ?? node));
-      case kinds.ShorthandPropertyAssignment:
-        return [node, ...next([nameNodeOf(node)])];
-      case kinds.VariableDeclaration:
-      case kinds.PropertyAssignment:
-      case kinds.PropertyDeclaration:
-        return [node, ...next([(node as ts.VariableDeclaration).initializer])];
-      case kinds.ExportAssignment:
-        return [node, ...next([(node as ts.ExportAssignment).expression])];
-      case kinds.ArrowFunction:
-      case kinds.FunctionExpression:
-        return [node, ...next([holderOf(compiler, node)])];
-      case kinds.ExpressionWithTypeArguments:
-        return next([(node as ts.ExpressionWithTypeArguments).expression]);
-      case kinds.FunctionDeclaration:
-      case kinds.MethodDeclaration:
-      case kinds.MethodSignature:
-      case kinds.PropertySignature:
-        return [node];
-      default:
-        return [];
+/** Undefined where the handler takes no arguments. */
+function inputPosition(reader: TypeReader, handler: Handler): Position | Fault | undefined {
+  const { context } = reader;
+  const { compiler } = context;
+  const { signature } = handler;
+  if (!signature.firstParameter) return undefined;
+  const { type, declaration } = signature.firstParameter;
+  const node = declaration && compiler.typeNodeOf(declaration);
+  const isInline = signature.declaration === handler.node;
+
+  if (declaration?.dotDotDotToken) {
+    const flags = compiler.listOf(type)?.flags;
+    const isPassedOn = !isInline && node?.kind === compiler.SyntaxKind.TypeReference && flags;
+    if (!isPassedOn || (flags[0] ?? 0) & compiler.ElementFlags.Variable)
+      return faults.restParameter();
+  } else if (declaration && !node && !declaration.initializer) {
+    const isVague = type.flags & (compiler.TypeFlags.Any | compiler.TypeFlags.Unknown);
+    const isPattern = declaration.name.kind === compiler.SyntaxKind.ObjectBindingPattern;
+    const isFromPattern =
+      isPattern && compiler.symbolOf(type) === undefined && type.flags & compiler.TypeFlags.Object;
+    if (isInline || isVague || isFromPattern) return faults.untypedParameter();
+  }
+  const first = firstTypeOf(context, signature);
+  const counterpart: Position["counterpart"] = (program) => {
+    const own = handler.counterpart(program);
+    return isFault(own) ? undefined : program.membersOf(firstTypeOf(program.context, own));
+  };
+  return (
+    first &&
+    rootAt(
+      reader,
+      context.membersOf(first),
+      declaration?.dotDotDotToken ? undefined : node,
+      handler.node,
+      counterpart,
+    )
+  );
+}
+
+/** Applies each `@param` for which `keysOf` gives the way to a field. */
+export function withParameterDocs(
+  handler: Handler,
+  draft: Shape,
+  keysOf: (path: string[], on: Node) => string[],
+): Shape {
+  let shape = draft;
+  for (const { doc, declaration } of handler.comments) {
+    for (const [name, own] of doc.parameters ?? []) {
+      const keys = keysOf(name.replaceAll("[]", "").split("."), declaration);
+      const changed =
+        keys.length > 0 && changeField(shape, keys, (field) => withParameterDoc(field, own));
+      if (changed) handler.used.add(own);
+      shape = changed || shape;
     }
   }
+  return shape;
+}
 
-  #optionType(name: string): Type | undefined {
-    const { compiler } = this.reader.context;
-    const entry = this.#entries?.get(name);
-    if (entry) return compiler.typeAt(valueNodeOf(entry));
-    return this.#options && compiler.propertyOf(this.#options, name)?.type();
-  }
+/** The input of a handler that takes it as one object. */
+export function readInput(reader: TypeReader, handler: Handler): DraftPart {
+  const { context } = reader;
+  const { compiler, options } = context;
+  const { firstParameter } = handler.signature;
+  const position = inputPosition(reader, handler);
+  const members = position && !isFault(position) ? position.members : [];
+  const kinds = mapEach(members, (member) => reader.classify(member).kind).filter(
+    (kind) => kind !== "undefined",
+  );
+  // As the whole input, `{}` and `void` say that the handler needs nothing.
+  if (!position || (!isFault(position) && kinds.every((kind) => kind === "not null")))
+    return { part: "input", shape: emptyObject(), findings: [] };
 
-  /** The option's expression, unless a later spread may replace it. */
-  #written(name: string): Node | undefined {
-    const { compiler } = this.reader.context;
-    const entry = this.#literal?.properties.findLast((each) => {
-      if (each.kind !== compiler.SyntaxKind.SpreadAssignment) return nameOf(each) === name;
-      return compiler.propertyOf(compiler.typeAt((each as ts.SpreadAssignment).expression), name);
-    });
-    if (!entry || entry.kind === compiler.SyntaxKind.SpreadAssignment) return undefined;
-    return unwrap(compiler, valueNodeOf(entry));
-  }
+  const cause = causeAt(context, firstParameter?.declaration, handler.node);
+  const read = readPart(reader, "input", position, cause);
+  if (!read.shape) return read;
+  const isAnyObject = kinds.join() === "any object" && options.types === "full";
+  const draft: Shape = isAnyObject
+    ? { ...emptyObject(), rest: { kind: "unknown" } }
+    : withoutNotes(read.shape);
+  if (kinds.every((kind) => kind === "object") && draft.kind === "flagged")
+    return { ...read, shape: draft };
+  if (!isObjectRoot(draft))
+    return faultyPart(
+      "input",
+      faults.notAnObject(compiler.print(firstParameter?.type as Type)),
+      cause,
+    );
+  if (options.types === "basic")
+    return kinds.length > 1
+      ? faultyPart("input", faults.needsFullTypes("a union"), cause)
+      : { ...read, shape: draft };
 
-  #keyOf(type: Type): (string | undefined)[] {
-    const view = this.reader.classify(type);
-    return [view.kind === "literal" ? String(view.value) : undefined];
-  }
+  const shape = withParameterDocs(handler, draft, ([first = "", ...keys], on) => {
+    const parameters =
+      (on as ts.SignatureDeclaration).parameters ?? handler.signature.declaration?.parameters ?? [];
+    const [own, ...others] = [...parameters].map(nameOf).filter((name) => name !== "this");
+    if (others.includes(first)) return [];
+    // The keys of a destructured parameter may be documented by their own names.
+    return keys.length > 0 || own !== undefined ? keys : [first];
+  });
+  return { ...read, shape };
+}
 
-  #keysIn(type: Type): (string | undefined)[] {
-    const { compiler } = this.reader.context;
-    const list = compiler.listOf(type);
-    const isFixed = list?.flags?.every((flags) => flags & compiler.ElementFlags.Required);
-    return list && isFixed ? list.elements.flatMap((element) => this.#keyOf(element)) : [undefined];
-  }
+/** Undefined where the handler returns no structured data. */
+export function readOutput(reader: TypeReader, handler: Handler): DraftPart | undefined {
+  const { context, walker } = reader;
+  const { declaration } = handler.signature;
+  const data = dataOf(context, reader.classify, handler.signature);
+  if (!data) return undefined;
+  const node = declaration && context.compiler.typeNodeOf(declaration);
+  const counterpart: Position["counterpart"] = (program) => {
+    const own = handler.counterpart(program);
+    const marked = isFault(own) ? undefined : dataOf(program.context, program.classify, own);
+    return isFault(marked) ? undefined : marked;
+  };
+  const position = isFault(data)
+    ? data
+    : rootAt(
+        reader,
+        data,
+        node,
+        handler.node,
+        counterpart,
+        node && walker.awaited(walker.at(node)),
+      );
+  const read = readPart(reader, "output", position, causeAt(context, declaration, handler.node));
+  return { ...read, shape: read.shape && withoutNotes(read.shape) };
+}
 
-  #signatureOf(type: Type | undefined): Signature | Fault {
-    const { compiler } = this.reader.context;
-    const members = type ? this.reader.membersOf(type) : [];
-    const [first, ...others] = members.flatMap((member) => compiler.callSignaturesOf(member));
-    if (!first) return faults.unreadableHandler();
-    // `flag ? a : b` is as good as one function, if both take the same type.
-    const isSame = (other: Signature): boolean =>
-      other.firstParameter?.type === first.firstParameter?.type;
-    return others.length === 0 || (others.length === members.length - 1 && others.every(isSame))
-      ? first
-      : faults.overloads();
-  }
+/** What is wrong with a handler's comments. With an explicit input, a constraint there is its author's own affair. */
+export function commentFaults(
+  { context }: TypeReader,
+  { comments, used, node }: Pick<Handler, "comments" | "used" | "node">,
+  isInferring: boolean,
+): DraftPart[] {
+  return comments.flatMap(({ doc, declaration }) => {
+    if (context.isTolerated(declaration)) return [];
+    const unused = [...(doc.parameters?.values() ?? [])].filter((each) => !used.has(each));
+    const constraints = [doc, ...unused].flatMap((each) => each.constraints);
+    const own = [
+      ...faultsOn(doc, "handler"),
+      ...unused.flatMap((each) => faultsOn(each, "handler")),
+    ];
+    const found =
+      constraints.length === 0 ? own : isInferring ? constraints.map(faults.tagOnHandler) : [];
+    return found.map((fault) => faultyPart("handler", fault, causeAt(context, declaration, node)));
+  });
 }

@@ -1,69 +1,68 @@
-import type ts from "typescript";
-import type { IndexSignature, Node, Property, Type } from "../compiler/compiler.js";
+import type { Node, Property, Type } from "../compiler/compiler.js";
+import { isInJavaScript } from "../compiler/syntax.js";
 import { mapEach } from "../model/map-each.js";
-import { faults } from "../model/problems.js";
+import { faults, withCause } from "../model/problems.js";
 import {
   core,
+  flagged,
   PRIMITIVES,
   unsupported,
   type Field,
   type ObjectShape,
   type Shape,
 } from "../model/shape.js";
-import { compareValues } from "../model/unions.js";
-import type { View } from "./classify.js";
-import { nameOf, siteOf } from "./context.js";
-import { keyPattern, withinIndexes } from "./index-keys.js";
+import { TYPIA_KEY, type View } from "./classify.js";
+import { nameNodeOf, nameOf, siteOf } from "./context.js";
+import { readIndexes, withinIndexes } from "./indexes.js";
+import type { MarkedProgram } from "./marked/program.js";
+import type { Member, Reader } from "./position.js";
 import { inDeclaredOrder } from "./property-order.js";
-import type { Reader } from "./reader.js";
-import { aliasesOfWhole } from "./values.js";
-import { WrittenObject } from "./written/object.js";
-import { NO_SCOPE, type Leaf } from "./written/readings.js";
-import { typeNodeOf } from "./written/syntax.js";
-
-export interface ObjectSource {
-  type: Type;
-  view: Extract<View, { kind: "object" }>;
-  /** The type's own declarations, each with the type arguments that were written for it. */
-  leaves: readonly Leaf[];
-  inLibrary: boolean;
-}
+import { HIDDEN } from "./values.js";
+import { isComputed, operandsOf } from "./written/constituent.js";
+import type { WrittenMembers } from "./written/members.js";
 
 const NEVER: Shape = { kind: "never" };
 
 export class ObjectReader {
-  readonly #written: WrittenObject;
+  readonly #written: WrittenMembers;
+  readonly #isClosed: boolean;
 
   constructor(
     readonly reader: Reader,
-    readonly source: ObjectSource,
+    readonly member: Member,
+    readonly view: Extract<View, { kind: "object" }>,
   ) {
-    this.#written = new WrittenObject(reader, source.leaves);
+    this.#written = reader.walker.membersOf(
+      view.declarations,
+      member.isComputed ? [] : member.operands,
+    );
+    this.#isClosed = reader.isClosed(view);
   }
 
   readInto(shape: ObjectShape): void {
-    const { reader, source } = this;
-    shape.name = this.#name();
-    shape.fields = mapEach(inDeclaredOrder(reader, source), (property) => this.#field(property));
-    for (const index of reader.context.compiler.indexSignaturesOf(source.type))
-      this.#readIndex(index, shape);
-    shape.patterns.sort((a, b) => compareValues(a.pattern, b.pattern));
-    // A record has nothing but its keys, so one that fits no pattern is a mistake and not an extra.
-    if (shape.patterns.length > 0 && shape.fields.length === 0) shape.rest ??= NEVER;
-  }
-
-  #name(): string | undefined {
-    const { context } = this.reader;
-    const { parts, declarations } = this.source.view;
-    const declaration = parts.length === 1 ? declarations[0] : undefined;
-    if (!declaration || context.ownerOf(declaration) === "standard library") return undefined;
-    const isAliased = declaration.parent.kind === context.compiler.SyntaxKind.TypeAliasDeclaration;
-    return nameOf(isAliased ? declaration.parent : declaration);
+    const { reader, member, view } = this;
+    const { context } = reader;
+    const [declaration] = view.declarations;
+    const isNamed =
+      declaration && view.parts.length === 1 && context.ownerOf(declaration) !== "standard library";
+    shape.name = isNamed ? nameOf(context.declaringNameOf(declaration) ?? declaration) : undefined;
+    let properties = inDeclaredOrder(context, member.type, view, this.#written);
+    if (view.typiaTags?.length) properties = properties.filter(({ name }) => name !== TYPIA_KEY);
+    shape.fields = mapEach(properties, (property) => this.#field(property));
+    readIndexes(reader, member, this.#written, shape);
   }
 
   #field(property: Property): Field {
-    const { context } = this.reader;
-    const { declarations } = property;
+    const { context, comments, namesakes } = this.reader;
+    const isOrphan = property.declarations.length === 0 && !this.#written.isRecord;
+    const anchor = this.#anchor();
+    const found =
+      isOrphan && anchor ? namesakes.find(anchor, property.origin()?.name ?? property.name) : [];
+    const sources = found
+      .filter(({ isCertain }) => isCertain)
+      .map(({ declaration }) => declaration);
+    const declarations = sources.length > 0 ? sources : property.declarations;
+
     const editable = declarations.find((each) => !context.isTolerated(each));
     const isLocated = editable !== undefined && context.ownerOf(editable) !== "standard library";
     const field: Field = {
@@ -71,119 +70,143 @@ export class ObjectReader {
       isOptional: (property.flags & context.compiler.SymbolFlags.Optional) !== 0,
       shape: NEVER,
       site: isLocated ? () => siteOf(editable) : undefined,
-      inLibrary: declarations.length > 0 ? !editable : this.source.inLibrary,
+      inLibrary: declarations.length > 0 ? !editable : this.member.inLibrary,
       isHidden: false,
+      isDescribed: false,
     };
-    const comments: Node[] = [];
-    for (const each of declarations) this.#addComments(each, property.name, comments);
-    field.isHidden = comments.some((each) => this.#hides(each, field));
+    const all = sources.length > 0 ? sources : this.#withInherited(property);
+    const commented = all.filter((each) => comments.docOf(each));
+    field.isDescribed = commented.some((each) => comments.docOf(each)?.description);
+    field.isHidden = commented.some(
+      (each) => comments.hides(each) && (field.isOptional || !context.isTolerated(each)),
+    );
     if (field.isHidden) return field;
 
-    const value = this.#keyword(property, field) ?? this.#value(property, field);
-    field.shape = value === NEVER ? value : this.#withComments(value, comments, declarations);
+    const value = this.#keyword(property) ?? this.#value(property, field, sources, all);
+    field.shape =
+      value === NEVER
+        ? value
+        : comments.onProperty(value, commented, declarations, sources.length > 0);
+    for (const { declaration, isCertain } of found)
+      if (!isCertain && comments.hasTags(declaration))
+        field.shape = flagged(field.shape, [
+          withCause(faults.unclearOrigin(), context.describe(declaration)),
+        ]);
     return field;
   }
 
-  #hides(declaration: Node, { isOptional }: Field): boolean {
-    const { context, tagger } = this.reader;
-    return tagger.hides(declaration) && (isOptional || !context.isTolerated(declaration));
+  /** What a property declares again it can only narrow, so the tagged aliases of its bases count too. */
+  #withInherited(property: Property): readonly Node[] {
+    const { context, comments, walker } = this.reader;
+    const all = comments.ofProperty(property);
+    if (all === property.declarations) return all;
+    const aliases = all.slice(property.declarations.length).flatMap((base) => {
+      const node = context.compiler.typeNodeOf(base);
+      const written = (node ? walker.at(node) : []).filter(
+        ({ operands }) => operands[0]?.kind !== "nullish",
+      );
+      const shared = written.some(isComputed)
+        ? []
+        : written[0]?.aliases.filter((alias) =>
+            written.every((each) => each.aliases.includes(alias)),
+          );
+      return shared?.filter(comments.hasTags) ?? [];
+    });
+    return [...all, ...aliases];
+  }
+
+  #anchor(): Node | undefined {
+    if (!this.#isClosed) return this.member.anchor;
+    const [declaration] = this.view.declarations;
+    return declaration && this.reader.context.ownerOf(declaration) === "user"
+      ? declaration
+      : undefined;
   }
 
   /** Most properties are a plain `string` or `number`, both as written and to the checker. */
-  #keyword(property: Property, { inLibrary = false }: Field): Shape | undefined {
-    const { SyntaxKind, TypeFlags } = this.reader.context.compiler;
+  #keyword(property: Property): Shape | undefined {
+    const { compiler } = this.reader.context;
+    const { SyntaxKind, TypeFlags } = compiler;
     const { declarations, hasSymbolKey, name } = property;
+    const [declaration] = declarations;
     if (
       declarations.length !== 1 ||
       hasSymbolKey ||
       name === "__proto__" ||
-      this.source.view.parts.length > 1 ||
-      this.#written.isReshaped(property, inLibrary)
+      compiler.isGarbled(name)
     )
       return undefined;
-    const kind = typeNodeOf(declarations[0])?.kind;
-    if (kind === SyntaxKind.StringKeyword && property.type().flags & TypeFlags.String)
-      return PRIMITIVES.string;
-    return kind === SyntaxKind.NumberKeyword && property.type().flags & TypeFlags.Number
-      ? PRIMITIVES.number
-      : undefined;
+    const node =
+      this.#written.directMapperOf(declaration as Node) && compiler.typeNodeOf(declaration as Node);
+    const isString = node?.kind === SyntaxKind.StringKeyword;
+    if (
+      !node ||
+      (!isString && node.kind !== SyntaxKind.NumberKeyword) ||
+      this.reader.comments.before(node)
+    )
+      return undefined;
+    if (!(property.type().flags & (TypeFlags.String | TypeFlags.Number))) return undefined;
+    return isString ? PRIMITIVES.string : PRIMITIVES.number;
   }
 
   /** It may also find that an alias hides the field, or that the field can only be absent. */
-  #value(property: Property, field: Field): Shape {
-    const { reader, source } = this;
-    const { name } = property;
+  #value(property: Property, field: Field, sources: readonly Node[], own: readonly Node[]): Shape {
+    const { reader, member, view } = this;
+    const { context } = reader;
+    const { name, declarations } = property;
     const { isOptional, inLibrary = false } = field;
     if (property.hasSymbolKey) return unsupported(faults.noJsonForm("keyed by a symbol"));
     if (name === "__proto__") return unsupported(faults.protoKey());
+    if (context.compiler.isGarbled(name)) return unsupported(faults.garbledText());
 
-    const own = reader.membersOf(property.type());
-    const readings = this.#written.property(property, own, inLibrary);
-    field.isHidden = aliasesOfWhole(readings).some((alias) => this.#hides(alias, field));
+    let members = context.membersOf(property.type());
+    if (view.parts.length > 1) members = withinIndexes(reader, view.parts, name, members);
+    const written = this.#written.ofProperty(property, sources);
+    const declaration = sources[0] ?? declarations[0];
+    const isAnchor =
+      declaration && context.ownerOf(declaration) === "user" && !context.isGeneric(declaration);
+    const value = reader.value({
+      members,
+      written,
+      counterpart: (program) => this.#counterpartOf(program, property),
+      role: "property",
+      field,
+      own,
+      inLibrary,
+      isUnbound: !this.#isClosed && (member.isUnbound || member.isComputed),
+      anchor: isAnchor ? declaration : this.#anchor(),
+    });
+    field.isHidden = value === HIDDEN;
     if (field.isHidden) return NEVER;
+    // What the user passed to a package's generic type is the user's to mend.
+    if (
+      inLibrary &&
+      operandsOf(written).some(({ kind, node }) => kind === "other" && !context.isTolerated(node))
+    )
+      field.inLibrary = false;
 
-    const members =
-      source.view.parts.length > 1 ? withinIndexes(reader, source.view.parts, name, own) : own;
-    const hasUndefined = this.#hasUndefined(members);
-    if (hasUndefined && !isOptional && !inLibrary) return unsupported(faults.requiredUndefined());
-
-    const value = reader.inside(field, { members, readings, inLibrary });
+    const hasUndefined = members.some((each) => reader.classify(each).kind === "undefined");
+    const isLenient = inLibrary || (sources.length > 0 && member.inLibrary);
+    if (hasUndefined && !isOptional && !isLenient) return unsupported(faults.requiredUndefined());
     if (core(value).kind !== "never") return value;
     if (!isOptional && !hasUndefined) return unsupported(faults.noJsonForm("never"));
     field.isOptional = true;
-    return reader.context.options.types === "full"
-      ? NEVER
-      : unsupported(faults.needsFullTypes("never"));
+    return context.options.types === "full" ? NEVER : unsupported(faults.needsFullTypes("never"));
   }
 
-  #readIndex({ key, value, declaration }: IndexSignature, shape: ObjectShape): void {
-    const { reader, source } = this;
-    // JSON has no symbol keys, so a signature for them asks nothing of it.
-    if (key.flags & reader.context.compiler.TypeFlags.ESSymbolLike) return;
-    const members = reader.membersOf(value);
-    const own = declaration ? [declaration] : [];
-    const readings = this.#written.index(declaration);
-    const inLibrary = declaration ? reader.context.isTolerated(declaration) : source.inLibrary;
-    shape.inLibrary ||= inLibrary;
-
-    const inner = this.#withComments(
-      reader.inside(undefined, { members, readings, inLibrary }),
-      own,
-      own,
-    );
-    // A handler may return such a key as undefined.
-    const read: Shape =
-      inner.kind !== "never" && this.#hasUndefined(members) ? { kind: "optional", inner } : inner;
-    const pattern = keyPattern(reader, key);
-    if (typeof pattern === "string") shape.patterns.push({ pattern, value: read });
-    else shape.rest = pattern ? unsupported(pattern) : read;
-  }
-
-  #hasUndefined(members: readonly Type[]): boolean {
-    return members.some((member) => this.reader.classify(member).kind === "undefined");
-  }
-
-  /** A property that an interface declares again, with no comment, keeps that of its base. */
-  #addComments(declaration: Node, name: string, comments: Node[]): void {
-    const { context, syntax, tagger } = this.reader;
-    if (tagger.docOf(declaration)) return void comments.push(declaration);
-    if (!(declaration.parent as ts.InterfaceDeclaration).heritageClauses) return;
-    for (const { node } of syntax.members.basesOf([declaration.parent], NO_SCOPE)) {
-      const inherited =
-        context.compiler.propertyOf(context.compiler.typeAt(node), name)?.declarations ?? [];
-      for (const each of inherited)
-        if (each !== declaration) this.#addComments(each, name, comments);
-    }
-  }
-
-  #withComments(value: Shape, comments: readonly Node[], declarations: readonly Node[]): Shape {
-    if (comments.length === 0) return value;
-    const { tagger } = this.reader;
-    let shape = value;
-    for (const comment of comments) {
-      const isShared = declarations.length > 1 || declarations[0] !== comment;
-      shape = tagger.withRules(shape, comment, isShared, isShared);
-    }
-    return tagger.withNotes(shape, [...comments].reverse());
+  #counterpartOf(
+    program: MarkedProgram,
+    { name, declarations }: Property,
+  ): readonly Type[] | undefined {
+    const [declaration] = declarations;
+    const isDirect =
+      this.#isClosed &&
+      declaration &&
+      declarations.length === 1 &&
+      this.view.declarations.includes(declaration.parent) &&
+      !isInJavaScript(declaration);
+    if (isDirect) return program.membersAt(nameNodeOf(declaration) as Node);
+    const type = this.member.counterpart(program);
+    return program.membersOf(type && program.compiler.propertyOf(type, name)?.type());
   }
 }

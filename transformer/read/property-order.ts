@@ -1,17 +1,20 @@
-import type { Node, Property } from "../compiler/compiler.js";
+import type { Node, Property, Type } from "../compiler/compiler.js";
 import { compareValues } from "../model/unions.js";
-import type { ObjectSource } from "./objects.js";
-import type { Reader } from "./reader.js";
+import type { View } from "./classify.js";
+import type { Context } from "./context.js";
+import { operandsOf } from "./written/constituent.js";
+import type { WrittenMembers } from "./written/members.js";
 
 /**
  * An intersection's sides in turn; within each, its own properties and then the inherited ones.
  * The compiler's order depends on its version and, through unions of keys, on unrelated files.
  */
 export function inDeclaredOrder(
-  { context, syntax }: Reader,
-  { type, view, leaves }: ObjectSource,
+  { compiler }: Context,
+  type: Type,
+  view: Extract<View, { kind: "object" }>,
+  members: WrittenMembers,
 ): readonly Property[] {
-  const { compiler } = context;
   const properties = compiler.propertiesOf(type);
   const holder = view.declarations.length === 1 ? view.declarations[0] : undefined;
   if (
@@ -29,7 +32,15 @@ export function inDeclaredOrder(
   const sides = view.parts.map(
     (part) => new Set(compiler.propertiesOf(part).map(({ name }) => name)),
   );
-  const writtenKeys = leaves.flatMap((leaf) => syntax.members.keysOf(leaf) ?? []);
+  const mappings = properties.some(({ declarations }) => declarations.length === 0)
+    ? members.operands
+    : [];
+  const writtenKeys = mappings.flatMap((mapping) => {
+    const keys = operandsOf(members.keysOf(mapping)).map(
+      (key) => key.kind === "literal" && String(key.value),
+    );
+    return keys.includes(false) ? [] : keys;
+  });
   const ranked = properties.map((property) => {
     const {
       name,

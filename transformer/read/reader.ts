@@ -1,146 +1,196 @@
-import type { Type } from "../compiler/compiler.js";
+import type { Node, Type } from "../compiler/compiler.js";
 import { MAX_DEPTH } from "../model/depth.js";
 import type { Finding } from "../model/finish.js";
 import { mapEach } from "../model/map-each.js";
 import { ELEMENT, faults } from "../model/problems.js";
-import { emptyObject, type Field, type Shape } from "../model/shape.js";
-import { createClassifier, membersOf, type View } from "./classify.js";
-import type { Context } from "./context.js";
+import { emptyObject, WIDE_UNION, type Field, type Shape } from "../model/shape.js";
+import { createClassifier, type Classify, type View } from "./classify.js";
+import { Comments } from "./comments.js";
+import { memoize, type Context } from "./context.js";
 import { readList } from "./lists.js";
+import { MarkedProgram } from "./marked/program.js";
+import { findTagged, type Tagged } from "./marked/tagged.js";
+import { Namesakes } from "./namesakes.js";
 import { ObjectReader } from "./objects.js";
-import { Tagger } from "./tagging.js";
-import { readValue, type Position } from "./values.js";
-import { NO_SCOPE, type Leaf } from "./written/readings.js";
-import { Syntax } from "./written/syntax.js";
+import type { Member, Position, Reader } from "./position.js";
+import { readValue } from "./values.js";
+import { isComputed } from "./written/constituent.js";
+import { Walker } from "./written/walker.js";
 
-type Step = Pick<Field, "name" | "site"> | undefined;
+/** A container that is known and not yet read, with the way by which it was found. */
+interface Pending {
+  fill(): void;
+  field: Field | undefined;
+  outer: Pending | undefined;
+  depth: number;
+}
 
 // An ever-expanding generic never repeats a type, so only a limit ends it. These are generous,
 // since a walk through mutually recursive types goes much deeper than they nest.
 const MAX_WALK_DEPTH = 3 * MAX_DEPTH;
 const MAX_CONTAINERS = 100_000;
 
-// Every branch of a conditional type is followed, so a recursive helper offers ever more ways in
-// which one type may have been written. Past these, its properties' own declarations are read.
-const MAX_CANDIDATES = 8;
-const MAX_INNER_VARIANTS = 8;
-
-class Endless extends Error {}
-
 /** Reads types into drafts. Each object and list is read once per program, for all its tools. */
-export class Reader {
-  readonly syntax: Syntax;
-  readonly tagger: Tagger;
-  readonly classify: (type: Type) => View;
-  /** By how they were written, which is the same for all plain objects, and then by type. */
-  readonly #containers = new Map<string, Map<Type, Shape>>();
-  /** For each object that is being read, the variants of it that were begun inside it. */
-  readonly #innerVariants = new Map<Type, number>();
-  #trail: Step[] = [];
-  #count = 0;
+export class TypeReader implements Reader {
+  readonly classify: Classify;
+  readonly comments: Comments;
+  readonly walker: Walker;
+  readonly namesakes: Namesakes;
+  /** By all else that bears on what is read, and then by type. */
+  readonly #known = memoize((_: string) => new Map<Type | readonly Type[], Shape>());
+  #generation = 0;
+  #found: Pending[] = [];
+  #current: Pending | undefined;
+  #field: Field | undefined;
+  #tagged: Tagged[] | undefined;
+  #anyHides: boolean | undefined;
+  #marked: MarkedProgram | undefined;
 
   constructor(readonly context: Context) {
-    this.tagger = new Tagger(context);
-    this.syntax = new Syntax(context, this.tagger);
     this.classify = createClassifier(context);
+    this.comments = new Comments(context);
+    this.walker = new Walker(context, this.comments, this.classify);
+    this.namesakes = new Namesakes(context);
   }
 
-  membersOf(type: Type): readonly Type[] {
-    return membersOf(this.context, type);
+  /** The draft of a whole input or output, unless it has no end. */
+  root(position: Position): Shape | Finding {
+    this.#current = undefined;
+    const shape = this.value(position);
+    // Depth first, which finds an endless type soonest. All that one container holds is found
+    // before any of it is read, so the members of a wide recursive union stay side by side.
+    const pending: Pending[] = [];
+    for (let count = 0; ; count++) {
+      while (this.#found.length > 0) pending.push(this.#found.pop() as Pending);
+      const next = pending.pop();
+      if (!next) return shape;
+      if (next.depth > MAX_WALK_DEPTH || count > MAX_CONTAINERS) return this.#endless(next);
+      this.#current = next;
+      next.fill();
+    }
   }
 
-  readRoot(position: Position): Shape | Finding {
-    this.#trail = [];
-    this.#count = 0;
-    try {
+  marked(): MarkedProgram | undefined {
+    const tagged = this.#allTagged();
+    return tagged.length > 0
+      ? (this.#marked ??= new MarkedProgram(this.context, this.classify, tagged))
+      : undefined;
+  }
+
+  anyHides(): boolean {
+    return (this.#anyHides ??= this.#allTagged().some(({ declaration }) =>
+      this.comments.hides(declaration),
+    ));
+  }
+
+  isClosed({ kind, declarations = [] }: View): boolean {
+    const { InterfaceDeclaration, ClassDeclaration, TypeLiteral, JSDocTypeLiteral } =
+      this.context.compiler.SyntaxKind;
+    const isClosed = (node: Node): boolean =>
+      (node.kind === InterfaceDeclaration ||
+        node.kind === TypeLiteral ||
+        node.kind === ClassDeclaration ||
+        node.kind === JSDocTypeLiteral) &&
+      !this.context.isGeneric(node);
+    return kind === "object" && declarations.length > 0 && declarations.every(isClosed);
+  }
+
+  value(position: Position): Shape {
+    this.#field = position.field;
+    const { members, written, role, field, inLibrary, anchor } = position;
+    if (
+      members.length < WIDE_UNION ||
+      members.every((each) => this.classify(each).kind !== "object")
+    )
       return readValue(this, position);
-    } catch (error) {
-      if (!(error instanceof Endless)) throw error;
-      // Some of them are half read.
-      this.#containers.clear();
-      this.#innerVariants.clear();
-      const steps = this.#trail.slice(0, MAX_DEPTH);
-      const site = steps.findLast((step) => step?.site)?.site;
-      return {
-        fault: faults.tooDeep(MAX_DEPTH),
-        path: steps.map((step) => step?.name ?? ELEMENT),
-        site,
-      };
-    }
-  }
 
-  inside(step: Step, position: Position): Shape {
-    if (this.#trail.push(step) > MAX_WALK_DEPTH) throw new Endless();
-    const shape = readValue(this, position);
-    this.#trail.pop();
-    return shape;
-  }
-
-  container(
-    type: Type,
-    view: Extract<View, { kind: "list" | "object" }>,
-    written: readonly Leaf[],
-    inLibrary: boolean,
-  ): Shape {
-    const leaves =
-      view.kind === "list" ? this.#listLeaves(type, written) : this.#objectLeaves(view, written);
-    const isPlain = view.kind === "object" && leaves.every(({ scope }) => scope.size === 0);
-    const key = `${Number(inLibrary)} ${isPlain ? "" : mapEach(leaves, (leaf) => this.syntax.keys.ofLeaf(leaf)).join()}`;
-    const alike = this.#containers.get(key) ?? new Map<Type, Shape>();
-    const known = alike.get(type);
-    if (known) return known;
-    const inner = this.#innerVariants.get(type);
-    if (view.kind === "object" && !isPlain && inner !== undefined && inner >= MAX_INNER_VARIANTS)
-      return this.container(type, view, [], inLibrary);
-    if (++this.#count > MAX_CONTAINERS) throw new Endless();
-
-    // Filled in afterwards, so that a cycle can point at it. Until then only its kind is known.
-    const shape =
-      view.kind === "object"
-        ? emptyObject()
-        : ({ kind: view.list.flags ? "tuple" : "array" } as Shape);
-    this.#containers.set(key, alike.set(type, shape));
-    if (view.kind === "list") Object.assign(shape, readList(this, view.list, leaves, inLibrary));
-    else if (shape.kind === "object") {
-      this.#innerVariants.set(type, (inner ?? -1) + 1);
-      new ObjectReader(this, { type, view, leaves, inLibrary }).readInto(shape);
-      if (inner === undefined) this.#innerVariants.delete(type);
-    }
-    return shape;
-  }
-
-  /** For an interface that extends `Array`, the element was written in its base. */
-  #listLeaves(type: Type, written: readonly Leaf[]): Leaf[] {
-    const lists = written.filter((leaf) => leaf.kind === "list");
-    const { compiler } = this.context;
-    if (lists.length > 0 || compiler.listOf(type)) return lists;
-    const own = this.#objectLeaves(
-      { declarations: compiler.symbolOf(type)?.declarations ?? [] },
-      written,
+    // Each member of a syntax tree's union may refer to the whole of it.
+    const program = position.isUnbound || written.some(isComputed) ? this.marked() : undefined;
+    const spelling = written.flatMap(({ aliases, operands }) => [
+      ...aliases,
+      ...operands.flatMap((each) => (each.kind === "computed" ? [] : [each.node, each.mapper])),
+    ]);
+    const isClosed = members.every(
+      (each) =>
+        this.classify(each).kind !== "list" &&
+        (this.classify(each).kind !== "object" || this.isClosed(this.classify(each))),
     );
-    return this.syntax.members.lendersOf(own).filter((leaf) => leaf.kind === "list");
+    const known = this.#keyed(
+      role,
+      field?.isOptional,
+      inLibrary,
+      isClosed || anchor,
+      ...spelling,
+      ...((program && position.counterpart(program)) ?? []),
+    );
+    if (!known.has(members)) known.set(members, readValue(this, position));
+    return known.get(members) as Shape;
   }
 
-  /** The same wherever a plain interface is used, so that it is read once. */
-  #objectLeaves(
-    { declarations }: { declarations: readonly Leaf["node"][] },
-    written: readonly Leaf[],
-  ): Leaf[] {
-    const plain = (node: Leaf["node"]): Leaf => ({
-      node,
-      scope: NO_SCOPE,
-      kind: "object",
-      declarations: [node],
+  container(member: Member): Shape {
+    const { type, view } = member;
+    const known = this.isClosed(view)
+      ? this.#known(`${this.#generation} ${member.inLibrary}`)
+      : this.#keyed(...this.#traitsOf(member));
+    let shape = known.get(type);
+    if (shape) return shape;
+
+    // Until it is filled in, only its kind is known. A cycle can point at it all the same.
+    const own = (shape =
+      view.kind === "list"
+        ? ({ kind: view.list.flags ? "tuple" : "array" } as Shape)
+        : emptyObject());
+    const fill = (): void => {
+      if (view.kind === "list") Object.assign(own, readList(this, member, view.list));
+      else if (view.kind === "object" && own.kind === "object")
+        new ObjectReader(this, member, view).readInto(own);
+    };
+    known.set(type, shape);
+    this.#found.push({
+      fill,
+      field: this.#field,
+      outer: this.#current,
+      depth: (this.#current?.depth ?? 0) + 1,
     });
-    if (written.every(({ scope }) => scope.size === 0)) return mapEach(declarations, plain);
-    return declarations.flatMap((node): Leaf[] => {
-      const generic = written.filter(
-        (leaf) => leaf.kind === "object" && leaf.scope.size > 0 && leaf.declarations.includes(node),
-      );
-      const distinct = new Map(generic.map((leaf) => [this.syntax.keys.ofLeaf(leaf), leaf]));
-      const isMapped = node.kind === this.context.compiler.SyntaxKind.MappedType;
-      const isTooMany = isMapped && distinct.size > MAX_CANDIDATES + declarations.length;
-      return distinct.size === 0 || isTooMany ? [plain(node)] : [...distinct.values()];
-    });
+    return shape;
+  }
+
+  /** All that, beside its type, decides what a container that is not closed reads as. */
+  #traitsOf(member: Member): unknown[] {
+    const { view, operands, isComputed, isUnbound, inLibrary, anchor } = member;
+    const program = isComputed || isUnbound ? this.marked() : undefined;
+    const traits: unknown[] = [
+      inLibrary,
+      isComputed,
+      anchor,
+      program && member.counterpart(program),
+    ];
+    if (view.kind === "list" || !isComputed)
+      for (const { node, mapper } of operands) traits.push(node, mapper);
+    return traits;
+  }
+
+  #keyed(...traits: unknown[]): Map<Type | readonly Type[], Shape> {
+    return this.#known(
+      `${this.#generation}:${mapEach(traits, (trait) => this.context.idOf(trait)).join()}`,
+    );
+  }
+
+  #allTagged(): Tagged[] {
+    return (this.#tagged ??= findTagged(this.context, this.comments));
+  }
+
+  #endless(last: Pending): Finding {
+    // What is known so far is half read.
+    this.#generation++;
+    const fields: (Field | undefined)[] = [];
+    for (let each: Pending | undefined = last; each?.outer; each = each.outer)
+      fields.unshift(each.field);
+    const steps = fields.slice(0, MAX_DEPTH);
+    return {
+      fault: faults.tooDeep(MAX_DEPTH),
+      path: steps.map((field) => field?.name ?? ELEMENT),
+      site: steps.findLast((field) => field?.site)?.site,
+    };
   }
 }

@@ -1,175 +1,287 @@
-// Reads the type at one position (a property, an element, a root) into a draft shape.
+// Reads the type at one position into a draft shape.
 
 import type { Node, Type } from "../compiler/compiler.js";
+import { interpret } from "../model/doc.js";
 import { mapEach } from "../model/map-each.js";
-import { areDistinct, gatherLiterals, isOpen, UNRANKED } from "../model/members.js";
-import { faults } from "../model/problems.js";
-import type { Choice, Shape } from "../model/shape.js";
+import { areDistinct, gatherLiterals, isOpen } from "../model/members.js";
+import { addNotes } from "../model/notes.js";
+import { faults, type Fault } from "../model/problems.js";
+import { applyRules } from "../model/rules.js";
+import {
+  emptyObject,
+  flagged,
+  PRIMITIVES,
+  unsupported,
+  type Choice,
+  type Literal,
+  type Shape,
+} from "../model/shape.js";
+import { fromTypia } from "../model/spellings.js";
+import { TYPIA_KEY } from "./classify.js";
 import { nameOf } from "./context.js";
-import { matchReadings } from "./written/match.js";
-import { readEnum, readSole, shapesOf } from "./plain.js";
-import type { Reader } from "./reader.js";
-import { leavesOf, type Reading } from "./written/readings.js";
+import { labelsOf, withEnumProse } from "./legends.js";
+import { membersFor, narrowMembers } from "./members.js";
+import type { Member, Position, Reader } from "./position.js";
+import { isComputed } from "./written/constituent.js";
 
-export interface Position {
-  /** The members of its type. `undefined` among them is passed over. */
-  members: readonly Type[];
-  readings: readonly Reading[];
-  inLibrary: boolean;
+/** What a property reads as when an alias hides it. */
+export const HIDDEN: Shape = { kind: "never" };
+
+type Flags = ((whole: Shape) => Shape)[];
+
+interface MemberChoice extends Choice {
+  member?: Member;
 }
 
-interface Member extends Choice {
-  reading?: Reading | undefined;
+function anyObjectOrArray(): Shape[] {
+  return [
+    { ...emptyObject(), rest: { kind: "unknown" } },
+    { kind: "array", element: { kind: "unknown" } },
+  ];
 }
 
-/** One member of the type may stand for several that were written: `Small | Large` is `number`. */
-function readMember(reader: Reader, type: Type, position: Position): Member[] {
-  const { context, tagger } = reader;
-  const view = reader.classify(type);
-  if (view.kind === "undefined" || view.kind === "never") return [];
-  const { readings, isExact } = matchReadings(context, type, view, position.readings);
-  const [only] = readings;
-  if (readings.length === 1 && only?.aliases.length === 0) {
-    const rank = position.readings.indexOf(only);
-    const inLibrary =
-      position.inLibrary || (only.member !== undefined && context.isInPackage(only.member.node));
-    return mapEach(shapesOf(reader, type, view, only.leaves, position.inLibrary), (shape) => ({
-      shape,
-      rank,
-      inLibrary,
-      reading: only,
-    }));
-  }
-  const isTagged = (reading: Reading): boolean =>
-    reading.aliases.some((alias) => tagger.constrains(alias));
-  const inLibrary =
-    position.inLibrary ||
-    (readings.length > 0 &&
-      readings.every(({ member }) => member && context.isInPackage(member.node)));
-
-  const tagged = readings.filter(isTagged);
-  const isGuess = !isExact || readings.some((reading) => reading.isUncertain);
-  const tagsOf = (reading: Reading): string =>
-    reading.aliases
-      .filter((alias) => tagger.constrains(alias))
-      .map((alias) => context.idOf(alias))
-      .join();
-  if (isGuess && view.kind !== "null" && new Set(readings.map(tagsOf)).size > 1) {
-    const alias = tagged[0]?.aliases.find((each) => tagger.constrains(each)) as Node;
-    if (!context.isTolerated(alias)) {
-      const what = `a type in which the tags of ${nameOf(alias)} may or may not apply`;
-      // Flagged, since an unsupported part of a package's type would only be left out.
-      const fault = faults.inexpressible(what);
-      const shape: Shape = {
-        kind: "flagged",
-        inner: { kind: "unknown" },
-        fault,
-        isTolerated: false,
-      };
-      return [{ shape, rank: UNRANKED, inLibrary }];
-    }
-  }
-
-  // A member without tags takes all that its twins with tags do. Containers may differ inside.
-  const isContainer = view.kind === "list" || view.kind === "object";
-  const untagged = readings.find((reading) => !isTagged(reading));
-  const groups = isContainer
-    ? isGuess
-      ? [readings]
-      : readings.map((each) => [each])
-    : mapEach(untagged ? [untagged] : tagged, (each) => [each]);
-  return (groups.length > 0 ? groups : [[]]).flatMap((group) => {
-    const reading = isExact ? group[0] : (group.find((each) => !isTagged(each)) ?? group[0]);
-    const rank =
-      reading && isExact && view.kind !== "null" ? position.readings.indexOf(reading) : UNRANKED;
-    const wasNarrowed =
-      view.kind === "literal" && !reading?.leaves.every((leaf) => leaf.kind === "literal");
-    const aliases = view.kind === "null" ? [] : (reading?.aliases ?? []);
-    return shapesOf(reader, type, view, leavesOf(group), position.inLibrary).map((plain) => ({
-      shape: aliases.reduce(
-        (shape, alias) => tagger.withRules(shape, alias, wasNarrowed, true),
-        plain,
-      ),
-      rank,
-      inLibrary,
-      reading,
-    }));
-  });
-}
-
-/** The checker reduces `Email | ""` to `string`. Once `Email` has its tags, `""` is needed again. */
-function absorbedMembers(reader: Reader, members: Member[], position: Position): Member[] {
-  const { compiler } = reader.context;
-  const wide = position.members
-    .map(reader.classify)
-    .filter((view) => "patterns" in view && view.patterns.length === 0);
-  const narrowed = wide
-    .map(({ kind }): string => kind)
-    .filter((kind) => !members.some((member) => isOpen(member, kind)));
-  if (narrowed.length === 0) return [];
-  return position.readings.flatMap((reading, rank): Member[] => {
-    const [leaf] = reading.leaves;
-    if (!leaf || reading.leaves.length > 1 || reading.isUncertain) return [];
-    if (leaf.kind === "literal" && narrowed.includes(typeof leaf.value)) {
+/** A member's shapes, apart from any comment. */
+function shapesOf(reader: Reader, member: Member): Shape[] {
+  const { view } = member;
+  const isBasic = reader.context.options.types === "basic";
+  if (view.beyondBasic && view.kind !== "unsupported" && isBasic)
+    return [unsupported(faults.needsFullTypes(view.beyondBasic))];
+  switch (view.kind) {
+    case "string":
+    case "number":
       return [
-        { shape: { kind: "literal", values: [leaf.value] }, rank, inLibrary: false, reading },
+        view.templates.length > 0
+          ? { kind: view.kind, rules: {}, templates: view.templates }
+          : PRIMITIVES[view.kind],
       ];
-    }
-    if (leaf.kind !== "template" || !narrowed.includes("string")) return [];
-    const parts = reader.membersOf(compiler.typeAt(leaf.node));
-    return parts
-      .flatMap((part) => readMember(reader, part, { ...position, readings: [reading] }))
-      .map((member) => ({ ...member, rank }));
+    case "literal":
+      return [{ kind: "literal", values: [view.value] }];
+    case "null":
+    case "date":
+    case "unknown":
+      return [{ kind: view.kind }];
+    case "any":
+      return [member.inLibrary ? { kind: "unknown" } : unsupported(faults.anyType())];
+    case "any object":
+      return anyObjectOrArray();
+    case "not null":
+      return [...anyObjectOrArray(), PRIMITIVES.string, PRIMITIVES.number, PRIMITIVES.boolean];
+    case "list":
+      return [addNotes(reader.container(member), labelsOf(view.list))];
+    case "object":
+      return [reader.container(member)];
+    case "unsupported":
+      return [unsupported(view.fault)];
+    default:
+      return [];
+  }
+}
+
+/** Enforces those of typia's constraint types that are tags of ours by another name. */
+function withTypiaTag(
+  { context, classify }: Reader,
+  shape: Shape,
+  brand: Type,
+  flags: Flags,
+): Shape {
+  const valueOf = (type: Type | undefined, name: string): Type | undefined => {
+    const property = type && context.compiler.propertyOf(type, name);
+    return (
+      property &&
+      context.membersOf(property.type()).find((each) => classify(each).kind !== "undefined")
+    );
+  };
+  const [kind = "", value = ""] = ["kind", "value"].map((name) => {
+    const type = valueOf(valueOf(brand, TYPIA_KEY), name);
+    const view = type && classify(type);
+    return view?.kind === "literal" ? String(view.value) : "";
   });
+  const tags = fromTypia(kind, value);
+  const doc = interpret({ prose: "", tags: tags ?? [] }, context.options);
+  const found: Fault[] = [...doc.faults];
+  const constrained = applyRules(shape, doc.rules, true, found);
+  if (tags && found.length === 0) return constrained;
+  const fault = faults.foreignTag(
+    `typia's constraint ${`${kind} ${value}`.trim()}`.trim(),
+    "a tag such as @pattern, or an explicit input",
+  );
+  flags.push((whole) => flagged(whole, [fault]));
+  return shape;
+}
+
+function choicesOf(reader: Reader, member: Member, flags: Flags): MemberChoice[] {
+  const { view, operands, rank, isDispensable } = member;
+  const wasNarrowed =
+    view.kind === "literal" &&
+    (member.isComputed || operands.some(({ kind }) => kind !== "literal"));
+  return mapEach(shapesOf(reader, member), (plain) => {
+    let shape = plain;
+    for (const brand of view.typiaTags ?? [])
+      shape = withTypiaTag(reader, shape, brand, member.inLibrary ? [] : flags);
+    for (const alias of view.kind === "null" ? [] : member.aliases)
+      shape = reader.comments.withRules(
+        shape,
+        alias,
+        { wasNarrowed, isElsewhere: true, isProperty: false },
+        flags,
+      );
+    return { shape, rank, inLibrary: isDispensable, member };
+  });
+}
+
+/** A primitive without tags takes all that its twins with tags do. Containers may differ inside. */
+function widest({ comments }: Reader, twins: Member[]): Member[] {
+  const kind = twins[0]?.view.kind;
+  if (twins.length < 2 || kind === "list" || kind === "object") return twins;
+  const untagged = twins.find(({ aliases }) => !aliases.some(comments.constrains));
+  return untagged ? [untagged] : twins;
 }
 
 /** The aliases that stand for all of a position but its null, innermost first. */
-export function aliasesOfWhole(readings: readonly Reading[]): readonly Node[] {
-  if (readings.length === 1) return (readings[0] as Reading).aliases;
-  const solid = readings.filter(
-    ({ leaves, aliases }) => aliases.length > 0 || !leaves.every((leaf) => leaf.kind === "nothing"),
-  );
+function aliasesOfWhole(members: readonly Member[]): readonly Node[] {
+  const solid = members.filter(({ view }) => view.kind !== "null");
+  const aliases = solid[0]?.aliases ?? [];
+  return aliases.length === 0
+    ? aliases
+    : aliases.filter((alias) => solid.every((each) => each.aliases.includes(alias)));
+}
+
+/** In a package, `@hidden` counts only where it can be obeyed, and on an interface it is meant for a documentation generator. */
+function hides({ context, comments }: Reader, alias: Node, { field }: Position): boolean {
+  if (!comments.hides(alias)) return false;
   return (
-    solid[0]?.aliases.filter((alias) => solid.every(({ aliases }) => aliases.includes(alias))) ?? []
+    !context.isTolerated(alias) ||
+    (field?.isOptional === true && !("members" in alias && alias.members))
   );
+}
+
+/** `boolean` and unions of string literals, each written out: the commonest unions by far. */
+function readSpelledOut(
+  { context, classify }: Reader,
+  { members, written }: Position,
+): Shape | undefined {
+  if (members.some(({ flags }) => flags & context.compiler.TypeFlags.EnumLiteral)) return undefined;
+  const values: Literal[] = [];
+  for (const { operands, aliases } of written) {
+    const [operand] = operands;
+    if (operands.length + aliases.length > 1) return undefined;
+    if (operand?.kind === "boolean" && written.length === 1) values.push(true, false);
+    else if (operand?.kind === "literal" && typeof operand.value === "string")
+      values.push(operand.value);
+    else return undefined;
+  }
+  const all = new Set(values);
+  const solid = mapEach(members, classify).filter(({ kind }) => kind !== "undefined");
+  const isSame =
+    solid.length === values.length &&
+    solid.every((view) => view.kind === "literal" && !view.beyondBasic && all.has(view.value));
+  if (!isSame || values.length === 0) return undefined;
+  return values[0] === true ? PRIMITIVES.boolean : { kind: "literal", values };
 }
 
 export function readValue(reader: Reader, position: Position): Shape {
-  return readSole(reader, position) ?? readEnum(reader, position) ?? readUnion(reader, position);
+  const spelledOut = readSpelledOut(reader, position);
+  if (spelledOut) return spelledOut;
+
+  const isPlain = !position.written.some(isComputed);
+  const groups: Member[][] = [];
+  const all: Member[] = [];
+  for (const type of position.members) {
+    const view = reader.classify(type);
+    if (view.kind === "undefined" || view.kind === "never") continue;
+    const twins = membersFor(reader, position, type, view, isPlain);
+    // Flagged, since an unsupported part of a package's type would only be left out.
+    if (!Array.isArray(twins)) return flagged({ kind: "unknown" }, [twins]);
+    groups.push(twins);
+    all.push(...twins);
+  }
+
+  const hasAliases = all.some(({ aliases }) => aliases.length > 0);
+  const isHidden = (alias: Node): boolean => hides(reader, alias, position);
+  const whole = hasAliases ? aliasesOfWhole(all) : [];
+  if (position.role !== "root" && whole.some(isHidden))
+    return position.role === "property"
+      ? HIDDEN
+      : flagged({ kind: "unknown" }, [faults.hiddenElsewhere()]);
+
+  const flags: Flags = [];
+  const choices: MemberChoice[] = [];
+  // A hidden member of a union is one that the model may not choose.
+  const isOffered = ({ aliases }: Member): boolean =>
+    !aliases.some((alias) => !whole.includes(alias) && isHidden(alias));
+  for (const twins of groups)
+    for (const member of widest(reader, hasAliases ? twins.filter(isOffered) : twins))
+      choices.push(...choicesOf(reader, member, flags));
+
+  const narrowed = hasAliases
+    ? all.flatMap(({ view }) =>
+        "templates" in view &&
+        view.templates.length === 0 &&
+        !view.typiaTags?.length &&
+        !choices.some((each) => isOpen(each, view.kind))
+          ? view.kind
+          : [],
+      )
+    : [];
+  const absorbed = (narrowed.length > 0 ? narrowMembers(reader, position, isPlain) : []).filter(
+    (member) =>
+      narrowed.includes(
+        (member.view.kind === "literal" ? typeof member.view.value : member.view.kind) as "string",
+      ) && isOffered(member),
+  );
+  for (const member of absorbed) choices.push(...choicesOf(reader, member, flags));
+
+  const shape =
+    hasAliases || !areDistinct(choices) || choices.length === 0
+      ? joined(reader, position, choices, [...all, ...absorbed], whole)
+      : plainly(choices);
+  return flags.reduceRight((inner, flag) => flag(inner), shape);
 }
 
-function readUnion(reader: Reader, position: Position): Shape {
-  const read: Member[] = [];
-  for (const type of position.members) read.push(...readMember(reader, type, position));
-  if (
-    read.length > 1 &&
-    position.readings.every(({ aliases }) => aliases.length === 0) &&
-    areDistinct(read)
-  ) {
-    return {
-      kind: "choice",
-      choices: mapEach(read, ({ shape, rank, inLibrary }) => ({ shape, rank, inLibrary })),
-    };
-  }
-  const whole = aliasesOfWhole(position.readings);
-  const name = whole[0] && nameOf(whole[0]);
-  const members: Member[] =
-    read.length === 1 && position.readings.length <= 1
-      ? read
-      : gatherLiterals([...read, ...absorbedMembers(reader, read, position)], name);
+function plainly(choices: readonly Choice[], name?: string): Shape {
+  if (choices.length < 2) return choices[0]?.shape ?? { kind: "never" };
+  return {
+    kind: "choice",
+    choices: mapEach(choices, ({ shape, rank, inLibrary }) => ({ shape, rank, inLibrary })),
+    name,
+  };
+}
 
-  const choices = members.map(({ shape, rank, inLibrary, reading }): Choice => {
-    const isOwn = (alias: Node): boolean =>
-      position.readings.every((other) => other === reading || !other.aliases.includes(alias));
-    const own = reading?.aliases.filter((alias) => !whole.includes(alias) && isOwn(alias)) ?? [];
+/** One shape for all the choices, with each alias's prose on as much as that alias stands for. */
+function joined(
+  reader: Reader,
+  position: Position,
+  choices: MemberChoice[],
+  members: readonly Member[],
+  shared: readonly Node[],
+): Shape {
+  const { comments } = reader;
+  // A literal that the checker merged away was reached through fewer aliases than what took it in.
+  const literals = position.written.some(isComputed)
+    ? []
+    : position.written.filter(({ operands }) => operands[0]?.kind === "literal");
+  const isWide = members.some(({ view }) => "templates" in view);
+  const whole = shared.filter(
+    (alias) => !isWide || literals.every(({ aliases }) => aliases.includes(alias)),
+  );
+  const name = whole[0] && nameOf(whole[0]);
+
+  const uses = new Map<Node, number>();
+  for (const { aliases, view } of members)
+    for (const alias of view.kind === "null" ? [] : aliases)
+      uses.set(alias, (uses.get(alias) ?? 0) + 1);
+  const gathered: MemberChoice[] =
+    choices.length > 1 || choices[0]?.shape.kind === "literal"
+      ? gatherLiterals(choices, name)
+      : choices;
+  const noted = mapEach(gathered, ({ shape, rank, inLibrary, member }): Choice => {
+    const own =
+      member?.aliases.filter((alias) => !whole.includes(alias) && uses.get(alias) === 1) ?? [];
     return {
-      shape: shape.kind === "null" ? shape : reader.tagger.withNotes(shape, own),
+      shape: shape.kind === "null" ? shape : comments.withNotes(shape, own),
       rank,
       inLibrary,
     };
   });
-  const [only] = choices;
-  const shape: Shape =
-    choices.length > 1 ? { kind: "choice", choices, name } : (only?.shape ?? { kind: "never" });
-  return reader.tagger.withNotes(shape, whole);
+  return comments.withNotes(withEnumProse(reader, plainly(noted, name), members), whole);
 }

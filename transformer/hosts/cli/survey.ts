@@ -1,5 +1,5 @@
 import type { Inference } from "../../model/plan.js";
-import { warningsOf } from "../../model/warnings.js";
+import { warningsOf } from "../../model/advice.js";
 import type { Located } from "../format.js";
 import { Project } from "../project/project.js";
 import { isSolution, withReferences } from "../project/tsconfig.js";

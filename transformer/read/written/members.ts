@@ -1,175 +1,195 @@
-// What was written for the keys of an object or a list.
+// What was written for the members of one object type.
 
 import type ts from "typescript";
-import type { Node } from "../../compiler/compiler.js";
-import { memoize, nameOf } from "../context.js";
+import type { IndexSignature, Node, Property } from "../../compiler/compiler.js";
+import { referencedName } from "../../compiler/syntax.js";
+import { nameOf, type Context } from "../context.js";
 import {
-  leavesOf,
-  literalsOf,
-  MAX_READINGS,
-  through,
-  withKey,
-  type Key,
-  type Leaf,
-  type Reading,
-  type Scope,
-  type Written,
-} from "./readings.js";
-import type { Syntax } from "./syntax.js";
+  computed,
+  intersect,
+  NO_MAPPER,
+  operandsOf,
+  type Constituent,
+  type Mapper,
+  type Operand,
+  type TypeSyntax,
+} from "./constituent.js";
 
-function declarationsOf(each: Leaf): readonly Node[] {
-  return each.kind === "object" ? each.declarations : [];
+export type Walk = (syntax: TypeSyntax) => Constituent[];
+
+/** For a mapped type that passes values on as `Pick` and `Partial` do, the type that it takes them from. */
+export function passedOnBy({ compiler }: Context, node: Node): Node | undefined {
+  const { SyntaxKind } = compiler;
+  const { typeParameter, nameType, type } = node as ts.MappedTypeNode;
+  if (node.kind !== SyntaxKind.MappedType || nameType) return undefined;
+  if (type?.kind !== SyntaxKind.IndexedAccessType) return undefined;
+  const { objectType, indexType } = type as ts.IndexedAccessTypeNode;
+  const key = indexType.kind === SyntaxKind.TypeReference && referencedName(indexType);
+  if (!key || (key as ts.Identifier).text !== nameOf(typeParameter)) return undefined;
+
+  // Only over `keyof`, or a parameter that extends it, do the properties keep their declarations.
+  let keys = typeParameter.constraint as Node;
+  if (keys.kind === SyntaxKind.TypeReference) {
+    const [declaration] = compiler.declarationsAt(referencedName(keys) as Node);
+    keys = (declaration as ts.TypeParameterDeclaration | undefined)?.constraint ?? keys;
+  }
+  return (keys as ts.TypeOperatorNode).operator === SyntaxKind.KeyOfKeyword
+    ? objectType
+    : undefined;
 }
 
-/** Index signatures are the members that have no name. */
-function membersByName(holder: Node): Map<string | undefined, Node[]> {
-  const { members, properties } = holder as Partial<ts.TypeLiteralNode> &
-    Partial<Pick<ts.ObjectLiteralExpression, "properties">>;
-  const byName = new Map<string | undefined, Node[]>();
-  for (const member of members ?? properties ?? [])
-    byName.set(nameOf(member), [...(byName.get(nameOf(member)) ?? []), member]);
-  return byName;
+/** The declarations that an object's members come from, through bases and such mapped types. */
+interface Holders {
+  /** Interfaces, classes and literals, with each way in which they were instantiated. */
+  declared: Map<Node, Set<Mapper>>;
+  /** Mapped types that make values of their own. */
+  mapped: Operand[];
+  /** For an interface that extends an array. */
+  lists: Operand[];
+  isComputed: boolean;
 }
 
-export class Members {
-  readonly #kinds: typeof ts.SyntaxKind;
-  readonly #byName = memoize(membersByName);
+export class WrittenMembers {
+  #found: Holders | undefined;
 
-  constructor(readonly syntax: Syntax) {
-    this.#kinds = syntax.context.compiler.SyntaxKind;
+  constructor(
+    readonly context: Context,
+    readonly walk: Walk,
+    /** The type's own declarations, each with the type arguments that were written for it. */
+    readonly operands: readonly Operand[],
+  ) {}
+
+  get lists(): readonly Operand[] {
+    return this.#holders.lists;
   }
 
-  /** These leaves, and those that lend them properties: bases, and a mapped type's arguments. */
-  lendersOf(leaves: readonly Leaf[]): Leaf[] {
-    return this.#reachable(leaves, (each) =>
-      this.#isMapped(each)
-        ? [...each.scope.values()]
-        : this.basesOf(declarationsOf(each), each.scope),
+  /** The mapper of a member that the type declares itself, which nothing can have changed. */
+  directMapperOf({ parent }: Node): Mapper | undefined {
+    const holder = this.operands[0];
+    return this.operands.length === 1 && holder?.node === parent ? holder.mapper : undefined;
+  }
+
+  /** `sources` stand in for the declarations of a property that has none. */
+  ofProperty(
+    { declarations }: Pick<Property, "declarations">,
+    sources: readonly Node[] = [],
+  ): Constituent[] {
+    const [first] = declarations;
+    const direct = first && declarations.length === 1 && this.directMapperOf(first);
+    if (direct) return this.#annotation(first, direct);
+
+    const { declared, mapped, isComputed } = this.#holders;
+    const found = declarations.map(({ parent }) => [...(declared.get(parent) ?? [])]);
+    const constant = found.every((mappers) => mappers.length === 0) && this.#constantValue();
+    if (constant) return constant;
+    const sides = [...declarations, ...sources].map((declaration, index) =>
+      this.#annotation(declaration, found[index]?.[0] ?? NO_MAPPER),
+    );
+    const written = sides.length > 0 ? sides.reduce(intersect) : [];
+    const isPlain =
+      first && !isComputed && mapped.length === 0 && found.every(({ length }) => length === 1);
+    return isPlain ? written : this.#computed(written);
+  }
+
+  ofIndexValue({ declaration }: IndexSignature): Constituent[] {
+    if (declaration) return this.ofProperty({ declarations: [declaration] });
+    const signatures = this.#indexSignatures();
+    const hints = signatures.flatMap(({ node, mapper }) => this.#annotation(node, mapper));
+    return (signatures.length === 0 && this.#constantValue()) || this.#computed(hints);
+  }
+
+  ofIndexKey({ declaration }: IndexSignature): Constituent[] {
+    const { declared, mapped } = this.#holders;
+    if (declaration) {
+      const [key] = (declaration as ts.IndexSignatureDeclaration).parameters;
+      const mapper = declared.get(declaration.parent)?.values().next().value;
+      return this.#annotation(key as Node, mapper ?? NO_MAPPER);
+    }
+    const isPlain = this.#indexSignatures().length === 0 && this.#constantValue();
+    return isPlain ? this.keysOf(mapped[0] as Operand) : this.#computed([]);
+  }
+
+  /** What a mapped type takes its keys from. */
+  keysOf({ node, mapper }: TypeSyntax): Constituent[] {
+    const { typeParameter, nameType } = node as Partial<ts.MappedTypeNode>;
+    const keys = !nameType && typeParameter?.constraint;
+    return keys ? this.walk({ node: keys, mapper }) : computed();
+  }
+
+  /** Whether the only values that it can have are a mapped type's, whatever the key. */
+  get isRecord(): boolean {
+    const { mapped, isComputed } = this.#holders;
+    const { type, typeParameter } = (mapped[0]?.node ?? {}) as Partial<ts.MappedTypeNode>;
+    if (isComputed || mapped.length !== 1 || !type || !typeParameter) return false;
+    return !this.context.mentions(type, [typeParameter]);
+  }
+
+  #constantValue(): Constituent[] | false {
+    const [holder] = this.#holders.mapped;
+    return holder !== undefined && this.isRecord && this.#annotation(holder.node, holder.mapper);
+  }
+
+  #computed(hints: readonly Constituent[]): Constituent[] {
+    const made = this.#holders.mapped.flatMap(({ node, mapper }) => this.#annotation(node, mapper));
+    return computed([...hints, ...made]);
+  }
+
+  #annotation(declaration: Node, mapper: Mapper): Constituent[] {
+    const node = this.context.compiler.typeNodeOf(declaration);
+    return node ? this.walk({ node, mapper }) : computed();
+  }
+
+  #indexSignatures(): TypeSyntax[] {
+    const { IndexSignature } = this.context.compiler.SyntaxKind;
+    return [...this.#holders.declared].flatMap(([holder, [mapper = NO_MAPPER]]) =>
+      [...((holder as ts.TypeLiteralNode).members ?? [])]
+        .filter(({ kind }) => kind === IndexSignature)
+        .map((node) => ({ node, mapper })),
     );
   }
 
-  /** What an interface or a class extends, and what an object literal spreads. */
-  basesOf(declarations: readonly Node[], scope: Scope): Written[] {
-    return declarations.flatMap((declaration) => {
-      const { heritageClauses = [] } = declaration as ts.InterfaceDeclaration;
-      const { properties = [] } = declaration as ts.ObjectLiteralExpression;
-      const spreads = properties.filter(({ kind }) => kind === this.#kinds.SpreadAssignment);
-      const bases = heritageClauses.flatMap((clause) => [...clause.types]);
-      return [...bases, ...spreads].map((node) => ({ node, scope }));
-    });
-  }
+  get #holders(): Holders {
+    if (this.#found) return this.#found;
+    const { SyntaxKind } = this.context.compiler;
+    const isComputed = this.operands.length === 0;
+    const holders: Holders = { declared: new Map(), mapped: [], lists: [], isComputed };
+    // Until it is whole, a base that looks into this type finds nothing to trust.
+    this.#found = { ...holders, isComputed: true };
+    const pending = [...this.operands];
+    const follow = (node: Node, mapper: Mapper): void =>
+      void pending.push(...operandsOf(this.walk({ node, mapper })));
 
-  /** A mapped type's keys in their order, if they were written as literals. */
-  keysOf(each: Leaf): string[] | undefined {
-    const isPlain = this.#isMapped(each) && !(each.node as ts.MappedTypeNode).nameType;
-    return isPlain ? literalsOf(this.#constraintOf(each)) : undefined;
+    for (const operand of pending) {
+      const { node, mapper } = operand;
+      if (operand.kind === "list") holders.lists.push(operand);
+      holders.isComputed ||= operand.kind === "computed";
+      if (operand.kind !== "object") continue;
+      const source = passedOnBy(this.context, node);
+      if (source) follow(source, mapper);
+      else if (node.kind === SyntaxKind.MappedType) holders.mapped.push(operand);
+      else
+        for (const declaration of operand.declarations) {
+          const mappers = holders.declared.get(declaration) ?? new Set();
+          if (mappers.has(mapper)) continue;
+          holders.declared.set(declaration, mappers.add(mapper));
+          for (const clause of (declaration as ts.InterfaceDeclaration).heritageClauses ?? [])
+            if (clause.token === SyntaxKind.ExtendsKeyword)
+              for (const base of clause.types) follow(base, mapper);
+        }
+    }
+    return (this.#found = holders);
   }
+}
 
-  /** The keys that can be told from the syntax, inherited ones too. A renamed key has its old name. */
-  namesOf(leaves: readonly Leaf[]): string[] {
-    const holders = this.#reachable(leaves, (each) =>
-      this.basesOf(declarationsOf(each), each.scope),
-    );
-    const names = holders.flatMap((each) =>
-      this.#isMapped(each)
-        ? this.#constraintOf(each).flatMap((reading) => literalsOf([reading]) ?? [])
-        : declarationsOf(each).flatMap((holder) => [...this.#byName(holder).keys()]),
-    );
-    return names.filter((name) => name !== undefined);
+/** Each of a type's declarations, with the type arguments that these operands give it. */
+export function instantiate(declarations: readonly Node[], written: readonly Operand[]): Operand[] {
+  const operands: Operand[] = [];
+  for (const node of new Set(declarations)) {
+    const mappers = new Set<Mapper>();
+    for (const each of written)
+      if (each.kind === "object" && each.declarations.includes(node)) mappers.add(each.mapper);
+    for (const mapper of mappers.size > 0 ? mappers : [NO_MAPPER])
+      operands.push({ node, mapper, kind: "object", declarations: [node] });
   }
-
-  /** Whether it is a mapped type that does more than pass keys and values on, as `Pick` does. */
-  reshapes(each: Leaf): boolean {
-    const { type, nameType } = each.node as ts.MappedTypeNode;
-    if (!this.#isMapped(each) || !type) return false;
-    const { objectType, indexType } = type as Partial<ts.IndexedAccessTypeNode>;
-    const passesOn = [objectType, indexType].every(
-      (part) => part?.kind === this.#kinds.TypeReference,
-    );
-    return nameType !== undefined || !passesOn;
-  }
-
-  /** What was written for one key, as `Order["count"]` finds it. */
-  valuesAt(leaves: readonly Leaf[], key: Key): Reading[] {
-    const declares = (each: Leaf): boolean => this.#named(each, key.name).length > 0;
-    const holders = this.#reachable(leaves, (each) =>
-      declares(each) ? [] : this.basesOf(declarationsOf(each), each.scope),
-    );
-    const named = holders.flatMap((each) => {
-      const element = each.kind === "list" && each.elements[Number(key.name)];
-      if (element) return this.syntax.readingsOf(element);
-      return this.#named(each, key.name).flatMap((member) =>
-        through(member, this.syntax.values.declaredBy(member, each.scope)),
-      );
-    });
-    return named.length > 0 ? named : this.unnamedValuesOf(holders, key);
-  }
-
-  /** The same for each side of an intersection that has anything to say of it. */
-  sidesAt(sides: readonly Leaf[], key: Key): Reading[][] {
-    return this.#reachable(sides, () => [])
-      .map((side) => this.valuesAt([side], key))
-      .filter((readings) =>
-        leavesOf(readings).some(({ kind }) => kind !== "opaque" && kind !== "other"),
-      );
-  }
-
-  /** What was written for the keys that have no declaration, as in `Record<Shift, Percent>`. */
-  unnamedValuesOf(leaves: readonly Leaf[], key?: Key): Reading[] {
-    const { syntax } = this;
-    return leaves.flatMap((each) => {
-      if (each.kind === "list")
-        return each.elements.flatMap((element) => syntax.readingsOf(element));
-      if (this.#isMapped(each)) return this.#mappedValues(each, key);
-      return this.#named(each, undefined)
-        .filter((member) => member.kind === this.#kinds.IndexSignature)
-        .flatMap((index) => syntax.typeOf(index, each.scope));
-    });
-  }
-
-  #mappedValues(mapped: Leaf, key: Key | undefined): Reading[] {
-    const { node, scope } = mapped;
-    const { typeParameter, nameType } = node as ts.MappedTypeNode;
-    if (!key) return this.syntax.typeOf(node, scope);
-    if (!this.#mayMap(mapped, key)) return [];
-    const source = nameType ? { ...key, name: key.origin ?? key.name } : key;
-    return this.syntax.typeOf(node, withKey(scope, typeParameter, source));
-  }
-
-  #constraintOf({ node, scope }: Leaf): Reading[] {
-    const { constraint } = (node as ts.MappedTypeNode).typeParameter;
-    return constraint ? this.syntax.readingsOf({ node: constraint, scope }) : [];
-  }
-
-  #mayMap(mapped: Leaf, { name, origin }: Key): boolean {
-    const keys = leavesOf(this.#constraintOf(mapped));
-    const names = keys.flatMap((each) => (each.kind === "literal" ? String(each.value) : []));
-    const isOpen = keys.some(({ kind }) => ["string", "number", "template"].includes(kind));
-    const isUnknown = names.length === 0 && keys.some(({ kind }) => kind === "opaque");
-    return isOpen || isUnknown || names.includes(name) || names.includes(origin ?? name);
-  }
-
-  #isMapped({ kind, node }: Leaf): boolean {
-    return kind === "object" && node.kind === this.#kinds.MappedType;
-  }
-
-  #named(each: Leaf, name: string | undefined): Node[] {
-    return declarationsOf(each).flatMap((holder) => this.#byName(holder).get(name) ?? []);
-  }
-
-  #reachable(leaves: readonly Leaf[], sourcesOf: (each: Leaf) => Written[]): Leaf[] {
-    const found = new Map<number, Leaf>();
-    const add = (each: Leaf): void => {
-      const key = this.syntax.keys.ofLeaf(each);
-      if (!found.has(key)) found.set(key, each);
-    };
-    leaves.forEach(add);
-    this.syntax.together(() => {
-      for (const each of found.values()) {
-        if (each.kind !== "object" || found.size > MAX_READINGS) continue;
-        for (const source of sourcesOf(each)) leavesOf(this.syntax.readingsOf(source)).forEach(add);
-      }
-    });
-    return [...found.values()];
-  }
+  return operands;
 }

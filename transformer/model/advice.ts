@@ -1,5 +1,7 @@
 // What is allowed, but seldom meant.
 
+import type { Draft } from "./draft.js";
+import type { Options } from "./options.js";
 import type { Inference } from "./plan.js";
 import {
   ANY_KEY,
@@ -10,7 +12,7 @@ import {
   type Path,
   type Problem,
 } from "./problems.js";
-import { alternativesOf, childrenOf, isContainer, type Shape } from "./shape.js";
+import { alternativesOf, childrenOf, isContainer, type Field, type Shape } from "./shape.js";
 
 const SENSITIVE =
   /(?:token|apikey|accesskey(?:id)?|privatekey|secret(?:key)?|password|passphrase|credentials?|authorization|baseurl|headers)$|^(?:auth|cookies?|proxy)$/;
@@ -18,7 +20,7 @@ const SENSITIVE =
 const HARMLESS =
   /(?:page|paging|pagination|next|continuation|cursor|sync|idempotency|client|request)token$/;
 
-function looksSensitive(name: string, shape: Shape): boolean {
+function looksSensitive({ name, shape }: Field): boolean {
   const word = name.toLowerCase().replace(/[^a-z]/g, "");
   const holdsText = alternativesOf(shape).some(({ kind }) =>
     ["string", "object", "array", "unknown"].includes(kind),
@@ -26,7 +28,7 @@ function looksSensitive(name: string, shape: Shape): boolean {
   return holdsText && SENSITIVE.test(word) && !HARMLESS.test(word);
 }
 
-export function sensitivePaths(root: Shape): Path[] {
+function pathsWhere(root: Shape, test: (field: Field) => boolean | undefined): Path[] {
   const found: Path[] = [];
   const paths = new Map<Shape, Path>([[root, []]]);
   for (const [shape, path] of paths) {
@@ -35,7 +37,7 @@ export function sensitivePaths(root: Shape): Path[] {
       const field = fields[index];
       const step = field?.name ?? (shape.kind === "object" ? ANY_KEY : ELEMENT);
       const childPath: Path = isContainer(shape) ? [...path, step] : path;
-      if (field && looksSensitive(field.name, child)) found.push(childPath);
+      if (field && test(field)) found.push(childPath);
       else if (!paths.has(child)) paths.set(child, childPath);
     });
   }
@@ -55,10 +57,22 @@ export function warningsOf({
   const owner = `Tool "${name}"`;
   const isDescribed = metadata.description !== undefined || given.description !== undefined;
   const subjects = new Set(
-    (input ? sensitivePaths(input) : []).map((path) => describeSubject("input", path)),
+    (input ? pathsWhere(input, looksSensitive) : []).map((path) => describeSubject("input", path)),
   );
   return [
     ...(isDescribed ? [] : [toProblem(owner, "it", faults.noDescription(), site)]),
     ...[...subjects].map((subject) => toProblem(owner, subject, faults.looksSensitive(), site)),
   ];
+}
+
+/** Only `output: "infer"` keeps a result's hidden fields from the client however the code is built. */
+export function hiddenResults({ name, site, given, parts }: Draft, options: Options): Problem[] {
+  const result = parts.find(({ part }) => part === "output")?.shape;
+  if (!result || given.output === true || given.output === "infer") return [];
+  const fault =
+    options.inferOutput && !given.output ? faults.hiddenRestsOnBuild() : faults.resultHasHidden();
+  const subjects = pathsWhere(result, (field) => field.isHidden).map((path) =>
+    describeSubject("output", path),
+  );
+  return [...new Set(subjects)].map((subject) => toProblem(`Tool "${name}"`, subject, fault, site));
 }

@@ -1,0 +1,144 @@
+// What a comment says: its prose and its tags, given their meaning.
+
+import { mentionsIn, splitDeclaration, toText, type Comment, type Tag } from "./comment.js";
+import type { Options } from "./options.js";
+import type { Metadata } from "./plan.js";
+import { faults, isFault, type Fault } from "./problems.js";
+import type { Rules } from "./shape.js";
+import { doubtAbout, respell, type Doubt } from "./spellings.js";
+import { HINT_NAMES, isRuleName, KNOWN_TAGS, OTHER_TAGS, parseFlag, ruleTag } from "./tags.js";
+
+export interface Doc {
+  description?: string | undefined;
+  rules: Rules;
+  isHidden: boolean;
+  isTool: boolean;
+  /** As written, since how they are read depends on the type. */
+  default?: string;
+  examples: string[];
+  isDeprecated: boolean;
+  metadata: Metadata;
+  /** What each `@param` says, by its name, which may be dotted. */
+  parameters?: Map<string, Doc>;
+  /** The names of the tags that constrain a value, well-formed or not. */
+  constraints: string[];
+  faults: Fault[];
+  doubts: Doubt[];
+}
+
+type Reader = (value: string, doc: Doc, name: string) => Fault | void;
+
+const hint: Reader = (value, { metadata }, name) => {
+  const isOn = parseFlag(value, name);
+  if (typeof isOn !== "boolean") return isOn;
+  metadata.annotations = { ...metadata.annotations, [`${name}Hint`]: isOn };
+};
+
+const READERS: Record<Exclude<keyof typeof OTHER_TAGS, "param">, Reader> = {
+  // Text after these is a reason.
+  hidden: (value, doc) => void (doc.isHidden = value !== "false"),
+  tool: (value, doc) => void (doc.isTool = value !== "false"),
+  description: (value, doc) => void (doc.description = toText(value) || doc.description),
+  remarks(value, doc) {
+    doc.description = [doc.description, toText(value)].filter(Boolean).join("\n\n") || undefined;
+  },
+  default: (value, doc) => void (value !== "" && (doc.default = value)),
+  example: (value, doc) => void (value !== "" && doc.examples.push(value)),
+  deprecated(value, doc) {
+    doc.isDeprecated = value !== "false";
+    if (!/^(?:true|false)?$/.test(value)) doc.description ??= `Deprecated: ${toText(value)}`;
+  },
+  title: (value, { metadata }) => void (value !== "" && (metadata.title = value)),
+  readOnly: hint,
+  destructive: hint,
+  idempotent: hint,
+  openWorld: hint,
+};
+
+const REPEATABLE = ["example", "remarks"];
+const BASIC = ["hidden", "tool"];
+/** On a `@param`'s own line, these are about the parameter. So is a constraint anywhere below it. */
+const ABOUT_A_VALUE = ["hidden", "default", "example", "deprecated"];
+
+function readTag({ name, value }: Tag, doc: Doc, options: Options): Fault | void {
+  if (!isRuleName(name)) return READERS[name as keyof typeof READERS](value, doc, name);
+  const rule = ruleTag(name).parse(value, name, options);
+  if (isFault(rule)) return rule;
+  if (rule !== undefined) Object.assign(doc.rules, { [name]: rule });
+}
+
+/** For a tag that stands where none is read. `how` says where that is. */
+function doubtUnread(text: string, how: string, doc: Doc): void {
+  for (const { name, value } of mentionsIn(text)) {
+    const isHint = (HINT_NAMES as readonly string[]).includes(name);
+    if (isHint || isRuleName(name) || name === "hidden") {
+      doc.doubts.push({ fault: faults.unreadTag(name, how), on: isHint ? "handler" : "anything" });
+    } else if (!KNOWN_TAGS.has(name) && /^[-\d^]/.test(value)) {
+      const doubt = doubtAbout({ name, value });
+      if (doubt) doc.doubts.push(doubt);
+    }
+  }
+}
+
+/** Takes each `@param`, with the tags that belong to it, out of a comment's own tags. */
+function splitParameters(tags: readonly Tag[]): [Tag[], Map<string, Comment>] {
+  const own: Tag[] = [];
+  const parameters = new Map<string, Comment>();
+  let open: Comment | undefined;
+  for (const tag of tags) {
+    if (tag.name === "param") {
+      const { name, text } = splitDeclaration(tag.value);
+      parameters.set(name, (open = { prose: text, tags: [] }));
+    } else if (open && (isRuleName(tag.name) || (tag.isInline && ABOUT_A_VALUE.includes(tag.name))))
+      open.tags.push(tag);
+    else own.push(tag);
+  }
+  return [own, parameters];
+}
+
+export function interpret({ prose, tags, unread }: Comment, options: Options): Doc {
+  const doc: Doc = {
+    description: toText(prose) || undefined,
+    rules: {},
+    isHidden: false,
+    isTool: false,
+    examples: [],
+    isDeprecated: false,
+    metadata: {},
+    constraints: [],
+    faults: [],
+    doubts: [],
+  };
+  doubtUnread(prose, "in mid-sentence, where it is prose", doc);
+  if (unread) doubtUnread(unread, "in a comment that does not begin with /**", doc);
+  if (tags.length === 0) return doc;
+
+  const [own, parameters] = splitParameters(tags.map(respell));
+  for (const [name, comment] of parameters)
+    (doc.parameters ??= new Map()).set(name, interpret(comment, options));
+  const seen = new Set<string>();
+  for (const tag of own) {
+    const { name, value } = tag;
+    if (name === "pattern")
+      doubtUnread(value.replace(/^\S*/, ""), "inside the value of its @pattern", doc);
+    else if (name !== "example") doubtUnread(value, `inside the text of its @${name}`, doc);
+
+    if (!KNOWN_TAGS.has(name)) {
+      const doubt = doubtAbout(tag);
+      if (doubt) doc.doubts.push(doubt);
+    } else if (options.types === "full" || isRuleName(name) || BASIC.includes(name)) {
+      const fault = seen.has(name) ? faults.duplicateTag(name) : readTag(tag, doc, options);
+      if (fault) doc.faults.push(fault);
+      if (isRuleName(name)) doc.constraints.push(name);
+      if (!REPEATABLE.includes(name)) seen.add(name);
+    }
+  }
+  return doc;
+}
+
+/** The comment's errors, and the warnings that hold where it stands. */
+export function faultsOn(doc: Doc, place: Doubt["on"]): Fault[] {
+  const found = [...doc.faults];
+  for (const { fault, on } of doc.doubts) if (on === "anything" || on === place) found.push(fault);
+  return found;
+}

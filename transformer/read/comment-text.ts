@@ -1,0 +1,119 @@
+// Comments are read from the raw text, because `tsc` does not parse JSDoc and misses some of it.
+
+import type ts from "typescript";
+import type { Compiler, Node } from "../compiler/compiler.js";
+import { isInJavaScript } from "../compiler/syntax.js";
+import { parseComment, type Comment } from "../model/comment.js";
+import { commentOfTag, declaresType, unmask } from "./javascript.js";
+
+const NEAR = /[\s,;]*\//y;
+const TRIVIA = /(\s*)(\/\/.*|\/\*[^]*?\*\/|\|)/y;
+/** A comment that ends a member's line is about that member, not about the next. */
+const TRAILING = /[ \t]*[,;]?[ \t]*(\/\*(?:(?!\*\/).)*\*\/(?=[ \t]*(?:[\r\n}]|$))|\/\/.*)/y;
+/** Code that was commented out, with its own comment. */
+const DISABLED = /\/\*\*|^\/\/\s*\*/;
+
+function matchAt(pattern: RegExp, text: string, position: number): RegExpExecArray | null {
+  pattern.lastIndex = position;
+  return pattern.exec(text);
+}
+
+function isNear(text: string, position: number): boolean {
+  NEAR.lastIndex = position;
+  return NEAR.test(text);
+}
+
+/** `end` is where a trailing comment may begin, in lists whose members can have one. */
+function commentBetween(
+  node: Node,
+  text: string,
+  start: number,
+  end: number | undefined,
+  followsMember: boolean,
+): Comment | undefined {
+  let position = start + ((followsMember && matchAt(TRAILING, text, start)?.[0].length) || 0);
+  let blocks: string[] = [];
+  const detached: string[] = [];
+  let unread = "";
+  function add(comment: string, isApart: boolean): void {
+    if (!comment.startsWith("/**") || comment === "/**/") {
+      if (comment.includes("@") && !DISABLED.test(comment)) unread += `${comment}\n`;
+      return;
+    }
+    // What stands apart, such as a file's header, is no description. Its tags still count.
+    if (isApart) {
+      detached.push(...blocks);
+      blocks = [];
+    }
+    if (!(declaresType(comment) && isInJavaScript(node))) blocks.push(unmask(comment));
+  }
+
+  for (let match; (match = matchAt(TRIVIA, text, position)); position += match[0].length)
+    add(match[2] as string, /\n\s*\n/.test(match[1] as string));
+  const trailing = end === undefined ? undefined : matchAt(TRAILING, text, end)?.[1];
+  if (trailing) add(trailing, false);
+  if (blocks.length + detached.length + unread.length === 0) return undefined;
+  const comment = parseComment(blocks);
+  if (detached.length > 0) comment.tags.unshift(...parseComment(detached).tags);
+  comment.unread = unread;
+  return comment;
+}
+
+export function commentOfDeclaration(
+  { SyntaxKind }: Compiler,
+  declaration: Node,
+): Comment | undefined {
+  const { text } = declaration.getSourceFile();
+  if (text[declaration.pos] === "@" && isInJavaScript(declaration))
+    return commentOfTag(text, declaration.pos);
+  // A variable's comment stands before its statement, unless the statement declares several.
+  const isFirstVariable =
+    declaration.kind === SyntaxKind.VariableDeclaration &&
+    (declaration.parent as ts.VariableDeclarationList).declarations?.[0] === declaration &&
+    !isNear(text, declaration.pos);
+  const { pos, end } = isFirstVariable ? declaration.parent.parent : declaration;
+  // Most declarations have none, which the characters around them show at once.
+  if (!isNear(text, pos) && !isNear(text, end)) return undefined;
+  return commentBetween(
+    declaration,
+    text,
+    pos,
+    end,
+    pos > 0 && !"{(".includes(text.charAt(pos - 1)),
+  );
+}
+
+/** Of nodes that begin together, the outermost has the comment; but a union leaves it to its first member. */
+export function commentOfType({ SyntaxKind }: Compiler, node: Node): Comment | undefined {
+  const { parent, pos, end } = node;
+  if (node.kind === SyntaxKind.UnionType) return undefined;
+  const { text } = node.getSourceFile();
+  if (parent.kind === SyntaxKind.UnionType) {
+    const isAfterComment =
+      text[pos - 1] === "|" &&
+      text
+        .slice(Math.max(0, pos - 200), pos - 1)
+        .trimEnd()
+        .endsWith("*/");
+    if (!isAfterComment && !isNear(text, pos) && !isNear(text, end)) return undefined;
+    const { types } = parent as ts.UnionTypeNode;
+    const previous = types[types.indexOf(node as ts.TypeNode) - 1];
+    return commentBetween(
+      node,
+      text,
+      previous?.end ?? parent.pos,
+      end < parent.end ? end : undefined,
+      Boolean(previous),
+    );
+  }
+  const isInTuple = parent.kind === SyntaxKind.TupleType;
+  if (parent.pos === pos || !(isNear(text, pos) || (isInTuple && isNear(text, end))))
+    return undefined;
+  return commentBetween(
+    node,
+    text,
+    pos,
+    isInTuple ? end : undefined,
+    isInTuple && text[pos - 1] === ",",
+  );
+}

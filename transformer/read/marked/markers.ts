@@ -1,0 +1,83 @@
+// Markers that make the checker carry a tagged declaration's identity along with its type. Each
+// leaves the type as much itself as it can be: a string stays a primitive, so that `DeepPartial`
+// passes it on, and a list stays a plain list, marked on its elements.
+
+import type { Compiler, Type } from "../../compiler/compiler.js";
+
+export interface Marker {
+  /** The index of the tagged declaration. */
+  index: number;
+  /** "as": this type is it. "is": the literals beside this stand-in are. "in": the list around this is. */
+  role: "as" | "is" | "in";
+}
+
+/** Case-blind and unanchored, since a helper may rename keys. */
+const NAME = /\$\$(\d+)\$(as|is|in)/i;
+
+const SHARED = `
+type $$Brand<Name extends string> = { [Key in Name]?: undefined };
+type $$Text<Name extends string> = \`\${string & $$Brand<Name>}\`;
+type $$Element<T, Name extends string, In> =
+  unknown extends T ? $$Brand<Name>
+  : T extends undefined ? T
+  : T extends readonly unknown[] ? T | In
+  : T extends object ? T & $$Brand<Name>
+  : T extends string ? (string extends T ? $$Text<Name> : T | Name)
+  : T | In;
+type $$List<T, Name extends string, In> = { [Key in keyof T]: $$Element<T[Key], Name, In> };
+type $$Mark<T, Id extends string, As, Is, In, IsGeneric> =
+  unknown extends T ? $$Brand<\`\${Id}as\`>
+  : T extends null | undefined ? T
+  : T extends readonly unknown[] ? (T[number][] extends T ? $$List<T, \`\${Id}in\`, In> : Required<T> extends readonly [unknown, ...unknown[]] | readonly [...unknown[], unknown] ? $$List<T, \`\${Id}in\`, In> : T & $$Brand<\`\${Id}as\`>)
+  : T extends object ? T & $$Brand<\`\${Id}as\`>
+  : T extends string ? ({} extends Record<T, 1>
+    ? ([IsGeneric, string] extends [false, unknown] | [true, T] ? $$Text<\`\${Id}as\`> : T & $$Brand<\`\${Id}as\`>)
+    : T | \`\${Id}is\`)
+  : T extends number ? ({} extends Record<T, 1>
+    ? ([IsGeneric, T] extends [false, unknown] | [true, As] ? As : T & $$Brand<\`\${Id}as\`>)
+    : T | Is)
+  : T | Is;
+`;
+
+export interface Wrapping {
+  before: string;
+  after: string;
+  /** For a global script. */
+  declarations: string;
+}
+
+/**
+ * What to put around a type or a value to mark it. A number's marker replaces any that it had. So
+ * where the type is generic, and what it replaced cannot be looked up, the two are intersected.
+ */
+export function wrappingFor(index: number, isValue: boolean, isGeneric: boolean): Wrapping {
+  const id = `$$${index}$`;
+  // A member of an ambient enum with no value is a number that is distinct from all others.
+  const enums = ["as", "is", "in"].map((role) => `declare enum ${id}${role} { ${id}${role} }`);
+  const rest = `, "${id}", ${id}as, ${id}is, ${id}in, ${isGeneric}>`;
+  if (!isValue) return { before: "$$Mark<", after: rest, declarations: enums.join(" ") };
+  const mark = `declare function ${id}mark<T>(value: T): { value: $$Mark<T${rest} };`;
+  return { before: `${id}mark(`, after: ").value", declarations: [...enums, mark].join(" ") };
+}
+
+export function markersFile(wrappings: readonly Wrapping[]): string {
+  return [SHARED, ...wrappings.map((each) => each.declarations)].join("\n");
+}
+
+export function markerNamed(name: string): Marker | undefined {
+  const [, index, role] = NAME.exec(name) ?? [];
+  return role ? { index: Number(index), role: role.toLowerCase() as Marker["role"] } : undefined;
+}
+
+/** The markers on one member of a union, and on the placeholders if it is a template. */
+export function markersOn(compiler: Compiler, type: Type): Marker[] {
+  const { TypeFlags } = compiler;
+  let names: string[] = [];
+  if (type.flags & (TypeFlags.Intersection | TypeFlags.TemplateLiteral | TypeFlags.StringMapping))
+    return compiler.partsOf(type).flatMap((part) => markersOn(compiler, part));
+  if (type.flags & TypeFlags.Enum) names = [compiler.symbolOf(type)?.name ?? ""];
+  else if (type.flags & TypeFlags.StringLiteral) names = [String(compiler.valueOf(type))];
+  else if (type.flags & TypeFlags.Object && !compiler.listOf(type))
+    names = compiler.propertiesOf(type).map(({ name }) => name);
+  return names.flatMap((name) => markerNamed(name) ?? []);
+}

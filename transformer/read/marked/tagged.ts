@@ -1,0 +1,121 @@
+// Finds the declarations whose tags must follow their types, and writes markers around those types.
+
+import type ts from "typescript";
+import type { Node, SourceFile } from "../../compiler/compiler.js";
+import { forEachDescendant, isInJavaScript } from "../../compiler/syntax.js";
+import { RULE_NAMES } from "../../model/tags.js";
+import type { Comments } from "../comments.js";
+import { nameNodeOf, nameOf, type Context } from "../context.js";
+import { markersFile, wrappingFor } from "./markers.js";
+
+export interface Tagged {
+  /** What has the comment: an alias, a member, a variable, or a type node. */
+  declaration: Node;
+  /** Its type, or its value where it has no annotation. */
+  target: Node;
+  isValue: boolean;
+  /** Whether its target cannot be read apart from a use of it. */
+  isGeneric: boolean;
+}
+
+export interface Insertion {
+  position: number;
+  text: string;
+}
+
+/** A misspelt tag counts in the user's own files. */
+const ANY_TAG = /[\s*/(]@[A-Za-z]+(?![\w/])/;
+const ENFORCED_TAG = new RegExp(
+  `@(?:TJS-)?(?:${RULE_NAMES.join("|")}|hidden|(?:as)?[tT]ype integer)\\b`,
+);
+
+function targetOf(
+  context: Context,
+  comments: Comments,
+  node: Node,
+): Omit<Tagged, "declaration" | "isGeneric"> | undefined {
+  const { SyntaxKind, TypeFlags, typeNodeOf } = context.compiler;
+  const { type, initializer, dotDotDotToken } = node as ts.ParameterDeclaration;
+  if (comments.before(node)) {
+    const isRest = node.kind === SyntaxKind.RestType || dotDotDotToken !== undefined;
+    const isWrapper =
+      isRest || node.kind === SyntaxKind.NamedTupleMember || node.kind === SyntaxKind.OptionalType;
+    const inner = isWrapper ? (type as Node) : node;
+    return { target: (isRest && (inner as ts.ArrayTypeNode).elementType) || inner, isValue: false };
+  }
+  const isFunction =
+    node.kind !== SyntaxKind.IndexSignature && (node as ts.SignatureDeclaration).parameters;
+  const name = nameNodeOf(node);
+  if (isFunction || !(name || node.kind === SyntaxKind.IndexSignature)) return undefined;
+  const annotation = typeNodeOf(node);
+  // What JavaScript declares tag by tag has no text that could be wrapped.
+  if (annotation)
+    return /^\s*@/.test(node.getSourceFile().text.slice(annotation.pos, annotation.end))
+      ? undefined
+      : { target: annotation, isValue: false };
+
+  const value = node.kind === SyntaxKind.ShorthandPropertyAssignment ? name : initializer;
+  if (!name || !value || node.kind === SyntaxKind.EnumMember) return undefined;
+  // A call would take other values out of the context that gives them their types.
+  const own = context.compiler.typeAt(name);
+  const list = context.compiler.listOf(own);
+  const isMarkable =
+    own.flags & (TypeFlags.String | TypeFlags.Number | TypeFlags.Boolean) || (list && !list.flags);
+  return isMarkable ? { target: value, isValue: true } : undefined;
+}
+
+export function findTagged(context: Context, comments: Comments): Tagged[] {
+  const files = context.compiler.filesMatching((name) =>
+    context.isForeignFile(name) ? ENFORCED_TAG : ANY_TAG,
+  );
+  const found = new Map<string, Tagged>();
+  for (const file of files) {
+    forEachDescendant(file, (declaration) => {
+      const place = comments.hasTags(declaration) && targetOf(context, comments, declaration);
+      if (!place) return true;
+      // In a package, @hidden on a helper type is meant for a documentation generator.
+      const isHelper =
+        (declaration as ts.TypeAliasDeclaration).typeParameters &&
+        context.ownerOf(declaration) !== "user";
+      if (isHelper && comments.docOf(declaration)?.constraints.length === 0) return true;
+      const isGeneric = isInJavaScript(file) || context.isGeneric(place.target);
+      found.set(`${file.fileName} ${declaration.pos} ${declaration.end} ${place.target.end}`, {
+        declaration,
+        ...place,
+        isGeneric,
+      });
+      return true;
+    });
+  }
+  return [...found.values()];
+}
+
+/** By file, in the order of the text, and the text of the global script that they need. */
+export function insertionsFor(
+  { compiler }: Context,
+  all: readonly Tagged[],
+): [Map<SourceFile, Insertion[]>, string] {
+  const byFile = new Map<SourceFile, (Insertion & { rank: number })[]>();
+  const wrappings = all.map(({ declaration, target, isValue, isGeneric }, index) => {
+    const wrapping = wrappingFor(index, isValue, isGeneric);
+    const file = target.getSourceFile();
+    const start = startOf(target);
+    const isShorthand = declaration.kind === compiler.SyntaxKind.ShorthandPropertyAssignment;
+    const before = `${isShorthand ? `${nameOf(declaration)}: ` : ""} ${wrapping.before}`;
+    // Where several meet, the outer one opens first and closes last.
+    const size = target.end - start + (declaration.pos < target.pos ? 0.5 : 0);
+    const own = byFile.get(file) ?? [];
+    own.push(
+      { position: start, text: before, rank: 1 / size },
+      { position: target.end, text: wrapping.after, rank: -1 / size },
+    );
+    byFile.set(file, own);
+    return wrapping;
+  });
+  for (const own of byFile.values()) own.sort((a, b) => a.position - b.position || a.rank - b.rank);
+  return [byFile, markersFile(wrappings)];
+}
+
+export function startOf(node: Node): number {
+  return node.getStart(node.getSourceFile());
+}

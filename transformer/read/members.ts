@@ -1,0 +1,207 @@
+// Finds out how each member of a type came to its position, and so which comments apply to it.
+// Every way out of here has the tags from plain syntax, has them from the marked program, has
+// shown that there are none, or gives a fault.
+
+import type { Node, Type } from "../compiler/compiler.js";
+import { mapEach } from "../model/map-each.js";
+import { UNRANKED } from "../model/members.js";
+import { faults, type Fault } from "../model/problems.js";
+import type { View } from "./classify.js";
+import type { MarkedProgram, Variant } from "./marked/program.js";
+import type { Member, Position, Reader } from "./position.js";
+import { fits, isComputed, type Constituent } from "./written/constituent.js";
+
+/** The interface, class or alias that declares an object type. The checker keeps these itself. */
+export function declaringAliases({ context, comments }: Reader, view: View): Node[] {
+  const aliases: Node[] = [];
+  const isSole =
+    view.kind === "object" && view.parts.length === 1 && context.options.types === "full";
+  for (const declaration of view.kind === "object" || view.kind === "list"
+    ? (view.declarations ?? [])
+    : []) {
+    const node = context.declaringNameOf(declaration);
+    if (
+      node &&
+      (isSole ? comments.docOf(node) : comments.hasTags(node)) &&
+      context.ownerOf(node) !== "standard library"
+    )
+      aliases.push(node);
+  }
+  return aliases;
+}
+
+export function memberOf(
+  reader: Reader,
+  position: Position,
+  type: Type,
+  view: View,
+  written: Constituent | undefined,
+  aliases: readonly Node[],
+): Member {
+  const { context } = reader;
+  const operands = written?.operands ?? [];
+  const places = written
+    ? operands.flatMap(({ kind, node }) => (kind === "computed" ? [] : node))
+    : (view.declarations ?? []);
+  const isForeign = places.length > 0 && places.every((node) => context.isInPackage(node));
+  // A package's helper does not make the user's own `bigint` the package's.
+  const isOwnFault =
+    view.kind === "unsupported" &&
+    operands[0]?.kind === "other" &&
+    !context.isTolerated(operands[0].node);
+  const isInForeignUnion = written
+    ? written.member !== undefined && context.isInPackage(written.member.node)
+    : isForeign;
+  const declaring = declaringAliases(reader, view);
+  return {
+    type,
+    view,
+    aliases: declaring.length > 0 ? [...new Set([...declaring, ...aliases])] : aliases,
+    operands,
+    rank: written && view.kind !== "null" ? position.written.indexOf(written) : UNRANKED,
+    isDispensable: !isOwnFault && (position.inLibrary || isInForeignUnion),
+    isComputed: false,
+    inLibrary: position.inLibrary || isForeign,
+    isUnbound: position.isUnbound,
+    anchor: position.anchor,
+    counterpart(program) {
+      const variants = program.variantsOf(
+        type,
+        view,
+        position.members,
+        position.counterpart(program) ?? [],
+      );
+      return variants.length === 1 ? variants[0]?.type : undefined;
+    },
+  };
+}
+
+/** What was written for this member. Where several fit and none is known to be its own, that is no more than a hint. */
+function writtenFor(
+  { context }: Reader,
+  type: Type,
+  view: View,
+  all: readonly Constituent[],
+): [Constituent[], isExact: boolean] {
+  let fitting = all.filter((each) => fits(each, view));
+  if (view.kind === "literal") {
+    const spelledOut = fitting.filter(({ operands }) =>
+      operands.some(({ kind }) => kind === "literal"),
+    );
+    if (spelledOut.length > 0) fitting = spelledOut;
+  }
+  const needsTelling =
+    view.kind === "list" ||
+    view.kind === "object" ||
+    (view.kind === "string" && view.templates.length > 0);
+  if (!needsTelling || fitting.length < 2) return [fitting, fitting.length > 0];
+
+  const parts = view.kind === "object" ? [type, ...view.parts] : [type];
+  const own = fitting.filter(
+    ({ member }) =>
+      member &&
+      context.membersOf(context.compiler.typeAt(member.node)).some((each) => parts.includes(each)),
+  );
+  return own.length > 0 ? [own, true] : [fitting, false];
+}
+
+function fromVariant(
+  reader: Reader,
+  position: Position,
+  type: Type,
+  view: View,
+  hints: readonly Constituent[],
+  variant: Variant,
+): Member {
+  const tagged = variant.aliases.filter((alias) => !position.own?.includes(alias));
+  // A hint that agrees on the tags also knows the aliases that have only prose.
+  const hint = hints.find(({ aliases }) => {
+    const own = aliases.filter(reader.comments.hasTags);
+    return own.length === tagged.length && own.every((alias) => tagged.includes(alias));
+  });
+  const member = memberOf(reader, position, type, view, hint ?? hints[0], hint?.aliases ?? tagged);
+  return { ...member, isComputed: true, counterpart: () => variant.type };
+}
+
+function computedMembers(
+  reader: Reader,
+  position: Position,
+  type: Type,
+  view: View,
+  hints: readonly Constituent[],
+): Member[] | Fault {
+  const { kind } = view;
+  if (view.isMappedOver && kind !== "date") {
+    // The mapping took the markers away too, so only the declaration can tell.
+    const isKnown =
+      hints.length > 0 &&
+      hints.every(
+        (hint) => !isComputed(hint) && hint.operands.every((each) => each.kind !== "template"),
+      );
+    if (!isKnown)
+      return faults.inexpressible(`a branded ${kind} that a mapped type has taken apart`);
+    return hints.map((hint) => memberOf(reader, position, type, view, hint, hint.aliases));
+  }
+  const canHaveRules =
+    kind === "string" ||
+    kind === "number" ||
+    kind === "list" ||
+    (kind === "object" && !reader.isClosed(view));
+  const canBeHidden = kind !== "null" && (position.role !== "root" || position.members.length > 1);
+  const program = canHaveRules || (canBeHidden && reader.anyHides()) ? reader.marked() : undefined;
+  const variants =
+    program?.variantsOf(type, view, position.members, position.counterpart(program) ?? []) ?? [];
+
+  if (program && variants.some((each) => program.hasTaggedPlaceholder(each.type)))
+    return faults.untraceableTag("that is only a part of its text");
+  if (variants.length > 0)
+    return variants.map((each) => fromVariant(reader, position, type, view, hints, each));
+  if (program && canHaveRules) return faults.untraceableTag("in a way that cannot be followed");
+  const prose = hints[0]?.aliases.filter((alias) => !reader.comments.hasTags(alias)) ?? [];
+  return [{ ...memberOf(reader, position, type, view, hints[0], prose), isComputed: true }];
+}
+
+/** One member of the checker's union may stand for several: `Small | Large` is `number`. */
+export function membersFor(
+  reader: Reader,
+  position: Position,
+  type: Type,
+  view: View,
+  isPlain: boolean,
+): Member[] | Fault {
+  const [fitting, isExact] = writtenFor(reader, type, view, position.written);
+  if (!isPlain || !isExact) return computedMembers(reader, position, type, view, fitting);
+  return mapEach(fitting, (each) => memberOf(reader, position, type, view, each, each.aliases));
+}
+
+function markedNarrowMembers(reader: Reader, position: Position, program: MarkedProgram): Member[] {
+  return program.narrowMembersOf(position.counterpart(program) ?? []).map((variant) => {
+    const hints = position.written.filter((each) => fits(each, variant.view));
+    return fromVariant(reader, position, variant.type, variant.view, hints, variant);
+  });
+}
+
+/** The literals and templates that the checker may have merged away, as it reduces `Email | ""` to `string`. */
+export function narrowMembers(reader: Reader, position: Position, isPlain: boolean): Member[] {
+  const { context, classify } = reader;
+  const program = isPlain ? undefined : reader.marked();
+  if (program) return markedNarrowMembers(reader, position, program);
+  return position.written.flatMap((written) => {
+    const [operand, ...brands] = written.operands;
+    if (brands.some(({ kind }) => kind !== "object")) return [];
+    const type = position.members[0] as Type;
+    if (operand?.kind === "literal")
+      return memberOf(
+        reader,
+        position,
+        type,
+        { kind: "literal", value: operand.value },
+        written,
+        [],
+      );
+    if (operand?.kind !== "template") return [];
+    return context
+      .membersOf(context.compiler.typeAt(operand.node))
+      .map((each) => memberOf(reader, position, each, classify(each), written, written.aliases));
+  });
+}

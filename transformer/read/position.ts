@@ -1,0 +1,67 @@
+// What the parts of the reader hand to each other.
+
+import type { Node, Type } from "../compiler/compiler.js";
+import type { Field, Shape } from "../model/shape.js";
+import type { Classify, View } from "./classify.js";
+import type { Comments } from "./comments.js";
+import type { Context } from "./context.js";
+import type { MarkedProgram } from "./marked/program.js";
+import type { Namesakes } from "./namesakes.js";
+import type { Constituent, Operand } from "./written/constituent.js";
+import type { Walker } from "./written/walker.js";
+
+/** What a position inherits from the ones around it. */
+export interface Surroundings {
+  /** The user cannot edit it, so it is read as nearly as it can be. */
+  inLibrary: boolean;
+  /** What is written here may mention type parameters whose arguments only the checker knows. */
+  isUnbound: boolean;
+  /** The nearest syntax of the user's that the type was made from. */
+  anchor: Node | undefined;
+}
+
+/** Where a value stands: at a root, a property, an element or a key. */
+export interface Position extends Surroundings {
+  /** The members of its type. `undefined` among them is passed over. */
+  members: readonly Type[];
+  written: readonly Constituent[];
+  /** Its members in the marked program, or undefined if it is not there. */
+  counterpart(program: MarkedProgram): readonly Type[] | undefined;
+  role: "root" | "element" | "property";
+  field?: Field;
+  /** The comments that are applied to it apart from its type's. */
+  own?: readonly Node[];
+}
+
+/** One member of a position's type, in one of the ways in which it came there. */
+export interface Member extends Surroundings {
+  type: Type;
+  view: View;
+  /** Whose comments apply to it, innermost first. */
+  aliases: readonly Node[];
+  operands: readonly Operand[];
+  /** Its place in the union as written. */
+  rank: number;
+  /** It may be left out if it has no JSON form. */
+  isDispensable: boolean;
+  /** Its operands are hints only. */
+  isComputed: boolean;
+  counterpart(program: MarkedProgram): Type | undefined;
+}
+
+export interface Reader {
+  readonly context: Context;
+  readonly classify: Classify;
+  readonly comments: Comments;
+  readonly walker: Walker;
+  readonly namesakes: Namesakes;
+  /** Built on first use. Undefined if no declaration has tags, so that none can be lost. */
+  marked(): MarkedProgram | undefined;
+  /** Whether any declaration has a `@hidden` tag. */
+  anyHides(): boolean;
+  /** Whether this object type is the same wherever it is used. */
+  isClosed(view: View): boolean;
+  value(position: Position): Shape;
+  /** An object or a list, which is filled in later. */
+  container(member: Member): Shape;
+}
