@@ -127,14 +127,14 @@ function flatten(members: ObjectSchema[], defs: Defs): JsonSchema {
   });
   const required = keys.filter((key) => members.every((member) => member.required?.includes(key)));
   const extras = members.flatMap(extraKeySchemas);
-  const checksExtras =
-    extras.length > 0 && members.every((member) => "additionalProperties" in member);
+  const checksExtras = members.every((member) => "additionalProperties" in member);
   return {
     type: "object",
     description: describeAlternatives(members, defs),
     properties: Object.fromEntries(properties),
     ...(required.length > 0 && { required }),
-    ...(checksExtras && { additionalProperties: merge(extras) }),
+    // Said even where anything goes, so that a provider's strict mode does not close the object.
+    ...(extras.length > 0 && { additionalProperties: checksExtras ? merge(extras) : {} }),
   };
 }
 
