@@ -4,6 +4,7 @@ import { execFile } from "node:child_process";
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import { promisify } from "node:util";
+import { build } from "esbuild";
 
 // By path, because three versions of TypeScript are installed and each claims the name `tsc`.
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
@@ -11,11 +12,19 @@ const compile = (project) =>
   promisify(execFile)(process.execPath, [tsc, "-p", project, "--noCheck"]);
 
 fs.rmSync("dist", { recursive: true, force: true });
-await Promise.all([compile("tsconfig.json"), compile("scripts/tsconfig.esm.json")]);
-
-// A bundle for a web runtime has no use for `serveHttp`, and could not resolve what it loads.
-const browser = { "node:http": false, "@modelcontextprotocol/node": false };
-fs.writeFileSync(
-  "dist/esm/package.json",
-  JSON.stringify({ type: "module", sideEffects: false, browser }),
-);
+await Promise.all([
+  compile("tsconfig.json"),
+  compile("scripts/tsconfig.esm.json"),
+  // In a few files, since Node's ESM loader spends longer on finding a module than on running it.
+  build({
+    entryPoints: ["", "ai/", "mcp/", "providers/"].map((name) => `runtime/${name}index.ts`),
+    outdir: "dist/esm",
+    bundle: true,
+    splitting: true,
+    packages: "external",
+    format: "esm",
+    platform: "neutral",
+    target: "es2022",
+  }),
+]);
+fs.writeFileSync("dist/esm/package.json", JSON.stringify({ type: "module", sideEffects: false }));
