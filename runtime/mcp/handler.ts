@@ -3,14 +3,23 @@
 import {
   createMcpHandler,
   readRequestBody,
-  type McpHttpHandler,
+  type McpHandlerRequestOptions,
   type McpServerFactory,
 } from "@modelcontextprotocol/server";
 import type { Auth } from "./auth.js";
 
-export type WebHandler = Pick<McpHttpHandler, "fetch" | "close">;
+export type Body = Awaited<ReturnType<typeof readRequestBody>>;
 
-function refusal(status: number, code: number, message: string): Response {
+export interface WebHandler {
+  fetch(
+    request: Request,
+    options?: McpHandlerRequestOptions,
+    readBody?: (request: Request) => Promise<Body>,
+  ): Promise<Response>;
+  close(): Promise<void>;
+}
+
+export function refusal(status: number, code: number, message: string): Response {
   return Response.json({ jsonrpc: "2.0", error: { code, message }, id: null }, { status });
 }
 
@@ -30,7 +39,7 @@ export function createHandler(factory: McpServerFactory, auth: Auth | undefined)
   });
   return {
     close: handler.close,
-    async fetch(request, options) {
+    async fetch(request, options, readBody = readRequestBody) {
       if (auth) {
         const authInfo = await auth.admit(request);
         if (authInfo instanceof Response) return authInfo;
@@ -40,7 +49,7 @@ export function createHandler(factory: McpServerFactory, auth: Auth | undefined)
         return handler.fetch(request, options);
       let parsedBody: unknown;
       try {
-        const body = await readRequestBody(request);
+        const body = await readBody(request);
         if (body.tooLarge) return refusal(413, -32000, "The request body is too large");
         parsedBody = JSON.parse(body.text);
       } catch {

@@ -1,7 +1,13 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { localhostAllowedHostnames } from "@modelcontextprotocol/server";
+import {
+  localhostAllowedHostnames,
+  validateHostHeader,
+  validateOriginHeader,
+} from "@modelcontextprotocol/server";
 import type { Auth } from "./auth.js";
-import type { WebHandler } from "./handler.js";
+import { refusal, type WebHandler } from "./handler.js";
+import { answerOnNode, send } from "./node-listener.js";
 
 export interface HttpOptions {
   /** 0 picks a free port. */
@@ -20,19 +26,6 @@ const PATH = "/mcp";
 /** Longer than a load balancer's usual minute, so that it never reuses a socket as we close it. */
 const KEEP_ALIVE_MS = 75_000;
 
-/** Loaded on use and inside `try`, so that a bundler does not insist on an optional peer. */
-async function loadNodeModules(): Promise<
-  [typeof import("node:http"), typeof import("@modelcontextprotocol/node")]
-> {
-  try {
-    return [await import("node:http"), await import("@modelcontextprotocol/node")];
-  } catch (cause) {
-    throw new Error('serveHttp needs Node.js and the package "@modelcontextprotocol/node".', {
-      cause,
-    });
-  }
-}
-
 function hostnameOf(address: string): string {
   return address.includes(":") ? `[${address}]` : address;
 }
@@ -42,7 +35,9 @@ export async function serveHttp(
   { port, host = "127.0.0.1" }: HttpOptions,
   auth: Auth | undefined,
 ): Promise<HttpServer> {
-  const [http, sdk] = await loadNodeModules();
+  // Not imported, since a bundler for the web would see even a dynamic import.
+  const http = globalThis.process?.getBuiltinModule?.("node:http");
+  if (!http) throw new Error("serveHttp needs Node.js 20.16 or later. Elsewhere, use fetch.");
   const server = http.createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   await new Promise<void>((resolve, reject) =>
     server.once("error", reject).listen(port, host, resolve),
@@ -53,17 +48,24 @@ export async function serveHttp(
   const ownNames = [...localhostAllowedHostnames(), hostnameOf(host), hostnameOf(bound.address)];
   if (auth) ownNames.push(auth.resource.hostname);
   const paths = [PATH, auth?.resource.pathname, auth?.metadataPath];
-  // Behind a proxy the public name is unknown, so only a loopback server can check Host.
-  const checkHost = isLoopback ? sdk.hostHeaderValidation(ownNames) : (): boolean => true;
-  const checkOrigin = sdk.originValidation(ownNames);
-  const handle = sdk.toNodeHandler(handler);
 
-  server.on("request", (request, response) => {
-    if (!checkHost(request, response) || !checkOrigin(request, response)) return;
+  function answer(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
+    const { host, origin } = request.headers;
+    // Behind a proxy the public name is unknown, so only a loopback server can check Host.
+    const checks = [
+      isLoopback && validateHostHeader(host, ownNames),
+      validateOriginHeader(origin, ownNames),
+    ];
+    for (const check of checks)
+      if (check && !check.ok) return send(refusal(403, -32000, check.message), response);
     if (!paths.includes(request.url?.split("?")[0] ?? ""))
-      return void response.writeHead(404).end();
-    handle(request, response).catch(() => response.destroy());
-  });
+      return send(new Response(null, { status: 404 }), response);
+    return answerOnNode(handler, request, response);
+  }
+  server.on(
+    "request",
+    (request, response) => void answer(request, response).catch(() => response.destroy()),
+  );
 
   return {
     url: `http://${hostnameOf(host)}:${bound.port}${PATH}`,

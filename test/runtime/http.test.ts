@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import http from "node:http";
 import v8 from "node:v8";
 import vm from "node:vm";
@@ -12,6 +13,7 @@ async function collectGarbage() {
   for (let round = 0; round < 3; round++) await settle().then(() => vm.runInNewContext("gc()"));
 }
 
+const GLOBALS = [Request, Response];
 let started;
 const server = createServer({
   name: "test",
@@ -24,6 +26,14 @@ const server = createServer({
     whoami: tool({
       input: {},
       execute: (_input, { mcp }) => mcp.http.authInfo?.clientId ?? "nobody",
+    }),
+    echo: tool({ input: { text: z.string() }, execute: ({ text }) => text }),
+    peek: tool({
+      input: {},
+      execute(_input, { mcp }) {
+        const { req } = mcp.http;
+        return [req instanceof Request, req.method, req.url, new Headers(req.headers).get("x-a")];
+      },
     }),
     routed: tool({
       input: { region: z.string().meta({ "x-mcp-header": "Region" }) },
@@ -109,6 +119,40 @@ describe("serveHttp", () => {
     await collectGarbage();
     await running.close();
     expect(await aborted(signal)).toBe(true);
+  });
+
+  test("a body of no stated length stops at the limit too", async () => {
+    const { body: _, ...options } = callOf("whoami", "modern");
+    const request = http.request(running.url, options).on("error", () => {});
+    request.write(Buffer.alloc(4 * 2 ** 20 + 1, " "));
+    const [response] = await once(request, "response");
+    expect([response.statusCode, response.headers.connection]).toEqual([413, "close"]);
+    request.destroy();
+  });
+
+  test.each(["modern", "legacy"])("a large %s call comes back whole", async (era) => {
+    const text = "é😀".repeat(500_000);
+    const { body, ...options } = callOf("echo", era, { text });
+    const response = await fetch(running.url, { ...options, body: `\uFEFF${body}` });
+    expect((await response.text()).includes(text)).toBe(true);
+  });
+
+  test("a handler gets a real Request, and the globals stay as they are", async () => {
+    const response = await fetch(
+      `${running.url}?a=1`,
+      callOf("peek", "modern", {}, { "x-a": "b" }),
+    );
+    const { result } = await response.json();
+    expect(result.structuredContent).toEqual([true, "POST", `${running.url}?a=1`, "b"]);
+    expect([Request, Response]).toEqual(GLOBALS);
+  });
+
+  test("a client that leaves in mid-body disturbs no other", async () => {
+    const { body: _, ...options } = callOf("whoami", "modern");
+    const request = http.request(running.url, options).on("error", () => {});
+    await new Promise((resolve) => request.write("{", resolve));
+    request.destroy();
+    expect(await send(callOf("whoami", "modern")).status).toBe(200);
   });
 
   test("a port that is taken is an error", async () => {
