@@ -1,7 +1,7 @@
-// Adds the plugin entry to a tsconfig's text, and changes not one character of what is there.
+// Adds the plugin entries to a tsconfig, and changes not one byte of what is there.
 
+import { isUtf8 } from "node:buffer";
 import {
-  findNodeAtLocation,
   getNodeValue,
   parseTree,
   printParseErrorCode,
@@ -10,12 +10,19 @@ import {
 } from "jsonc-parser";
 import { findPluginEntry, PLUGIN_NAME, SetupError } from "../../model/options.js";
 
-const ENTRY = { transform: PLUGIN_NAME, transformProgram: true };
+export const TRANSFORMER_ENTRY = { transform: PLUGIN_NAME, transformProgram: true };
+export const EDITOR_ENTRY = { name: "toolshape/editor" };
 
-function oneLine(value: unknown): string {
+function hasEditorEntry(plugins: readonly unknown[]): boolean {
+  return plugins.some((entry) => (entry as { name?: unknown } | null)?.name === EDITOR_ENTRY.name);
+}
+
+/** In ASCII, which suits a file in any encoding. */
+export function oneLine(value: unknown): string {
   return JSON.stringify(value, null, 1)
     .replace(/\n\s*/g, " ")
-    .replace(/^\[ (.*) \]$/, "[$1]");
+    .replace(/^\[ (.*) \]$/, "[$1]")
+    .replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 function indentAt(text: string, offset: number): string {
@@ -39,14 +46,18 @@ function insertFirst(text: string, container: Node, member: string): string {
   return `${text.slice(0, end)}${text.includes("\r\n") ? "\r\n" : "\n"}${indent}${member}${comma}${text.slice(end)}`;
 }
 
-/** `inherited` are the plugins in force now. A tsconfig's own list replaces them, so they are repeated. */
-export function withPluginEntry(
-  text: string,
-  configPath: string,
-  inherited: readonly unknown[],
-): string {
+/** The last of that name, which is the one that the compiler uses. */
+function memberOf(object: Node | undefined, name: string): Node | undefined {
+  const members = object?.type === "object" ? object.children : undefined;
+  return members?.findLast(({ children }) => children?.[0]?.value === name)?.children?.[1];
+}
+
+function parse(text: string, configPath: string): { root: Node; options?: Node; plugins?: Node } {
   const errors: ParseError[] = [];
-  const root = parseTree(text.replace(/^\uFEFF/, " "), errors, { allowTrailingComma: true });
+  const root = parseTree(text.replace(/^\uFEFF/, " "), errors, {
+    allowTrailingComma: true,
+    allowEmptyContent: true,
+  });
   const [error] = errors;
   if (error) {
     const line = text.slice(0, error.offset).split("\n").length;
@@ -54,10 +65,14 @@ export function withPluginEntry(
       `${configPath} is not valid JSON: ${printParseErrorCode(error.error)} on line ${line}.`,
     );
   }
-  const options = root && findNodeAtLocation(root, ["compilerOptions"]);
-  const plugins = options && findNodeAtLocation(options, ["plugins"]);
+  if (!root)
+    throw new SetupError(
+      `${configPath} is empty${text.trim() && ", apart from comments"}. Put {} in it, or delete it to have one written, and run init again.`,
+    );
+  const options = memberOf(root, "compilerOptions");
+  const plugins = memberOf(options, "plugins");
   if (
-    root?.type !== "object" ||
+    root.type !== "object" ||
     (options && options.type !== "object") ||
     (plugins && plugins.type !== "array")
   ) {
@@ -65,20 +80,52 @@ export function withPluginEntry(
       `${configPath} must be an object, its "compilerOptions" an object and its "plugins" a list.`,
     );
   }
+  return { root, options, plugins };
+}
 
-  const existing = findPluginEntry(plugins ? getNodeValue(plugins) : inherited);
-  if (existing?.transformProgram === true) return text;
+/** The text with one missing thing added, or as it is if nothing is missing. */
+function withNextAddition(text: string, configPath: string, inherited: readonly unknown[]): string {
+  const { root, options, plugins } = parse(text, configPath);
+  const entries = plugins ? (getNodeValue(plugins) as unknown[]) : inherited;
+  const existing = findPluginEntry(entries);
+  if (existing?.transformProgram === true && hasEditorEntry(entries)) return text;
   if (!plugins) {
-    const entries = [{ ...existing, ...ENTRY }, ...inherited.filter((entry) => entry !== existing)];
-    const member = `"plugins": ${oneLine(entries)}`;
+    const member = `"plugins": ${oneLine(inherited)}`;
     return options
       ? insertFirst(text, options, member)
       : insertFirst(text, root, `"compilerOptions": { ${member} }`);
   }
-  const entry = plugins.children?.find((child) => findPluginEntry([getNodeValue(child)]));
-  if (!entry) return insertFirst(text, plugins, oneLine(ENTRY));
-  const flag = findNodeAtLocation(entry, ["transformProgram"]);
+  if (!hasEditorEntry(entries)) return insertFirst(text, plugins, oneLine(EDITOR_ENTRY));
+  const entry = plugins.children?.[entries.indexOf(existing)];
+  if (!entry) return insertFirst(text, plugins, oneLine(TRANSFORMER_ENTRY));
+  const flag = memberOf(entry, "transformProgram");
   return flag
     ? `${text.slice(0, flag.offset)}true${text.slice(flag.offset + flag.length)}`
     : insertFirst(text, entry, '"transformProgram": true');
+}
+
+/** A reading of the bytes that can be written back. Latin-1 does that for any 8-bit encoding. */
+function codecOf(bytes: Buffer): { text: string; encode(text: string): Buffer } {
+  const mark = bytes.length % 2 === 0 && bytes.toString("hex", 0, 2);
+  const encoding =
+    mark === "fffe" || mark === "feff" ? "utf16le" : isUtf8(bytes) ? "utf8" : "latin1";
+  const ordered = (data: Buffer): Buffer => (mark === "feff" ? Buffer.from(data).swap16() : data);
+  return {
+    text: ordered(bytes).toString(encoding),
+    encode: (text) => ordered(Buffer.from(text, encoding)),
+  };
+}
+
+/** `inherited` are the plugins in force now. A tsconfig's own list replaces them, so they are repeated. */
+export function withPluginEntries(
+  bytes: Buffer,
+  configPath: string,
+  inherited: readonly unknown[],
+): Buffer {
+  const { text, encode } = codecOf(bytes);
+  const complete = (before: string): string => {
+    const after = withNextAddition(before, configPath, inherited);
+    return after === before ? after : complete(after);
+  };
+  return encode(complete(text));
 }

@@ -4,10 +4,10 @@ import { SetupError } from "../../model/options.js";
 import { findConfig, resolveConfig } from "../project/tsconfig.js";
 import { installedVersion } from "../project/typescript.js";
 
-const HELP = `Usage: toolshape <command> [-p <tsconfig>]
+const HELP = `Usage: toolshape <command> [options]
 
 Commands:
-  init              Add the plugin entry to tsconfig.json, and say what else is missing
+  init              Add the plugin entries to tsconfig.json, or write one; say what is missing
   check             Report inference errors and warnings; writes nothing
   inspect [name]    Show the tools as a model will see them; runs none of your code
       --json          as the published JSON
@@ -16,6 +16,10 @@ Commands:
       -w, --watch     and again on every change
       --noEmit        without writing files
       --noCheck       without the full type check
+  call <file> [tool] [json]
+                    Start a stdio server, from source or built; list its tools, or call one
+      --json          and print the MCP result
+      --timeout <s>   and wait this long for it to start (default: 30)
 
 Options:
   -p, --project     A tsconfig file, or its folder (default: the nearest tsconfig.json)
@@ -25,27 +29,48 @@ Options:
 type Flags = Record<string, unknown>;
 
 interface Command {
-  options?: ParseArgsConfig["options"];
-  takesName?: boolean;
-  run(configPath: string, flags: Flags, name: string | undefined): Promise<number | undefined>;
+  options: ParseArgsConfig["options"];
+  /** The arguments that it may take. */
+  takes?: string[];
+  run(flags: Flags, ...args: (string | undefined)[]): Promise<number | undefined>;
 }
 
 const FLAG = { type: "boolean" } as const;
-const COMMON = { project: { type: "string", short: "p" }, help: { ...FLAG, short: "h" } } as const;
+const PROJECT = { project: { type: "string", short: "p" } } as const;
+
+function configOf({ project }: Flags): string {
+  const found = typeof project === "string" ? resolveConfig(project) : findConfig(process.cwd());
+  if (found) return found;
+  throw new SetupError(
+    'no tsconfig.json was found. Name one with -p, or run "npx toolshape init".',
+  );
+}
 
 // Each is loaded on use: `inspect` needs Zod, and `build` a file watcher.
 const COMMANDS: Record<string, Command> = {
-  init: { run: async (configPath) => (await import("./init.js")).init(configPath) },
-  check: { run: async (configPath) => (await import("./check.js")).check(configPath) },
+  init: {
+    options: PROJECT,
+    run: async (flags) => (await import("./init.js")).init(flags.project as string | undefined),
+  },
+  check: {
+    options: PROJECT,
+    run: async (flags) => (await import("./check.js")).check(configOf(flags)),
+  },
   inspect: {
-    options: { json: FLAG, zod: FLAG },
-    takesName: true,
-    run: async (configPath, flags, name) =>
-      (await import("./inspect.js")).inspect(configPath, name, flags),
+    options: { ...PROJECT, json: FLAG, zod: FLAG },
+    takes: ["[name]"],
+    run: async (flags, name) =>
+      (await import("./inspect.js")).inspect(configOf(flags), name, flags),
   },
   build: {
-    options: { watch: { ...FLAG, short: "w" }, noEmit: FLAG, noCheck: FLAG },
-    run: async (configPath, flags) => (await import("./build.js")).build(configPath, flags),
+    options: { ...PROJECT, watch: { ...FLAG, short: "w" }, noEmit: FLAG, noCheck: FLAG },
+    run: async (flags) => (await import("./build.js")).build(configOf(flags), flags),
+  },
+  call: {
+    options: { json: FLAG, timeout: { type: "string" } },
+    takes: ["<file>", "[tool]", "['<json>']"],
+    run: async (flags, file, name, json) =>
+      (await import("./call.js")).call(file, name, json, flags),
   },
 };
 
@@ -54,7 +79,7 @@ function parse(
   command: Command,
   args: string[],
 ): { values: Flags; positionals: string[] } {
-  const options = { ...COMMON, ...command.options };
+  const options = { help: { ...FLAG, short: "h" }, ...command.options };
   const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
   const unknown = tokens.find(
     (token) => token.kind === "option" && !Object.hasOwn(options, token.name),
@@ -64,8 +89,10 @@ function parse(
       `"${name}" does not take ${args[unknown.index]}. Compiler options go in the tsconfig; see --help.`,
     );
   try {
-    const parsed = parseArgs({ args, options, allowPositionals: command.takesName });
-    if (parsed.positionals.length > 1) throw new Error(`"${name}" takes one name at most.`);
+    const { takes = [] } = command;
+    const parsed = parseArgs({ args, options, allowPositionals: takes.length > 0 });
+    if (parsed.positionals.length > takes.length)
+      throw new Error(`too many arguments. Usage: toolshape ${name} ${takes.join(" ")}`);
     return parsed;
   } catch (error) {
     throw new SetupError((error as Error).message);
@@ -87,11 +114,7 @@ async function main([name, ...args]: string[]): Promise<number | undefined> {
 
   const { values, positionals } = parse(name, command, args);
   if (values.help) return void console.log(HELP);
-  const configPath =
-    typeof values.project === "string" ? resolveConfig(values.project) : findConfig(process.cwd());
-  if (!configPath)
-    throw new SetupError('no tsconfig.json was found. Name one with -p, or run "npx tsc --init".');
-  return command.run(configPath, values, positionals[0]);
+  return command.run(values, ...positionals);
 }
 
 main(process.argv.slice(2)).then(

@@ -37,7 +37,7 @@ function isBrief(schema: Schema): boolean {
 
 function typeOf(schema: Schema): string {
   if (schema.$ref) return schema.$ref.replace("#/$defs/", "");
-  const values = "const" in schema ? [schema.const] : schema.enum;
+  const values = schema.const !== undefined ? [schema.const] : schema.enum;
   if (values) return values.map((value) => JSON.stringify(value)).join(" | ");
   if (schema.anyOf)
     return schema.anyOf.every(isBrief) ? schema.anyOf.map(typeOf).join(" | ") : "one of";
