@@ -35,12 +35,34 @@ function hasKeysOf(wire: Wire, value: Container): boolean {
   return Object.keys(value).every((key) => propertyOf(wire, key));
 }
 
+/** One alternative of a schema, with what is asked of it for each value worked out once. */
+interface Member {
+  readonly wire: Wire;
+  readonly kind: string | undefined;
+  readonly literals: ReadonlySet<unknown> | undefined;
+  /** The required keys that allow one value. They settle most unions at a glance. */
+  readonly tags: (readonly [key: string, value: unknown])[];
+}
+
+function memberOf(wire: Wire): Member {
+  const literals = literalsOf(wire);
+  const tags = (wire.required ?? [])
+    .map((key) => [key, wire.properties![key]!.const] as const)
+    .filter(([, value]) => value !== undefined);
+  return { wire, kind: kindOf(wire), literals: literals && new Set(literals), tags };
+}
+
+function hasTagsOf({ tags }: Member, value: Container): boolean {
+  for (const [key, tag] of tags) if (value[key] !== tag) return false;
+  return true;
+}
+
 class Restoration {
   readonly #path: PropertyKey[] = [];
   readonly #verdicts = new Map<Wire, Map<unknown, boolean>>();
 
   constructor(
-    readonly leaves: ReadonlyMap<Wire, Wire[]>,
+    readonly members: ReadonlyMap<Wire, Member[]>,
     readonly hasEncodings: boolean,
   ) {}
 
@@ -76,11 +98,12 @@ class Restoration {
   /** By structure and literals alone, as ambiguity.ts assumes. */
   #fits(wire: Wire | undefined, value: unknown): boolean {
     const type = typeOf(value);
-    for (const leaf of wire ? this.leaves.get(wire)! : []) {
-      if (kindOf(leaf) !== type) continue;
-      const isScalar = type !== "object" && type !== "array";
-      if (isScalar && literalsOf(leaf)?.includes(value) !== false) return true;
-      if (!isScalar && this.#holds(leaf, value as Container)) return true;
+    const isScalar = type !== "object" && type !== "array";
+    for (const member of wire ? this.members.get(wire)! : []) {
+      if (member.kind !== type) continue;
+      if (isScalar && member.literals?.has(value) !== false) return true;
+      if (isScalar || !hasTagsOf(member, value as Container)) continue;
+      if (this.#holds(member.wire, value as Container)) return true;
     }
     return false;
   }
@@ -98,9 +121,14 @@ class Restoration {
   }
 
   #choose(wire: Wire, value: Container): Wire | undefined {
-    const members = this.leaves
+    const type = typeOf(value);
+    const ofKind = this.members
       .get(wire)!
-      .filter((leaf) => leaf.type === typeOf(value) && (!leaf[ENCODING] || hasKeysOf(leaf, value)));
+      .filter(
+        (each) => each.kind === type && (!each.wire[ENCODING] || hasKeysOf(each.wire, value)),
+      );
+    const tagged = ofKind.filter((member) => hasTagsOf(member, value));
+    const members = (tagged.length > 0 ? tagged : ofKind).map((member) => member.wire);
     if (members.length < 2) return members[0];
     const fit = members.find((member) => this.#holds(member, value));
     if (fit) return fit;
@@ -170,7 +198,10 @@ export interface WayBack {
 
 export function wayBackFrom(root: Wire): WayBack {
   const nodes = nodesOf(root);
-  const leaves = new Map(nodes.map((node) => [node, leavesOf(node)]));
+  const leaves = new Map(nodes.filter(({ type }) => type).map((leaf) => [leaf, memberOf(leaf)]));
+  const members = new Map(
+    nodes.map((node) => [node, leavesOf(node).map((leaf) => leaves.get(leaf)!)]),
+  );
   const encodings = new Set(nodes.flatMap((node) => node[ENCODING] ?? []));
   const legend = [...encodings].map((encoding) => LEGEND[encoding]);
   if (nodes.some((node) => node[NULL_IS_ABSENT]?.size))
@@ -181,7 +212,7 @@ export function wayBackFrom(root: Wire): WayBack {
       const path = breaksLimits(args, MAX_SENT_DEPTH);
       if (path?.[0] === TOO_DEEP) throw new Unreadable(`Nested more than ${MAX_DEPTH} levels deep`);
       if (path) throw new Unreadable("This number is too large", path.reverse());
-      return new Restoration(leaves, encodings.size > 0).value(root, args);
+      return new Restoration(members, encodings.size > 0).value(root, args);
     },
   };
 }
