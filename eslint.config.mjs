@@ -57,5 +57,5 @@ export default tseslint.config(
   forbid(["transformer/read/**"], "/(runtime|emit|hosts)/", "/compiler/(classic|native)"),
   forbid(["transformer/emit/**"], "/(runtime|read|hosts|compiler)/"),
   forbid(["transformer/hosts/project/**"], "/runtime/", "jest"),
-  forbid(["transformer/hosts/cli/inspect.ts"], "/runtime/(?!index\\.js)"),
+  forbid(["transformer/hosts/cli/{publish,targets}.ts"], "/runtime/(?!(providers/)?index\\.js)"),
 );

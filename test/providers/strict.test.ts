@@ -178,6 +178,7 @@ describe.each(STRICT_APIS)("%s", (api) => {
       { k: "a", v: { 0: 1 } },
       { k: "b", v: [1, ""] },
     ],
+    ['{ k: "a"; n?: number } | { k: "b"; [key: string]: string }', { k: "a" }, { k: "b", x: "" }],
     ['{ v: "a" | (string & {}); w?: never }', { v: "b" }],
   ])("so does %s", (type, ...values) => expectRoundTrips(inferred(`type Input = ${type}`), values));
 

@@ -1,41 +1,24 @@
 import path from "node:path";
-import { runInThisContext } from "node:vm";
-import { createRegistry, tool, type ToolDescriptor } from "../../../runtime/index.js";
-import { argumentText } from "../../emit/argument.js";
 import { PLAIN } from "../../emit/dialect.js";
 import { toZod } from "../../emit/zod.js";
 import { SetupError } from "../../model/options.js";
-import type { Inference } from "../../model/plan.js";
 import { formatWithFrame } from "../format.js";
+import { publish, type Published } from "./publish.js";
+import { sizeOf } from "./size.js";
 import { survey, type Surveyed } from "./survey.js";
-import { paint } from "./terminal.js";
+import { counted, paint } from "./terminal.js";
 import { treeOf } from "./tree.js";
 
 const PARTS = ["input", "output"] as const;
 
-/** Runs the emitted argument, and none of the user's code, on the real runtime. */
-function publish(inference: Inference): Partial<ToolDescriptor> {
-  const { given, name } = inference;
-  const textOf = (value: string | true | undefined): string | undefined =>
-    value === true ? undefined : value;
-  const emitted: unknown = runInThisContext(`(${argumentText(inference)})`);
-  const options = {
-    execute: (): void => {},
-    title: textOf(given.title),
-    description: textOf(given.description),
-  };
-  const [listed] = createRegistry({ tools: { tool: tool(options, emitted as undefined) } }).list();
-  return { ...listed, name, ...(!inference.input && { inputSchema: undefined }) };
-}
-
-function treeText({ inference, warnings }: Surveyed): string {
-  const { title, description, annotations, inputSchema, outputSchema } = publish(inference);
+function treeText({ inference, warnings }: Surveyed, published: Published): string {
+  const { title, description, annotations, inputSchema, outputSchema } = published;
   const schemas = { input: inputSchema, output: outputSchema };
   const hints = Object.entries(annotations ?? {}).map(
     ([hint, value]) => `${hint}: ${String(value)}`,
   );
   return [
-    `${paint("bold", inference.name)}${title ? ` (${title})` : ""}  ${paint("gray", path.relative(process.cwd(), inference.site.file))}`,
+    `${paint("bold", inference.name)}${title ? ` (${title})` : ""}  ${paint("gray", path.relative(process.cwd(), inference.site.file))}  (${sizeOf([published])})`,
     ...(description?.split("\n") ?? []).map((line) => `  ${line}`),
     ...(hints.length > 0 ? [`  ${hints.join(", ")}`] : []),
     ...PARTS.flatMap((part) => {
@@ -50,6 +33,13 @@ function treeText({ inference, warnings }: Surveyed): string {
         `  ${paint("yellow", "warning")}: ${message.replace(`Tool "${inference.name}": `, "")}`,
     ),
   ].join("\n");
+}
+
+function treesText(tools: Surveyed[]): string {
+  const published = tools.map(({ inference }) => publish(inference));
+  const trees = tools.map((tool, index) => treeText(tool, published[index]!));
+  const total = `${counted(tools.length, "tool")}: ${sizeOf(published)}.`;
+  return [...trees, total].join("\n\n");
 }
 
 function zodText({ inference }: Surveyed): string {
@@ -87,12 +77,8 @@ export function inspect(
         2,
       ),
     );
-  else
-    console.log(
-      chosen.length > 0
-        ? sound.map(flags.zod ? zodText : treeText).join("\n\n")
-        : "No tools were found.",
-    );
+  else if (chosen.length === 0) console.log("No tools were found.");
+  else console.log(flags.zod ? sound.map(zodText).join("\n\n") : treesText(sound));
   for (const error of chosen.flatMap(({ errors }) => errors))
     console.error(formatWithFrame(error, "error", paint));
   return sound.length < chosen.length ? 1 : 0;
