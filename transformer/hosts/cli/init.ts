@@ -31,6 +31,7 @@ function writeConfig(configPath: string): void {
     "strict": true,
     "target": "es2022",
     "module": "nodenext",
+    "isolatedModules": true,
     "rewriteRelativeImportExtensions": true,
     "skipLibCheck": true,
     "rootDir": ".",
