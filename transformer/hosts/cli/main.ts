@@ -9,6 +9,7 @@ const HELP = `Usage: toolshape <command> [options]
 Commands:
   init              Add the plugin entries to tsconfig.json, or write one; say what is missing
   check             Report inference errors and warnings; writes nothing
+      --target <name> and what openai, anthropic or gemini cannot be told
   inspect [name]    Show the tools as a model will see them; runs none of your code
       --json          as the published JSON
       --zod           as Zod source, to take a schema over by hand
@@ -53,8 +54,8 @@ const COMMANDS: Record<string, Command> = {
     run: async (flags) => (await import("./init.js")).init(flags.project as string | undefined),
   },
   check: {
-    options: PROJECT,
-    run: async (flags) => (await import("./check.js")).check(configOf(flags)),
+    options: { ...PROJECT, target: { type: "string" } },
+    run: async (flags) => (await import("./check.js")).check(configOf(flags), flags),
   },
   inspect: {
     options: { ...PROJECT, json: FLAG, zod: FLAG },
