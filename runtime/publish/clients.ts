@@ -1,4 +1,4 @@
-// What the official clients make of a published schema.
+// What clients make of a published schema.
 
 import { isRecord } from "../json.js";
 import type { JsonSchema } from "../types.js";
@@ -29,6 +29,21 @@ function walk(
     for (const child of children) walk(child, visit, isDirect && key === "properties");
   }
   visit(schema, isDirect);
+}
+
+/** Some model APIs refuse a list with no `items`, and a tuple of one type can have it for free. */
+export function withItems(root: JsonSchema): JsonSchema {
+  walk(root, (schema) => {
+    const head = schema.prefixItems as JsonSchema[] | undefined;
+    if (
+      head &&
+      !schema.items &&
+      (schema.maxItems as number) <= head.length &&
+      distinct(head).length === 1
+    )
+      schema.items = structuredClone(head[0]);
+  });
+  return root;
 }
 
 /** Clients check results against the output schema, so it loses what they would misjudge. */

@@ -4,7 +4,7 @@ import { withoutKeys } from "../schema/node.js";
 import type { Source } from "../source.js";
 import type { JsonSchema, ToolDescriptor } from "../types.js";
 import { zodToJsonSchema } from "../zod/json-schema.js";
-import { checkHeaders, relaxOutput } from "./clients.js";
+import { checkHeaders, relaxOutput, withItems } from "./clients.js";
 import { inlineRoot, objectRoot, resolve, type Described } from "./root.js";
 
 const DIALECT = "https://json-schema.org/draft/2020-12/schema";
@@ -22,7 +22,8 @@ export function publishOutput(source: Source): JsonSchema {
   const { schema, defs } = source.tree
     ? toJsonSchema(source.tree())
     : zodToJsonSchema(source.schema(), "output");
-  return relaxOutput({ $schema: DIALECT, ...inlineRoot(objectRoot(schema, defs, "output"), defs) });
+  const root = inlineRoot(objectRoot(schema, defs, "output"), defs);
+  return relaxOutput({ $schema: DIALECT, ...withItems(root) });
 }
 
 /** With a union at the root still a union. */
@@ -42,5 +43,5 @@ export function publishInput(
   if (root.type !== "object")
     throw new TypeError("Its root must be one object, such as z.object({ ... }).");
   // Some model APIs refuse a root without `properties`, even a record's.
-  return { $schema: DIALECT, type: "object", properties: {}, ...root };
+  return { $schema: DIALECT, type: "object", properties: {}, ...withItems(root) };
 }
