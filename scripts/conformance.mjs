@@ -1,4 +1,4 @@
-// Runs the MCP conformance suite's tool scenarios against examples/conformance.
+// Runs the MCP conformance suite's scenarios for tools, prompts and resources against examples/conformance.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { buildExample } from "./build-example.mjs";
@@ -9,14 +9,17 @@ if (parseInt(process.versions.node) < 22) {
 }
 
 const NEED_A_SESSION = ["tools-call-sampling", "tools-call-elicitation"];
+/** They too need a session, and are no part of what toolshape serves. */
+const SUBSCRIPTIONS = /subscribe$/;
 const suite = (...args) =>
   spawnSync(process.execPath, ["node_modules/.bin/conformance", ...args], { encoding: "utf8" });
 
-const toolScenarios = suite("list").stdout.match(/(?<=- )tools-[\w-]+/g);
+const listed = suite("list").stdout.match(/(?<=- )(?:tools|prompts|resources)-[\w-]+/g);
 const scenarios = [
   "server-initialize",
   "ping",
-  ...toolScenarios,
+  ...listed.filter((name) => !SUBSCRIPTIONS.test(name)),
+  "completion-complete",
   "json-schema-2020-12",
   "dns-rebinding-protection",
 ];

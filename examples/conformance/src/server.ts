@@ -10,12 +10,13 @@ import {
 import { McpServer } from "@modelcontextprotocol/server";
 import { createRegistry } from "toolshape";
 import { createServer, registerTools } from "toolshape/mcp";
+import { extend } from "./prompts.js";
 import { tools } from "./tools.js";
 
 const info = { name: "conformance", version: "1.0.0" };
 const options = { tools, onError: (): void => {} };
 
-const stateless = await createServer({ ...info, ...options }).serveHttp({ port: 0 });
+const stateless = await createServer({ ...info, ...options, extend }).serveHttp({ port: 0 });
 
 // A client on a 2025 revision answers sampling and elicitation in a request of its own, which
 // only a session can tie to the call. For that, bring your own McpServer and transport.
@@ -25,6 +26,7 @@ const sessions = new Map<unknown, NodeStreamableHTTPServerTransport>();
 async function openSession(): Promise<NodeStreamableHTTPServerTransport> {
   const server = new McpServer(info, { capabilities: { logging: {} } });
   registerTools(server, registry);
+  extend(server);
   const transport: NodeStreamableHTTPServerTransport = new NodeStreamableHTTPServerTransport({
     sessionIdGenerator: randomUUID,
     onsessioninitialized: (id) => void sessions.set(id, transport),

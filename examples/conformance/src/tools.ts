@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { mcpResult, tool, type ToolContext } from "toolshape";
 import { z } from "zod";
 
-const PIXEL =
+export const PIXEL =
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==";
 const SILENCE = "UklGRiQAAABXQVZFZm10IBAAAAABAAEAQB8AAEAfAAABAAgAZGF0YQAAAAA=";
 
