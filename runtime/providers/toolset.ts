@@ -61,8 +61,16 @@ export interface Toolset {
   run<Each extends Call>(calls: Each[], options?: AnswerOptions): Promise<[Each, ToolResult][]>;
 }
 
+/** OpenAI refuses a tuple with no `items`, strict or not. An empty one changes no meaning. */
+function withItems(_: string, node: JsonSchema | null): unknown {
+  const isTuple = node?.type === "array" && (node.prefixItems || node.maxItems === 0);
+  return isTuple ? { items: {}, ...node } : node;
+}
+
 /** A copy, since descriptors are frozen and SDKs edit what they are given. */
-const asPublished: Rewrite = (published) => ({ schema: structuredClone(published) });
+const asPublished: Rewrite = (published) => ({
+  schema: JSON.parse(JSON.stringify(published, withItems)) as JsonSchema,
+});
 
 /** For one request, whose limits its tools use up in turn. */
 export function rewriterFor(dialect: StrictDialect, strict: boolean | undefined): Rewrite {

@@ -86,7 +86,8 @@ export function toJson(root: Wire): Record<string, unknown> {
     const [first, second, third] = node.anyOf ?? [];
     if (!first?.type || childrenOf(first).length > 0 || first.properties || literalsOf(first))
       continue;
-    if (third || second?.type !== "null" || Object.keys(second).length > 1) continue;
+    if (third || first.type === "null" || second?.type !== "null" || Object.keys(second).length > 1)
+      continue;
     if (Object.keys(first).some((keyword) => keyword in node)) continue;
     delete node.anyOf;
     Object.assign(node, first, { type: [first.type, "null"] });

@@ -22,6 +22,7 @@ const Place = z.object({ city: text, zip: text.nullish() }).meta({ id: "a/place~
 const ROWS = {
   nullish: [text.nullish(), undefined, null, "a"],
   "an enum with null": [z.literal(["a", 1, true, null]).optional(), undefined, null, "a", 1, true],
+  "null twice": [z.unknown().meta({ anyOf: [{ type: "null" }, { type: "null" }] }), null],
   "only null": [z.null().optional(), undefined, null],
   "deep inside": [
     z.array(z.object({ a: z.object({ b: number.nullish() }).nullish() })),
@@ -315,6 +316,21 @@ describe("OpenAI", () => {
     expectAccepted("responses", schema);
     expect(await send(encode(value)[0])).toEqual({ received: value });
     expect(strictly("anthropic", input).notes[0].message).toContain("no recursive schema");
+  });
+
+  test("a tuple has items even when it is not strict", () => {
+    const input = inferred("type Input = { pair: [string, number] }");
+    const [{ parameters }] = forOpenAI(
+      createRegistry({ tools: { t: tool({ input, execute() {} }) } }),
+    ).tools;
+    expect(parameters.properties.pair).toHaveProperty("items");
+    expect(
+      [
+        ["a", 1],
+        [1, 1],
+        ["a", 1, 1],
+      ].map((pair) => validatorFor(parameters)({ pair })),
+    ).toEqual([true, false, false]);
   });
 
   test("a reference adds no level", () => {
