@@ -2,10 +2,7 @@ import { formatWithFrame } from "../format.js";
 import { survey } from "./survey.js";
 import { counted, paint } from "./terminal.js";
 
-export async function check(
-  configPath: string,
-  { target }: { target?: unknown } = {},
-): Promise<number> {
+export async function check(configPath: string, { target }: { target?: unknown }): Promise<number> {
   // Loaded on use, since it needs Zod.
   const report = typeof target === "string" && (await import("./targets.js")).reportFor(target);
   const calls = survey(configPath);
