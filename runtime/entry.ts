@@ -19,7 +19,8 @@ import { checkMetadata } from "./publish/metadata.js";
 import { describeInput, publishInput, publishOutput } from "./publish/schemas.js";
 import { emptySource } from "./source.js";
 import { partsOf, type ToolParts } from "./tool.js";
-import type { AnyTool, Handler, ToolDescriptor } from "./types.js";
+import type { ToolDescriptor } from "./descriptor.js";
+import type { AnyTool, Handler } from "./types.js";
 
 /** The options of a registry that bear on each of its tools. */
 export interface EntryOptions<Locals = unknown> {

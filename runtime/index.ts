@@ -4,4 +4,5 @@ export { mcpResult, type ContentBlock, type McpResult, type ToolResult } from ".
 export { createRegistry, type Registry, type RegistryOptions } from "./registry.js";
 export { schemaOf, tool } from "./tool.js";
 export { toolsOf } from "./tools-of.js";
-export type { InferSchema, ToolContext, ToolDefinition, ToolDescriptor } from "./types.js";
+export type { ToolDescriptor } from "./descriptor.js";
+export type { InferSchema, ToolContext, ToolDefinition } from "./types.js";

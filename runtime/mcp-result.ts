@@ -2,7 +2,7 @@ import * as z from "zod";
 import { lazy } from "./lazy.js";
 import { iconSchema, parseOrThrow } from "./publish/metadata.js";
 import { toJson } from "./to-json.js";
-import type { Icon } from "./types.js";
+import type { Icon } from "./descriptor.js";
 
 type Meta = Readonly<Record<string, unknown>>;
 

@@ -4,7 +4,8 @@ import { createEntry, type Entry, type EntryOptions } from "./entry.js";
 import { UnknownToolError } from "./errors.js";
 import type { ToolResult } from "./mcp-result.js";
 import { checkOptions, FUNCTION, oneOf, type Checks } from "./options.js";
-import type { IfRequired, LocalsOf, PlainTools, ToolDescriptor, ToolSet } from "./types.js";
+import type { ToolDescriptor } from "./descriptor.js";
+import type { IfRequired, LocalsOf, PlainTools, ToolSet } from "./types.js";
 
 export interface RegistryOptions<
   Tools = PlainTools,

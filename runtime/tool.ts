@@ -5,6 +5,7 @@ import { isRecord } from "./json.js";
 import { METADATA_KEYS } from "./publish/metadata.js";
 import { FORMAT_VERSIONS, type Inferred } from "./schema/kit.js";
 import { emptySource, givenSource, inferredSource, missingSource, type Source } from "./source.js";
+import type { ToolMetadata } from "./descriptor.js";
 import type {
   AllowedResult,
   ArgsOf,
@@ -14,7 +15,6 @@ import type {
   OutputOption,
   ToolContext,
   ToolDefinition,
-  ToolMetadata,
   ToolOptions,
   ZodOf,
 } from "./types.js";

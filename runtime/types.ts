@@ -1,5 +1,6 @@
 import type { ZodObject, ZodType } from "zod";
 import type { $ZodShape, $ZodType, input, output } from "zod/v4/core";
+import type { ToolMetadata } from "./descriptor.js";
 import type { McpResult, PendingResult } from "./mcp-result.js";
 
 /** A Zod 4 schema, Classic or Mini, or a plain record of them. */
@@ -62,29 +63,6 @@ export type LocalsArgument<Locals, Options = unknown> = IfRequired<
   [options?: Options & { locals?: Locals }]
 >;
 
-export interface ToolAnnotations {
-  title?: string | undefined;
-  readOnlyHint?: boolean | undefined;
-  destructiveHint?: boolean | undefined;
-  idempotentHint?: boolean | undefined;
-  openWorldHint?: boolean | undefined;
-}
-
-export interface Icon {
-  src: string;
-  mimeType?: string | undefined;
-  sizes?: readonly string[] | undefined;
-  theme?: "light" | "dark" | undefined;
-}
-
-export interface ToolMetadata {
-  readonly title?: string | undefined;
-  readonly description?: string | undefined;
-  readonly annotations?: Readonly<ToolAnnotations> | undefined;
-  readonly icons?: readonly Icon[] | undefined;
-  readonly _meta?: Readonly<Record<string, unknown>> | undefined;
-}
-
 /** What `tool` returns. Spread it into another `tool` call to make a variant. */
 export interface ToolDefinition<
   Args = never,
@@ -108,15 +86,6 @@ export type PlainTools = Readonly<Record<string, ToolDefinition>>;
 export type ToolSet = Readonly<Record<string, AnyTool>>;
 
 export type Eventually<T> = T | Promise<T>;
-
-export type JsonSchema = Record<string, unknown>;
-
-/** A tool as MCP lists it. */
-export interface ToolDescriptor extends ToolMetadata {
-  readonly name: string;
-  readonly inputSchema: JsonSchema & { readonly type: "object" };
-  readonly outputSchema?: JsonSchema;
-}
 
 type DeepReadonly<T> = T extends string | number | boolean | Date
   ? T

@@ -2,7 +2,8 @@ import { jsonSchema, type JSONSchema7, type Schema, type Tool } from "ai";
 import type { CallOptions } from "../call/call.js";
 import type { ToolResult } from "../mcp-result.js";
 import { internalsOf, type Registry } from "../registry.js";
-import type { LocalsArgument, PlainTools, ToolDescriptor } from "../types.js";
+import type { ToolDescriptor } from "../descriptor.js";
+import type { LocalsArgument, PlainTools } from "../types.js";
 import { Handover } from "./handover.js";
 import { toModelOutput } from "./output.js";
 

@@ -1,4 +1,5 @@
-import type { Handler, ToolContext, ToolDescriptor } from "../types.js";
+import type { ToolDescriptor } from "../descriptor.js";
+import type { Handler, ToolContext } from "../types.js";
 
 /**
  * Runs around a handler, on valid input. `next` resolves to what the handler returned, or rejects

@@ -6,7 +6,7 @@ import { isRecord, MAX_DEPTH } from "../json.js";
 import { lazy } from "../lazy.js";
 import { resolve, type Defs, type Described } from "../publish/root.js";
 import { bySpelling, findWrapper, fromJsonText, spellingOf } from "../slips.js";
-import type { JsonSchema } from "../types.js";
+import type { JsonSchema } from "../descriptor.js";
 import type { Parser } from "./parsers.js";
 
 /** One alternative for a value, with no `$ref` and no union. */

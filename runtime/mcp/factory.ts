@@ -8,7 +8,8 @@ import {
 } from "@modelcontextprotocol/server";
 import { lazy } from "../lazy.js";
 import { createRegistry, internalsOf, type RegistryOptions } from "../registry.js";
-import type { Eventually, ToolDescriptor } from "../types.js";
+import type { ToolDescriptor } from "../descriptor.js";
+import type { Eventually } from "../types.js";
 import { registerTool } from "./register.js";
 import { serveTools, type LocalsFor } from "./tools.js";
 

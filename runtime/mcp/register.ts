@@ -5,7 +5,8 @@ import type {
   Tool,
 } from "@modelcontextprotocol/server";
 import { internalsOf, type Registry } from "../registry.js";
-import type { JsonSchema, LocalsArgument, ToolDescriptor } from "../types.js";
+import type { JsonSchema, ToolDescriptor } from "../descriptor.js";
+import type { LocalsArgument } from "../types.js";
 import { asCallToolResult, callOverMcp, hasObjectOutput, resultForOlderClient } from "./bridge.js";
 
 const FIRST_MODERN_REVISION = "2026-07-28";

@@ -1,7 +1,7 @@
 // Reading published JSON Schema, as lists of schemas that must all hold.
 
 import { isRecord } from "../json.js";
-import type { JsonSchema } from "../types.js";
+import type { JsonSchema } from "../descriptor.js";
 import { literalsOf, typeOf } from "./wire.js";
 
 export type Schema = JsonSchema & {

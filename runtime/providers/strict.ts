@@ -3,7 +3,7 @@
 // Each step takes a list of schemas that must all hold, so `allOf`, and keywords beside `$ref` or
 // `anyOf`, need no case of their own.
 
-import type { JsonSchema } from "../types.js";
+import type { JsonSchema } from "../descriptor.js";
 import type { StrictDialect } from "./dialects.js";
 import { constraintsOn, restate, split, type Path, type Report } from "./keywords.js";
 import { unusedName } from "./names.js";

@@ -5,7 +5,7 @@ import { UnknownToolError } from "../errors.js";
 import type { ToolResult } from "../mcp-result.js";
 import { checkOptions, oneOf } from "../options.js";
 import type { Registry } from "../registry.js";
-import type { JsonSchema } from "../types.js";
+import type { JsonSchema } from "../descriptor.js";
 import { checkUnions } from "./ambiguity.js";
 import type { Dialect, Limits, StrictDialect } from "./dialects.js";
 import type { Path, Report } from "./keywords.js";

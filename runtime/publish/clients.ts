@@ -1,7 +1,7 @@
 // What clients make of a published schema.
 
 import { isRecord } from "../json.js";
-import type { JsonSchema } from "../types.js";
+import type { JsonSchema } from "../descriptor.js";
 import { anyOf, distinct } from "./root.js";
 
 const MAPS = ["properties", "patternProperties", "$defs"];

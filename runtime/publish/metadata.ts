@@ -2,7 +2,7 @@ import * as z from "zod";
 import { formatPath } from "../json.js";
 import { lazy } from "../lazy.js";
 import { toJson } from "../to-json.js";
-import type { ToolMetadata } from "../types.js";
+import type { ToolMetadata } from "../descriptor.js";
 
 export const METADATA_KEYS = ["title", "description", "annotations", "icons", "_meta"] as const;
 

@@ -2,7 +2,7 @@
 
 import { isRecord } from "../json.js";
 import type { Direction } from "../schema/node.js";
-import type { JsonSchema } from "../types.js";
+import type { JsonSchema } from "../descriptor.js";
 
 export type Defs = Record<string, JsonSchema>;
 

@@ -2,7 +2,7 @@ import { isRecord } from "../json.js";
 import { toJsonSchema } from "../schema/json-schema.js";
 import { withoutKeys } from "../schema/node.js";
 import type { Source } from "../source.js";
-import type { JsonSchema, ToolDescriptor } from "../types.js";
+import type { JsonSchema, ToolDescriptor } from "../descriptor.js";
 import { zodToJsonSchema } from "../zod/json-schema.js";
 import { checkHeaders, relaxOutput, withItems } from "./clients.js";
 import { inlineRoot, objectRoot, resolve, type Described } from "./root.js";

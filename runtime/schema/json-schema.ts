@@ -2,7 +2,7 @@
 // in tokens: patterns beside formats, and the safe-integer bounds.
 
 import { anyOf, type Described } from "../publish/root.js";
-import type { JsonSchema } from "../types.js";
+import type { JsonSchema } from "../descriptor.js";
 import { isNever, isOptional, minimumLength } from "./node.js";
 import type { ListNode, Literal, NamedNode, Node, ObjectNode } from "./node.js";
 

@@ -2,7 +2,7 @@
 // Built code outlives releases, so nothing here may be removed or change its meaning.
 
 import { lazy } from "../lazy.js";
-import type { JsonSchema, ToolAnnotations } from "../types.js";
+import type { JsonSchema, ToolAnnotations } from "../descriptor.js";
 import type { Format } from "./formats.js";
 import type { ExtraKeys, Literal, Node } from "./node.js";
 import type { Matcher, Rule } from "./rules.js";

@@ -1,6 +1,6 @@
 // The one description of an inferred schema. Everything else about one is a fold over it.
 
-import type { JsonSchema } from "../types.js";
+import type { JsonSchema } from "../descriptor.js";
 import type { Matcher, Rule } from "./rules.js";
 
 export type Direction = "input" | "output";
