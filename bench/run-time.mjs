@@ -67,16 +67,34 @@ export async function calls(projects) {
     const { input, execute } = byHand[name];
     const viaZod = async (value) => execute((await input.safeParseAsync(value)).data);
     assert.equal((await registry.call(name, args)).content[0].text, await viaZod(args));
-    const { ours, zod } = await interleave(15, {
+    const compiled = load("zod").compile(input, { strict: true });
+    const rivals = {
+      "`safeParseAsync`": timed(viaZod, copiesOf(args), count / 8, true),
+      "`safeParse`": timed(
+        (value) => execute(input.safeParse(value).data),
+        copiesOf(args),
+        count / 2,
+        false,
+      ),
+      "`z.compile`": timed(
+        (value) => execute(compiled.safeParse(value).data),
+        copiesOf(args),
+        count,
+        false,
+      ),
+    };
+    const { ours, ...theirs } = await interleave(15, {
       ours: timed((value) => registry.call(name, value), copiesOf(args), count, true),
-      zod: timed(viaZod, copiesOf(args), count / 8, true),
+      ...rivals,
     });
-    printRow(
-      `\`registry.call\`${label}`,
-      "`safeParseAsync` and the handler",
-      ours.cpu,
-      zod.cpu,
-      goal,
+    Object.entries(theirs).forEach(([rival, { cpu }], index) =>
+      printRow(
+        `\`registry.call\`${label}`,
+        `${rival} and the handler`,
+        ours.cpu,
+        cpu,
+        index === 0 ? goal : undefined,
+      ),
     );
   }
 
