@@ -86,3 +86,57 @@ describe("format 1", () => {
     expect(dates.parse([whole.at])).toEqual([new Date(whole.at)]);
   });
 });
+
+describe("format 2", () => {
+  const { echo, say, desk, named } = load("2.cjs");
+  const registry = runtime.createRegistry({ tools: { echo, say, ...desk, ...named } });
+  const [listed, , listedMove] = registry.list();
+  const call = async (name, args) => {
+    const result = await registry.call(name, args, { locals: { user: "guest" } });
+    return result.structuredContent ?? result.content[0].text;
+  };
+  const whole = {
+    ...{ link: "../a?b", data: "AA==", size: "1e3px", version: "v1-a" },
+    ...{ byEmail: { "a@example.com": 1 }, prefixed: { "x-a": 1 } },
+  };
+
+  test("takes and returns a whole value", async () => {
+    expect([await call("echo", whole), await call("say", {})]).toEqual([whole, "text"]);
+    expect(
+      [listed.inputSchema, listed.outputSchema].map((schema) => validatorFor(schema)(whole)),
+    ).toEqual([true, true]);
+  });
+
+  test.each(
+    Object.entries({
+      link: "a b",
+      data: "A",
+      size: "px",
+      version: "v1.5-a",
+      byEmail: { a: 1 },
+      prefixed: { y: 1 },
+    }),
+  )("refuses a wrong %s", async (key, value) => {
+    expect(await call("echo", { ...whole, [key]: value })).toMatch(
+      new RegExp(`^Invalid arguments:\n- ${key}`),
+    );
+  });
+
+  test("has the tools of a service", async () => {
+    expect(listedMove).toMatchObject({
+      name: "move",
+      title: "Move",
+      annotations: { destructiveHint: true },
+    });
+    expect(await call("move", { id: "a", notes: ["n"] })).toEqual([
+      "desk",
+      "a",
+      "guest",
+      null,
+      ["n"],
+    ]);
+    expect(await call("move", { id: "a", position: 0.5 })).toContain("position");
+    expect(await call("find", { text: "t" })).toEqual(["t", false]);
+    expect(await call("add", { b: 1, a: 2 })).toBe(3);
+  });
+});
