@@ -4,10 +4,11 @@ import path from "node:path";
 import { splice } from "../../emit/splice.js";
 import { toError } from "../format.js";
 import { isInNodeModules } from "../project/files.js";
+import type { Answer } from "../project/planner.js";
 import type { Snapshot } from "../project/snapshot.js";
 import { Workspace } from "../project/workspace.js";
 import { warningLines } from "../warnings.js";
-import { fileOf, type BundlerOptions } from "./session.js";
+import { fileOf, restsOnOthers, type BundlerOptions } from "./session.js";
 
 interface LoaderContext {
   resource: string;
@@ -19,7 +20,20 @@ interface LoaderContext {
   callback(error: null, code: string, map?: unknown): void;
 }
 
+const PAUSE_MS = 1000;
 const workspaces = new Map<string | undefined, Workspace>();
+const lookedAt = new Map<Workspace, number>();
+
+/** A loader is not told when a build starts, and a look at the disk for every file would add up. */
+function answerNow(workspace: Workspace, fileName: string, text: string): Answer {
+  if (performance.now() < (lookedAt.get(workspace) ?? -Infinity) + PAUSE_MS) {
+    const answer = workspace.answer(fileName, text);
+    if (!restsOnOthers(answer, fileName, text)) return answer;
+  }
+  workspace.refresh();
+  lookedAt.set(workspace, performance.now());
+  return workspace.answer(fileName, text);
+}
 
 /** Turbopack keeps a loader's result across builds, so it is told all that it can be of the basis. */
 function dependOn(context: LoaderContext, snapshot: Snapshot, fileName: string): void {
@@ -42,11 +56,10 @@ function toolshape(this: LoaderContext, text: string, map?: unknown): void {
   const workspace = workspaces.get(tsconfig) ?? new Workspace({ tsconfig, usesDisk: true });
   workspaces.set(tsconfig, workspace);
 
-  // A loader is not told when a build starts.
-  workspace.refresh();
-  const { plan, snapshot } = workspace.answer(fileName, text);
-  if (!plan.hasCalls || !snapshot) return this.callback(null, text, map);
-  dependOn(this, snapshot, fileName);
+  const answer = answerNow(workspace, fileName, text);
+  const { plan, snapshot } = answer;
+  if (snapshot && restsOnOthers(answer, fileName, text)) dependOn(this, snapshot, fileName);
+  if (!plan.hasCalls) return this.callback(null, text, map);
   for (const line of warningLines(plan.warnings))
     this.emitWarning(Object.assign(new Error(line), { stack: "" }));
   if (plan.problems.length > 0) throw toError(plan.problems);

@@ -122,12 +122,13 @@ class Bundling {
     if (usesSentinel) session.watcher.start();
     const sentinels = usesSentinel ? [session.sentinel.create().path] : [];
     // Set before the request, so that a failure too is tried again after a change.
-    const hadCalls = this.#watched.has(fileName);
+    const wasWatched = this.#watched.has(fileName);
     this.#watched.set(fileName, sentinels);
     try {
       const { plan, dependencies } = session.serve(fileName, code);
-      if (!plan.hasCalls) return void (hadCalls || this.#watched.delete(fileName));
-      this.#watched.set(fileName, [...dependencies, ...sentinels]);
+      if (dependencies) this.#watched.set(fileName, [...dependencies, ...sentinels]);
+      else if (!wasWatched) this.#watched.delete(fileName);
+      if (!plan.hasCalls) return undefined;
       const [first] = plan.problems;
       if (first) {
         const loc = { file: first.site.file, line: first.line, column: first.column };

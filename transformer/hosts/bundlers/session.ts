@@ -3,6 +3,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isOwnSource, normalize } from "../project/files.js";
+import { useOf } from "../project/outline.js";
+import type { Answer } from "../project/planner.js";
 import { Sentinel } from "../project/sentinel.js";
 import type { FilePlan } from "../project/snapshot.js";
 import { PlanWatcher } from "../project/watch.js";
@@ -16,8 +18,11 @@ export interface BundlerOptions {
 
 export interface Served {
   plan: FilePlan;
-  /** For the bundler's own watcher, which is quicker than ours where it sees a change at all. */
-  dependencies: string[];
+  /**
+   * For the bundler's own watcher, which is quicker than ours where it sees a change at all.
+   * Absent if the bundler may keep the file's output for as long as its text.
+   */
+  dependencies: string[] | undefined;
 }
 
 /** A query such as `?raw` or `?vue&type=script` makes the module something other than the file. */
@@ -26,6 +31,11 @@ export function fileOf(id: string): string | undefined {
   const isSource = !/(?:^|&)(?:raw|url|inline|vue|svelte|astro|(?:shared)?worker)\b/.test(query);
   const isFile = isSource && path.isAbsolute(name) && !name.includes("\0") && isOwnSource(name);
   return isFile && fs.existsSync(name) ? normalize(name) : undefined;
+}
+
+/** A call of another library's `tool` counts, since an edit to a barrel can make it ours. */
+export function restsOnOthers({ plan, snapshot }: Answer, fileName: string, text: string): boolean {
+  return plan.hasCalls || (snapshot !== undefined && useOf(fileName, text) !== "none");
 }
 
 export class Session {
@@ -42,12 +52,13 @@ export class Session {
   }
 
   serve(fileName: string, text: string): Served {
-    const { plan, snapshot } = this.watcher.track(fileName, text, () =>
-      this.workspace.answer(fileName, text),
-    );
+    const answer = this.watcher.track(fileName, text, () => this.workspace.answer(fileName, text));
+    const { plan, snapshot } = answer;
     this.#warn(fileName, plan.warnings);
-    const dependencies = (plan.hasCalls && snapshot?.dependenciesOf(fileName)) || [];
-    return { plan, dependencies: dependencies.map((name) => path.normalize(name)) };
+    const names = restsOnOthers(answer, fileName, text)
+      ? snapshot?.dependenciesOf(fileName)
+      : undefined;
+    return { plan, dependencies: names?.map((name) => path.normalize(name)) };
   }
 
   close(): void {

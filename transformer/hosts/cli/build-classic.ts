@@ -48,7 +48,11 @@ export function createClassicBuilder(
     const base = keepsState
       ? host.createIncrementalCompilerHost(options)
       : host.createCompilerHost(options);
-    const compilerHost = disk.wrap(flags.noEmit ? readingReferencedSources(base) : base, options);
+    const compilerHost = disk.wrap(
+      flags.noEmit ? readingReferencedSources(base) : base,
+      options,
+      host.JSDocParsingMode.ParseForTypeErrors,
+    );
     const configFileParsingDiagnostics = host.getConfigFileParsingDiagnostics(parsed);
 
     const program = host.createProgram({

@@ -44,12 +44,16 @@ export class ClassicDisk {
     return parsed;
   }
 
-  wrap(base: ts.CompilerHost, options: ts.CompilerOptions): ts.CompilerHost {
+  wrap(
+    base: ts.CompilerHost,
+    options: ts.CompilerOptions,
+    jsDocParsingMode: ts.JSDocParsingMode,
+  ): ts.CompilerHost {
     if (this.#settings !== JSON.stringify(options)) this.#files.clear();
     this.#settings = JSON.stringify(options);
     const { getSourceFile } = base;
     return Object.assign(base, this.#system(), {
-      jsDocParsingMode: this.host.JSDocParsingMode.ParseForTypeErrors,
+      jsDocParsingMode,
       getSourceFile: (name: string, ...others: [ts.ScriptTarget]) => {
         const file = this.#files.get(name) ?? getSourceFile(name, ...others);
         this.#files.set(name, file);

@@ -10,6 +10,8 @@ const NO_INPUTS = 18003;
 export function createClassicEngine(host: typeof ts, inputs: EngineInputs): Engine {
   const { configPath, overrides, basis, overlays } = inputs;
   const disk = new ClassicDisk(host, basis, overlays);
+  // Tags are read from the text.
+  const { ParseForTypeInfo } = host.JSDocParsingMode;
   let last: ProgramPlans | undefined;
 
   function parse(): ts.ParsedCommandLine {
@@ -34,7 +36,9 @@ export function createClassicEngine(host: typeof ts, inputs: EngineInputs): Engi
       rootNames: rootsOf(fileNames),
       options,
       projectReferences,
-      host: readingReferencedSources(disk.wrap(host.createCompilerHost(options), options)),
+      host: readingReferencedSources(
+        disk.wrap(host.createCompilerHost(options), options, ParseForTypeInfo),
+      ),
     });
     const plans = new ProgramPlans(
       host,

@@ -1,9 +1,9 @@
-// Snapshots on disk. Whatever goes wrong here is a miss.
+// Snapshots and compiled code on disk. Whatever goes wrong here is a miss.
 
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { digest, findUp } from "./files.js";
+import { digest, findUp, readFileSync } from "./files.js";
 import type { SnapshotData } from "./snapshot.js";
 import { manifestOf } from "./typescript.js";
 
@@ -42,22 +42,32 @@ export class DiskCache {
 
   /** `root` names the entry of a program that has files beyond those which the tsconfig lists. */
   read(root = ""): SnapshotData | undefined {
+    const bytes = this.readBytes(`${this.configPath}\0${root}`);
+    return bytes && (JSON.parse(bytes.toString()) as SnapshotData);
+  }
+
+  write(data: SnapshotData): void {
+    const root = data.extraRoots[0] ?? "";
+    this.writeBytes(`${this.configPath}\0${root}`, Buffer.from(JSON.stringify(data)));
+  }
+
+  readBytes(key: string): Buffer | undefined {
     try {
-      const text = fs.readFileSync(this.#pathOf(root), "utf8");
-      const body = text.slice(text.indexOf("\n") + 1);
-      return text.startsWith(this.#headerOf(body)) ? (JSON.parse(body) as SnapshotData) : undefined;
+      const bytes = readFileSync(path.join(this.#folder, digest(key)));
+      const body = bytes.subarray(bytes.indexOf("\n") + 1);
+      const header = bytes.toString("latin1", 0, bytes.length - body.length);
+      return header === this.#headerOf(key, body) ? body : undefined;
     } catch {
       return undefined;
     }
   }
 
-  write(data: SnapshotData): void {
-    const body = JSON.stringify(data);
+  writeBytes(key: string, body: Buffer): void {
     const temporary = path.join(this.#folder, `${randomUUID()}.tmp`);
     try {
       fs.mkdirSync(this.#folder, { recursive: true });
-      fs.writeFileSync(temporary, this.#headerOf(body) + body);
-      fs.renameSync(temporary, this.#pathOf(data.extraRoots[0] ?? ""));
+      fs.writeFileSync(temporary, Buffer.concat([Buffer.from(this.#headerOf(key, body)), body]));
+      fs.renameSync(temporary, path.join(this.#folder, digest(key)));
       prune(this.#folder);
     } catch {
       // The next start is cold. A file left half written is pruned in its turn.
@@ -65,11 +75,7 @@ export class DiskCache {
   }
 
   /** One checksum covers damage and a change of version. */
-  #headerOf(body: string): string {
-    return `${digest(this.#versions + this.configPath + body)}\n`;
-  }
-
-  #pathOf(root: string): string {
-    return path.join(this.#folder, `${digest(`${this.configPath}\0${root}`)}.plans`);
+  #headerOf(key: string, body: Buffer): string {
+    return `${digest(this.#versions + key + digest(body))}\n`;
   }
 }

@@ -68,9 +68,21 @@ export function inspectProject(
   };
 }
 
+/** Parsing makes little garbage, yet Go spends a third of its time looking for some. */
+function start({ sync }: NativeModules, options: Api.APIOptions): Api.API {
+  if (process.env.GOGC !== undefined) return new sync.API(options);
+  // The API takes no environment for its process.
+  process.env.GOGC = "300";
+  try {
+    return new sync.API(options);
+  } finally {
+    delete process.env.GOGC;
+  }
+}
+
 export function createNativeEngine(modules: NativeModules, inputs: EngineInputs): Engine {
   const { configPath, basis, overlays } = inputs;
-  const api = new modules.sync.API({
+  const api = start(modules, {
     cwd: path.dirname(configPath),
     fs: nativeDisk(modules, basis, overlays),
   });

@@ -1,6 +1,7 @@
 // The plans of one tsconfig's files, from the cheapest source that is certain: a snapshot in memory,
 // one on disk, the file's own tokens, and last the compiler, whose code is loaded only then.
 
+import type { CachedModule } from "./code-cache.js";
 import { DiskCache } from "./disk-cache.js";
 import { mayCallTool } from "./outline.js";
 import type { Project } from "./project.js";
@@ -24,6 +25,8 @@ export class Planner {
   #snapshots: Snapshot[] = [];
   #project: Project | undefined;
   #hasSeenChange = false;
+  /** An entry on disk was out of date, so this is an author at work and not a build from scratch. */
+  #isBeingEdited = false;
 
   constructor(
     readonly configPath: string,
@@ -75,17 +78,22 @@ export class Planner {
     this.#triedRoots.add(root);
     const data = this.#disk?.read(root);
     const snapshot = data && new Snapshot(data);
-    if (!snapshot?.holds()) return undefined;
+    if (!snapshot?.holds()) return void (this.#isBeingEdited ||= data !== undefined);
     this.#snapshots.push(snapshot);
     return snapshot;
   }
 
   #compile(fileName: string, text: string): Snapshot {
-    // eslint-disable-next-line @typescript-eslint/no-require-imports
+    /* eslint-disable @typescript-eslint/no-require-imports */
     const { Project } = require("./project.js") as typeof import("./project.js");
-    const project = (this.#project ??= new Project(this.configPath, this.options.overrides));
+    const { requireCached } = require("./code-cache.js") as typeof import("./code-cache.js");
+    const disk = this.#isBeingEdited ? this.#disk : undefined;
+    let compiler: CachedModule | undefined;
+    const load = (name: string): unknown => (compiler = disk && requireCached(name, disk))?.exports;
+    const project = (this.#project ??= new Project(this.configPath, this.options.overrides, load));
     for (const { data } of this.#snapshots.splice(0)) project.addRoots(data.extraRoots);
     const data = project.snapshot(fileName, text);
+    compiler?.save();
     // A watcher would write on every save.
     if (!this.#hasSeenChange && !project.hasOverlays) this.#disk?.write(data);
     this.#snapshots = [new Snapshot(data)];

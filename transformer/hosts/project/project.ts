@@ -11,7 +11,7 @@ import { isJavaScript } from "./files.js";
 import { createNativeEngine } from "./native-engine.js";
 import type { SnapshotData } from "./snapshot.js";
 import { takeSnapshot } from "./take-snapshot.js";
-import { loadTypeScript } from "./typescript.js";
+import { loadTypeScript, type LoadModule } from "./typescript.js";
 
 export class Project {
   readonly basis = new Basis();
@@ -21,8 +21,8 @@ export class Project {
   #changed: string[] = [];
   #loaded: Loaded | undefined;
 
-  constructor(configPath: string, overrides: Record<string, unknown> = {}) {
-    const typescript = loadTypeScript(path.dirname(configPath));
+  constructor(configPath: string, overrides: Record<string, unknown> = {}, load?: LoadModule) {
+    const typescript = loadTypeScript(path.dirname(configPath), load);
     const inputs = { configPath, overrides, basis: this.basis, overlays: this.#overlays };
     this.#engine =
       typescript.generation === "classic"

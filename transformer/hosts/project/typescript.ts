@@ -9,6 +9,9 @@ import { readText } from "./files.js";
 export type TypeScript =
   { generation: "classic"; host: typeof ts } | { generation: "native"; modules: NativeModules };
 
+/** Gives a module's exports, or undefined to leave it to `require`. */
+export type LoadModule = (fileName: string) => unknown;
+
 function requireFrom(folder: string): NodeJS.Require {
   return createRequire(path.join(folder, "package.json"));
 }
@@ -31,15 +34,17 @@ export function installedVersion(name: string, folder: string): string | undefin
 }
 
 /** The project's own compiler, never one of ours. */
-export function loadTypeScript(folder: string): TypeScript {
+export function loadTypeScript(folder: string, loadClassic?: LoadModule): TypeScript {
   const version = installedVersion("typescript", folder);
   if (version === undefined)
     throw new SetupError(
       `TypeScript is not installed in ${folder}. Run: npm install -D typescript@6`,
     );
   const load = requireFrom(folder);
-  if (generationOf(version) === "classic")
-    return { generation: "classic", host: load("typescript") as typeof ts };
+  if (generationOf(version) === "classic") {
+    const host = loadClassic?.(load.resolve("typescript")) ?? load("typescript");
+    return { generation: "classic", host: host as typeof ts };
+  }
   // Its API needs the descriptors of a child's pipes, and waits for ever without them.
   if (process.versions.bun || process.versions.deno)
     throw new SetupError(

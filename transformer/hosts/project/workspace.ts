@@ -60,6 +60,11 @@ export class Workspace {
     return this.answer(fileName, text).plan;
   }
 
+  /** The tsconfig files that have been read, for a watcher to know of when one is at fault. */
+  get settings(): string[] {
+    return Object.keys(this.#basis.facts.files);
+  }
+
   /** Frees the compilers. It can still be used. */
   close(): void {
     for (const planner of this.#planners.values()) planner.close();
@@ -74,7 +79,7 @@ export class Workspace {
         findUp(process.cwd(), "tsconfig.json", isFile));
     if (!nearest && (isJavaScript(fileName) || !mayCallTool(fileName, text))) return undefined;
     if (!nearest)
-      throw new SetupError(`no tsconfig.json was found for ${fileName}. Run: npx tsc --init`);
+      throw new SetupError(`no tsconfig.json was found for ${fileName}. Run: npx toolshape init`);
 
     const pick = this.#pickers.get(nearest) ?? createConfigPicker(nearest, this.#basis);
     this.#pickers.set(nearest, pick);

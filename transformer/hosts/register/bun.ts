@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { loaderOf, OWN_SOURCES } from "../source-text.js";
-import type { SourceRunner } from "./runner.js";
+import { sentinelOf } from "./restart.js";
+import { SourceRunner } from "./runner.js";
 
 type Loaded = { contents: string; loader: ReturnType<typeof loaderOf> } | undefined;
 
@@ -27,4 +28,15 @@ export function createBunPlugin(runner: SourceRunner): BunPlugin {
       });
     },
   };
+}
+
+declare const Bun: { plugin(plugin: BunPlugin): void };
+
+export function register(): void {
+  const runner = new SourceRunner();
+  const isWatching = process.execArgv.some((flag) => /^--(?:watch|hot)$/.test(flag));
+  // Bun's process lives on after the program ends or fails, so the sentinel is all that it needs.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  if (isWatching) require(sentinelOf(runner, 0));
+  Bun.plugin(createBunPlugin(runner));
 }

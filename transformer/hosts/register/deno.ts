@@ -1,11 +1,11 @@
 // Deno ignores text that is passed down its hooks, and takes only JavaScript back.
 
 import Module from "node:module";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { SetupError } from "../../model/options.js";
 import { isJavaScript } from "../project/files.js";
-import type { NextLoad } from "./node.js";
-import type { SourceRunner } from "./runner.js";
+import type { NextLoad, Report } from "./node-sources.js";
+import { SourceRunner } from "./runner.js";
 
 interface Stripping {
   stripTypeScriptTypes(text: string, options: { mode: "transform"; sourceMap: true }): string;
@@ -23,7 +23,7 @@ function toJavaScript(url: string, source: string): string {
   });
 }
 
-export function createDenoHook(runner: SourceRunner) {
+function createLoadHook(runner: SourceRunner) {
   return (
     url: string,
     context: { importAttributes?: { type?: string } },
@@ -40,4 +40,18 @@ export function createDenoHook(runner: SourceRunner) {
     const code = isJavaScript(fileName) ? source : toJavaScript(url, source);
     return { format: "module", source: code, shortCircuit: true };
   };
+}
+
+/** Deno watches what is imported, as text too. It does not say whether it is watching. */
+const reportToWatcher: Report = (fileNames) => {
+  // The compiler would turn an `import()` in this file into `require`.
+  const importText = new Function("url", 'return import(url, { with: { type: "text" } })');
+  for (const name of fileNames)
+    (importText(pathToFileURL(name).href) as Promise<unknown>).catch(() => {});
+};
+
+export function register(): void {
+  const { registerHooks } = Module as { registerHooks?(hooks: { load: unknown }): void };
+  if (!registerHooks) throw new SetupError("this Deno has no load hooks. Run: deno upgrade");
+  registerHooks({ load: createLoadHook(new SourceRunner({ onDependencies: reportToWatcher })) });
 }

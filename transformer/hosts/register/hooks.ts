@@ -4,15 +4,13 @@ import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { fileURLToPath } from "node:url";
 import type { MessagePort } from "node:worker_threads";
-import { createRunnerForNodeWatch } from "./restart.js";
-import { createLoadHook, type NextLoad } from "./node.js";
-import { SourceRunner } from "./runner.js";
+import { createLoadHook, createSourceOf, type NextLoad, type SourceOf } from "./node-sources.js";
 
-let runner: SourceRunner;
+let sourceOf: SourceOf;
 
 /** The port leads to the main thread, which alone can reach `node --watch`. */
 export function initialize(port: MessagePort | undefined): void {
-  runner = port ? createRunnerForNodeWatch((names) => port.postMessage(names)) : new SourceRunner();
+  sourceOf = createSourceOf(port && ((names) => port.postMessage(names)));
 }
 
 /** By file name, the text for a read that tsx is about to make. */
@@ -28,7 +26,7 @@ const readAnswering = (async (name: string | URL, options?: BufferEncoding) => {
 }) as typeof readFile;
 
 function answerNextRead(fileName: string): void {
-  const source = runner.sourceOf(fileName);
+  const source = sourceOf(fileName);
   if (source === undefined) return;
   answers.set(fileName, source);
   fs.promises.readFile = readAnswering;
@@ -40,7 +38,7 @@ export function load<Result>(
   context: { format?: string },
   nextLoad: NextLoad<Result>,
 ): Result {
-  if (context.format !== "commonjs") return createLoadHook(runner)(url, context, nextLoad);
+  if (context.format !== "commonjs") return createLoadHook(sourceOf)(url, context, nextLoad);
   // The main thread loads CommonJS, but for a .cts file, or one that tsx has marked with a query.
   if (/^file:.*(?:\.cts$|\?)/.test(url)) answerNextRead(fileURLToPath(url.replace(/%3F.*/, "")));
   return nextLoad(url, context);

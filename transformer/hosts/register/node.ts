@@ -2,30 +2,22 @@
 
 import fs from "node:fs";
 import Module from "node:module";
-import { fileURLToPath } from "node:url";
-import type { SourceRunner } from "./runner.js";
-
-export type NextLoad<Result> = (url: string, context: object) => Result;
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
+import { createLoadHook, createSourceOf, type Report, type SourceOf } from "./node-sources.js";
 
 interface CommonJsModule {
   load(fileName: string): void;
   _compile(...args: unknown[]): unknown;
 }
 
-/** The text goes down the chain, so that whichever hook strips types gets it as if from disk. */
-export function createLoadHook(runner: SourceRunner) {
-  return <Result>(url: string, context: object, nextLoad: NextLoad<Result>): Result => {
-    const source = url.startsWith("file:") ? runner.sourceOf(fileURLToPath(url)) : undefined;
-    return nextLoad(url, source === undefined ? context : { ...context, source });
-  };
-}
-
 /** tsx reads a CommonJS file for itself, so its one read of the file is answered here. */
-export function hookCommonJs(runner: SourceRunner): void {
+function hookCommonJs(sourceOf: SourceOf): void {
   const prototype = Module.prototype as unknown as CommonJsModule;
   const { load } = prototype;
   prototype.load = function (fileName) {
-    const source = runner.sourceOf(fileName);
+    const source = sourceOf(fileName);
     if (source === undefined) return load.call(this, fileName);
     const { readFileSync } = fs;
     const restore = (): void =>
@@ -48,4 +40,28 @@ export function hookCommonJs(runner: SourceRunner): void {
       restore();
     }
   };
+}
+
+function hookInThread(report: Report | undefined): void {
+  const url = pathToFileURL(path.join(__dirname, "hooks.js"));
+  if (!report) return Module.register(url);
+  const { port1, port2 } = new MessageChannel();
+  port1.on("message", report).unref();
+  // An inference error ends the program before the message is delivered.
+  process.once("exit", () => {
+    for (let left; (left = receiveMessageOnPort(port1));) report(left.message as string[]);
+  });
+  Module.register(url, { data: port2, transferList: [port2] });
+}
+
+const reportToWatcher: Report = (fileNames) =>
+  void process.send?.({ "watch:require": fileNames.map((name) => path.normalize(name)) });
+
+export function register(): void {
+  const report = process.env.WATCH_REPORT_DEPENDENCIES ? reportToWatcher : undefined;
+  const sourceOf = createSourceOf(report);
+  const { registerHooks } = Module as { registerHooks?(hooks: { load: unknown }): void };
+  if (registerHooks) registerHooks({ load: createLoadHook(sourceOf) });
+  else hookInThread(report);
+  hookCommonJs(sourceOf);
 }

@@ -3,6 +3,7 @@
 import fs from "node:fs";
 import { toError } from "../format.js";
 import { isOwnSource, normalize, readFileSync } from "../project/files.js";
+import type { Answer } from "../project/planner.js";
 import { Workspace } from "../project/workspace.js";
 import { withEdits } from "../source-text.js";
 import { createWarningPrinter } from "../warnings.js";
@@ -41,7 +42,7 @@ export class SourceRunner {
     const text = given ?? readFileSync(fileName, "utf8");
     const isNewStart = performance.now() - this.#lookedAt > SAME_START_MS;
     if (isNewStart) this.workspace.refresh();
-    const { plan, snapshot } = this.workspace.answer(fileName, text);
+    const { plan, snapshot } = this.#answer(fileName, text);
     if (isNewStart || this.#lookedAt === 0) this.#lookedAt = performance.now();
     clearTimeout(this.#idle);
     this.#idle = setTimeout(() => this.workspace.close(), IDLE_MS).unref();
@@ -51,5 +52,14 @@ export class SourceRunner {
     this.#warn(fileName, plan.warnings);
     if (plan.problems.length > 0) throw toError(plan.problems);
     return withEdits(text, plan.edits);
+  }
+
+  #answer(fileName: string, text: string): Answer {
+    try {
+      return this.workspace.answer(fileName, text);
+    } catch (error) {
+      this.options.onDependencies?.(this.workspace.settings);
+      throw error;
+    }
   }
 }
