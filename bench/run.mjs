@@ -1,9 +1,10 @@
-// npm run bench [-- build watch load call serve size scale]
+// npm run bench [-- build watch load call serve size scale source bundle]
 // Prints the tables of docs/performance.md.
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { buildOnce, createProjects, fullBuilds, scaling, watchRebuilds } from "./build-time.mjs";
+import { fromSource, warmBundle } from "./from-source.mjs";
 import { bundleSize, calls, firstCall, serving } from "./run-time.mjs";
 
 // Inside the repository, so that the projects find its toolchain.
@@ -22,6 +23,8 @@ const PARTS = {
   serve: built(serving),
   size: built(bundleSize),
   scale: () => scaling(scratch),
+  source: () => fromSource(scratch),
+  bundle: () => warmBundle(scratch),
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
