@@ -37,11 +37,9 @@ function answerNow(workspace: Workspace, fileName: string, text: string): Answer
 
 /** Turbopack keeps a loader's result across builds, so it is told all that it can be of the basis. */
 function dependOn(context: LoaderContext, snapshot: Snapshot, fileName: string): void {
-  const { files, kinds, listings } = snapshot.data.facts;
+  const { files, listings } = snapshot.data.facts;
   const manifests = Object.keys(files).filter((name) => name.endsWith("/package.json"));
-  const missing = Object.keys(kinds).filter(
-    (name) => kinds[name] === "absent" && !isInNodeModules(name) && path.extname(name) !== "",
-  );
+  const { missing } = snapshot;
   for (const name of new Set([...snapshot.dependenciesOf(fileName), ...manifests, ...missing]))
     context.addDependency(path.normalize(name));
   for (const folder of Object.keys(listings))

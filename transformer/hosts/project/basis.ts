@@ -2,7 +2,7 @@
 // answer. The cache and every watcher then ask it the same question: which answers differ now?
 
 import fs from "node:fs";
-import { digest, isInNodeModules, isJavaScript, readText } from "./files.js";
+import { digest, isInNodeModules, isJavaScript, isTypeScript, readText } from "./files.js";
 
 type Kind = "file" | "folder" | "absent";
 
@@ -145,8 +145,7 @@ export class Basis {
       if (old.has(entry.name)) return [];
       const name = childOf(folder, entry.name);
       if (entry.isDirectory()) return this.#newSources(name, []);
-      const isSource =
-        /\.[cm]?tsx?$/.test(name) || (this.facts.takesJavaScript && isJavaScript(name));
+      const isSource = isTypeScript(name) || (this.facts.takesJavaScript && isJavaScript(name));
       return isSource || kindOfEntry(folder, entry) === "folder" ? [name] : [];
     });
   }

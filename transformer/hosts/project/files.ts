@@ -18,6 +18,10 @@ export function isJavaScript(fileName: string): boolean {
   return /\.[cm]?jsx?$/.test(fileName);
 }
 
+export function isTypeScript(fileName: string): boolean {
+  return /\.[cm]?tsx?$/.test(fileName);
+}
+
 /** A file of the user's that runs, as a declaration file does not. */
 export function isOwnSource(fileName: string): boolean {
   return (

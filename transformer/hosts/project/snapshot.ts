@@ -5,7 +5,7 @@ import type { Edit } from "../../model/plan.js";
 import type { Located } from "../format.js";
 import { reachOf, type Links } from "../import-graph.js";
 import { Basis, type Facts } from "./basis.js";
-import { digest, isJavaScript, readText } from "./files.js";
+import { digest, isInNodeModules, isJavaScript, readText } from "./files.js";
 import { importsOfPlainModule } from "./outline.js";
 
 /** What a host does with one file. */
@@ -78,6 +78,14 @@ export class Snapshot {
     );
     return [...reachOf(this.#graph, [fileName]), ...installed, ...settings].filter(
       (name) => name !== fileName,
+    );
+  }
+
+  /** Files outside packages that were looked for and not found. */
+  get missing(): string[] {
+    const { kinds } = this.data.facts;
+    return Object.keys(kinds).filter(
+      (name) => kinds[name] === "absent" && !isInNodeModules(name) && /\.\w+$/.test(name),
     );
   }
 

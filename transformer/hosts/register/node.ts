@@ -54,8 +54,17 @@ function hookInThread(report: Report | undefined): void {
   Module.register(url, { data: port2, transferList: [port2] });
 }
 
-const reportToWatcher: Report = (fileNames) =>
-  void process.send?.({ "watch:require": fileNames.map((name) => path.normalize(name)) });
+/** On Linux, Node watches files and not their names, so a folder stands in for a missing file. */
+function toWatchable(name: string): string[] {
+  if (fs.existsSync(name)) return [name];
+  const folder = path.dirname(name);
+  return fs.existsSync(folder) ? [process.platform === "linux" ? folder : name] : [];
+}
+
+const reportToWatcher: Report = (fileNames) => {
+  const names = fileNames.flatMap(toWatchable).map((name) => path.normalize(name));
+  process.send?.({ "watch:require": [...new Set(names)] });
+};
 
 export function register(): void {
   const report = process.env.WATCH_REPORT_DEPENDENCIES ? reportToWatcher : undefined;

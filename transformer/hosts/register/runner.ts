@@ -2,7 +2,7 @@
 
 import fs from "node:fs";
 import { toError } from "../format.js";
-import { isOwnSource, normalize, readFileSync } from "../project/files.js";
+import { isOwnSource, isTypeScript, normalize, readFileSync } from "../project/files.js";
 import type { Answer } from "../project/planner.js";
 import { Workspace } from "../project/workspace.js";
 import { withEdits } from "../source-text.js";
@@ -50,8 +50,10 @@ export class SourceRunner {
     if (!plan.hasCalls) return undefined;
     this.options.onDependencies?.(snapshot?.dependenciesOf(fileName) ?? []);
     this.#warn(fileName, plan.warnings);
-    if (plan.problems.length > 0) throw toError(plan.problems);
-    return withEdits(text, plan.edits);
+    if (plan.problems.length === 0) return withEdits(text, plan.edits);
+    // The cure may be a file that is not there yet, and this process will not live to see it.
+    this.options.onDependencies?.(snapshot?.missing.filter(isTypeScript) ?? []);
+    throw toError(plan.problems);
   }
 
   #answer(fileName: string, text: string): Answer {
