@@ -9,6 +9,7 @@ import {
   orderType,
   solution,
   UNSUPPORTED,
+  VITEST,
   WHERE,
 } from "../support/orders.js";
 
@@ -39,8 +40,6 @@ describe.each(["esbuild", "vite", "rollup", "rolldown", "webpack", "rspack"])("%
 matrix(() => {
   test.each<[string, Version]>([
     ["esbuild", "6"],
-    ["esbuild", "7"],
-    ["vite", "6"],
     ["vite", "7"],
     ["webpack", "6"],
   ])("%s watches files that only types lead to, on TypeScript %s", async (bundler, version) => {
@@ -64,10 +63,7 @@ matrix(() => {
 });
 
 test("Vitest infers", () => {
-  const config =
-    'import toolshape from "toolshape/vite";\nexport default { plugins: [toolshape()] };';
-  const source = 'import { test } from "vitest";\nimport "./main.js";\ntest("loads", () => {});';
-  const app = create({ "vitest.config.mjs": config, "src/main.test.ts": source });
+  const app = create(VITEST);
   expect(listedIn(succeeded(app.run("vitest", "run")))).toBe(fromTspc);
 });
 

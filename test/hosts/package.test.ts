@@ -3,11 +3,9 @@ import path from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { buildSync } from "esbuild";
-import { Consumer, REPO, run, SCRATCH, succeeded, TARBALL } from "../support/consumer.js";
+import { Consumer, locked, REPO, run, SCRATCH, succeeded, TARBALL } from "../support/consumer.js";
 import { matrix } from "../support/matrix.js";
 
-const locked = (name) =>
-  `${name}@${JSON.parse(fs.readFileSync(path.join(REPO, "node_modules", name, "package.json"), "utf8")).version}`;
 const bin = (name, ...args) => run(REPO, path.join(REPO, "node_modules/.bin", name), args);
 const copyExample = (name, root) =>
   fs.cpSync(path.join(REPO, "examples", name), root, {

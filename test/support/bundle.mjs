@@ -6,6 +6,7 @@ import path from "node:path";
 const [bundler, watch] = process.argv.slice(2);
 const { default: toolshape } = await import(`toolshape/${bundler}`);
 const entry = path.resolve("src/main.ts");
+const OUTPUT = { file: "out/main.js", format: "cjs", sourcemap: true };
 
 function report(errors) {
   for (const error of errors) console.log(error);
@@ -50,7 +51,7 @@ const BUNDLERS = {
       name: "report",
       setup: (build) =>
         build.onEnd(({ errors }) =>
-          report(errors.map(({ text, location }) => `${location.file}:${location.line} ${text}`)),
+          report(errors.map(({ text, location }) => `${location?.file}:${location?.line} ${text}`)),
         ),
     };
     const options = {
@@ -88,22 +89,19 @@ const BUNDLERS = {
     await (watch ? built.then(reportEvents) : attempt(built));
   },
   async rollup() {
-    const { rollup } = await import("rollup");
+    const { rollup, watch: watchWith } = await import("rollup");
     const { default: stripTypes } = await import("rollup-plugin-esbuild");
+    const options = { input: entry, external: ["toolshape"], plugins: [toolshape(), stripTypes()] };
+    if (watch) return reportEvents(watchWith({ ...options, output: OUTPUT }));
     const cache = fs.existsSync("cache.json")
       ? JSON.parse(fs.readFileSync("cache.json", "utf8"))
       : undefined;
-    const built = rollup({
-      input: entry,
-      external: ["toolshape"],
-      cache,
-      plugins: [toolshape(), stripTypes()],
-    });
+    const built = rollup({ ...options, cache });
     await attempt(
       built.then(
         (bundle) => (
           fs.writeFileSync("cache.json", JSON.stringify(bundle.cache)),
-          bundle.write({ file: "out/main.js", format: "cjs", sourcemap: true })
+          bundle.write(OUTPUT)
         ),
       ),
     );
@@ -113,7 +111,7 @@ const BUNDLERS = {
     const options = {
       input: entry,
       external: ["toolshape"],
-      output: { file: "out/main.js", format: "cjs", sourcemap: true },
+      output: OUTPUT,
       plugins: [toolshape()],
     };
     await (watch ? reportEvents(rolldown.watch(options)) : attempt(rolldown.build(options)));

@@ -39,6 +39,10 @@ export function tsconfig(compilerOptions = {}, others = {}) {
   };
 }
 
+/** A package at the version that this repository has. */
+export const locked = (name) =>
+  `${name}@${JSON.parse(fs.readFileSync(path.join(REPO, "node_modules", name, "package.json"), "utf8")).version}`;
+
 function childEnvironment() {
   const {
     JEST_WORKER_ID,
@@ -53,6 +57,9 @@ function childEnvironment() {
     // Patching the compiler takes seconds, so a worker's projects share the result.
     TSP_CACHE_DIR: path.join(SCRATCH, `ts-patch-${JEST_WORKER_ID}`),
     DO_NOT_TRACK: "1",
+    // What a killed watcher leaves behind goes with the rest.
+    TMPDIR: SCRATCH,
+    DENO_DIR: path.join(SCRATCH, "deno"),
     DENO_NO_UPDATE_CHECK: "1",
     NEXT_TELEMETRY_DISABLED: "1",
   };
@@ -104,11 +111,22 @@ export class Consumer {
   write(files) {
     for (const [name, content] of Object.entries(files)) {
       fs.mkdirSync(path.dirname(this.path(name)), { recursive: true });
-      fs.writeFileSync(
-        this.path(name),
-        typeof content === "string" ? content : JSON.stringify(content, null, 2),
-      );
+      const isData = typeof content === "string" || Buffer.isBuffer(content);
+      fs.writeFileSync(this.path(name), isData ? content : JSON.stringify(content, null, 2));
     }
+    return this;
+  }
+
+  remove(name) {
+    fs.rmSync(this.path(name), { recursive: true, force: true });
+    return this;
+  }
+
+  /** In place of the links, real installs: for packages too heavy to lock, and tools that follow no link. */
+  install(...packages) {
+    const all = [TARBALL, locked("zod"), locked("typescript"), ...packages];
+    this.remove("node_modules");
+    succeeded(run(this.root, "npm", ["install", "--prefer-offline", "--no-audit", ...all]));
     return this;
   }
 
@@ -138,6 +156,8 @@ export class Consumer {
       spawn(this.node, [this.script(name), ...args], {
         cwd: this.root,
         env: childEnvironment(),
+        // In a group of its own, so that whatever it starts ends with it.
+        detached: true,
       }),
     );
   }
@@ -177,6 +197,6 @@ export class Running {
   }
 
   stop() {
-    this.child.kill("SIGKILL");
+    if (this.child.exitCode === null) process.kill(-this.child.pid, "SIGKILL");
   }
 }

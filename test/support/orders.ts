@@ -9,6 +9,13 @@ export const BUNDLE_SCRIPT = {
   "bundle.mjs": fs.readFileSync(path.join(__dirname, "bundle.mjs"), "utf8"),
 };
 
+export const VITEST = {
+  "vitest.config.mjs":
+    'import toolshape from "toolshape/vite";\nexport default { plugins: [toolshape()] };',
+  "src/main.test.ts":
+    'import { test } from "vitest";\nimport "./main.js";\ntest("loads", () => {});',
+};
+
 export const orderType = (maximum, extra = "") =>
   `export interface Order {\n  /** @maximum ${maximum} */\n  count: number;\n  ${extra}\n}\n`;
 export const UNSUPPORTED = "notify?: () => void;";
@@ -27,6 +34,14 @@ const order = tool({ execute: place }); export const where = new Error("here").s
 export const listed = JSON.stringify(createRegistry({ tools: { order } }).list());
 (globalThis as any).console.log("LISTED " + listed + " END");
 `,
+};
+
+/** The same, to be run with no build: src/start.ts also prints the stack that main.ts took. */
+export const SOURCES = {
+  ...ORDERS,
+  "package.json": { type: "module" },
+  "src/main.ts": ORDERS["src/main.ts"].replace("./place.js", "./place.ts"),
+  "src/start.ts": 'import { where } from "./main.ts";\n(globalThis as any).console.log(where);\n',
 };
 
 /** Where `new Error` stands in main.ts, after the call that gains an argument. */
