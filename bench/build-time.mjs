@@ -28,6 +28,8 @@ export function createProjects(scratch) {
   const projects = {
     ours: writeProject(`${scratch}/ours`, "types", 1000, PLUGIN),
     plain: writeProject(`${scratch}/plain`, "types", 1000, []),
+    aliases: writeProject(`${scratch}/aliases`, "aliases", 1000, PLUGIN),
+    plainAliases: writeProject(`${scratch}/plain-aliases`, "aliases", 1000, []),
     zod: writeProject(`${scratch}/zod`, "zod", 1000, []),
     typia: writeProject(`${scratch}/typia`, "typia", 1000, [{ transform: "typia/lib/transform" }]),
     native: writeProject(`${scratch}/native`, "types", 1000, PLUGIN),
@@ -61,6 +63,18 @@ export async function fullBuilds(projects) {
     close.plain.memory,
     1.3,
     megabytes,
+  );
+
+  const aliased = await interleave(11, {
+    ours: () => build(projects.aliases, TSPC),
+    plain: () => build(projects.plainAliases, TSPC),
+  });
+  printRow(
+    "Full build, tagged aliases through helpers",
+    "`tspc`, no plugin",
+    aliased.ours.cpu,
+    aliased.plain.cpu,
+    1.6,
   );
 
   const { ours, zod, typia, native } = await interleave(7, {

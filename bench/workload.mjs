@@ -65,11 +65,39 @@ export const ARGUMENTS = {
   payment: { by: "card", last4: "4242" },
 };
 
+/** Shared by all the tools whose tags are on aliases. */
+const ALIASES = `
+/** @minLength 1 */
+export type Id = string;
+/** @maxLength 80 */
+export type Title = string;
+/** @minimum 1 @maximum 100 */
+export type Count = number;
+export type DeepPartial<T> = T extends object ? { [Key in keyof T]?: DeepPartial<T[Key]> } : T;
+export type Simplify<T> = { [Key in keyof T]: T[Key] } & {};
+export type Update<T extends { id: unknown }> = Simplify<Pick<T, "id"> & DeepPartial<Omit<T, "id">>>;
+`;
+
+/** The same 22 fields, with the tags on aliases. */
+const aliasedTypeOf = (name) =>
+  typeOf(name)
+    .replace(/\s+\* @\w+ \d+/g, "")
+    .replace("id: string", "id: Id")
+    .replace("title: string", "title: Title")
+    .replace("count: number", "count: Count")
+    .replace("sku: string; quantity: number", "sku: Id; quantity: Count");
+
 const STYLES = {
   types: {
     header: 'import { tool } from "toolshape";',
     define: (name, maximum) =>
       `${typeOf(name, maximum)}\n/** Place an order. */\nexport const ${name} = tool({ execute: (input: ${name}Input) => input.id });`,
+  },
+  aliases: {
+    header:
+      'import { tool } from "toolshape";\nimport type { Count, Id, Title, Update } from "./extras.js";',
+    define: (name) =>
+      `${aliasedTypeOf(name)}\n/** Change an order. */\nexport const ${name} = tool({ execute: (input: Update<${name}Input>) => input.id });`,
   },
   zod: {
     header: 'import { tool } from "toolshape";\nimport { z } from "zod";',
@@ -121,7 +149,7 @@ export function writeProject(root, style, toolCount, plugins) {
     "package.json": "{}",
     "tsconfig.json": JSON.stringify({ compilerOptions, include: ["src"] }),
     "src/index.ts": numbers.map((file) => `export * from "./tools${file}.js";`).join("\n"),
-    "src/extras.ts": `${STYLES[style].header}\n${EXTRAS[style]}`,
+    "src/extras.ts": style === "aliases" ? ALIASES : `${STYLES[style].header}\n${EXTRAS[style]}`,
     ...Object.fromEntries(numbers.map((file) => [`src/tools${file}.ts`, fileText(style, file)])),
   };
   fs.mkdirSync(path.join(root, "src"), { recursive: true });

@@ -35,6 +35,8 @@ export function compile(source, options = {}) {
   const program = ts.createProgram([MAIN], { ...OPTIONS, ...options }, host);
   const file = program.getSourceFile(MAIN) as ts.SourceFile;
   return {
+    program,
+    file,
     plan: () => createAnalyzer(createClassicCompiler(ts, program), parseOptions()).plan(file),
     typeErrors: () =>
       [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)].map(

@@ -16,6 +16,10 @@ const GROUPS = {
   full: {},
   output: { plugins: [{ ...PLUGIN, inferOutput: true }] },
   errors: {},
+  project: {
+    allowJs: true,
+    plugins: [{ ...PLUGIN, warnings: "error", external: ["src/project/generated/**"] }],
+  },
   "loose-nulls": { strict: false },
 };
 
@@ -136,6 +140,14 @@ describe.each(Object.keys(GROUPS))("%s", (group) => {
   });
 });
 
+test("TypeScript 7 refuses an unpaired surrogate, which it would misread", () => {
+  const source = `import { tool } from "toolshape";
+    tool((input: { literal: "\\ud800"; template: \`\\udc00\${string}\`; "\\ud800": 1 }) => input);`;
+  const app = new Consumer({ "tsconfig.json": tsconfig(), "src/a.ts": source }, "7");
+  expect(app.run("toolshape", "check").output.match(/error TS91012/g)).toHaveLength(3);
+});
+
+/** The test above has the first, and analyze.test.ts the second. */
 const ELSEWHERE = [91012, 91403];
 
 test("every error code has a golden and an entry in the docs", () => {

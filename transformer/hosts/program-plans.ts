@@ -27,6 +27,10 @@ export class ProgramPlans {
     return (this.#compiler ??= createClassicCompiler(this.host, this.program));
   }
 
+  get analyzer(): Analyzer {
+    return (this.#analyzer ??= createAnalyzer(this.compiler, this.options));
+  }
+
   /** The files that this project emits. */
   get ownFiles(): ReadonlySet<ts.SourceFile> {
     if (this.#ownFiles) return this.#ownFiles;
@@ -50,8 +54,7 @@ export class ProgramPlans {
   }
 
   plan(file: ts.SourceFile): Plan {
-    this.#analyzer ??= createAnalyzer(this.compiler, this.options);
-    const plan = this.#plans.get(file.fileName) ?? this.#analyzer.plan(file);
+    const plan = this.#plans.get(file.fileName) ?? this.analyzer.plan(file);
     this.#plans.set(file.fileName, plan);
     return plan;
   }

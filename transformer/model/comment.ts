@@ -41,7 +41,7 @@ function splitLine(line: string): [string, Tag[]] {
   const tags: Tag[] = [];
   let lead = line;
   let from = 0;
-  for (const match of line.matchAll(/(?<=^|\s)@([A-Za-z][\w-]*)(?=[\s:={(]|$)/g)) {
+  for (const match of line.matchAll(/(?<=^|\s)@((?:items\.)?[A-Za-z][\w-]*)(?=[\s:={(]|$)/g)) {
     const current = tags.at(-1);
     if (current?.name === "pattern") break;
     const [name, end] = [match[1] as string, match.index + match[0].length];

@@ -142,3 +142,12 @@ export function faultsOn(doc: Doc, place: Doubt["on"]): Fault[] {
   for (const { fault, on } of doc.doubts) if (on === "anything" || on === place) found.push(fault);
   return found;
 }
+
+/** The warnings for a comment that stands where no tag is read. `how` says where that is. */
+export function unreadFaults(doc: Doc, how: string, place: Doubt["on"]): Fault[] {
+  const names = [...doc.constraints, ...(doc.isHidden ? ["hidden"] : [])];
+  return [
+    ...names.map((name) => faults.unreadTag(name, how)),
+    ...faultsOn({ ...doc, faults: [] }, place),
+  ];
+}

@@ -18,19 +18,19 @@ const INSTEAD = new Map(
   Object.entries({
     "min gte minvalue": "@minimum, @minLength or @minItems",
     "max lte maxvalue": "@maximum, @maxLength or @maxItems",
-    "gt positive": "@exclusiveMinimum",
-    "lt negative": "@exclusiveMaximum",
+    "gt positive exclusivemin": "@exclusiveMinimum",
+    "lt negative exclusivemax": "@exclusiveMaximum",
     "range between nonnegative nonpositive": "@minimum and @maximum",
     "length len size minlen maxlen minsize maxsize nonempty notempty":
       "@minLength and @maxLength, or @minItems and @maxItems",
-    "regex regexp match matches": "@pattern",
+    "regex regexp match matches startswith endswith includes": "@pattern",
     "int isint islong": "@integer",
     step: "@multipleOf",
     unique: "@uniqueItems",
     "isemail isurl isuuid isdate isdatetime contentencoding": "@format",
     "minproperties maxproperties additionalproperties patternproperties": REFINE,
     "contains mincontains maxcontains dependentrequired mindate maxdate": REFINE,
-    "schema refine validate strict": REFINE,
+    "schema refine validate strict contentmediatype": REFINE,
     "propertynames keypattern": "a tagged alias as the record's key type",
     items: ON_ELEMENT,
   }).flatMap(([names, instead]) => names.split(" ").map((name) => [name, instead])),
@@ -38,6 +38,8 @@ const INSTEAD = new Map(
 
 /** With a value, these are ordinary JSDoc. */
 const BARE_FORMATS = new Set(["email", "url", "uri", "uuid"]);
+/** Bare, or with a type in braces, these are. */
+const VALUE_LISTS = new Set(["enum", "const", "oneof", "anyof", "values"]);
 const HIDING = new Set("internal ignore private hide exclude omit secret".split(" "));
 const TYPE_TAGS = new Set(["type", "asType", "TJS-type"]);
 
@@ -79,15 +81,17 @@ export function doubtAbout({ name, value }: Pick<Tag, "name" | "value">): Doubt 
   const word = name
     .replace(/^TJS-/, "")
     .toLowerCase()
-    .replace(/[-_]|\d+$/g, "");
+    .replace(/[-_.]|\d+$/g, "");
   const foreign = (instead: string, on: Doubt["on"] = "anything"): Doubt => ({
     fault: faults.foreignTag(`a @${name} tag`, instead),
     on,
   });
   if (HIDING.has(word)) return foreign("@hidden", "property");
   if (BARE_FORMATS.has(word)) return value === "" ? foreign(`@format ${word}`) : undefined;
+  if (VALUE_LISTS.has(word))
+    return /^[^{]/.test(value) ? foreign("the values as a union of literal types") : undefined;
   if (TYPE_TAGS.has(name)) {
-    if (/^u?int/.test(value)) return foreign("@integer");
+    if (/^\{?u?int/.test(value)) return foreign("@integer");
     return name === "type" ? undefined : foreign("the type itself");
   }
   const instead = INSTEAD.get(word);

@@ -9,7 +9,8 @@ import { commentOfTag, declaresType, unmask } from "./javascript.js";
 const NEAR = /[\s,;]*\//y;
 const TRIVIA = /(\s*)(\/\/.*|\/\*[^]*?\*\/|\|)/y;
 /** A comment that ends a member's line is about that member, not about the next. */
-const TRAILING = /[ \t]*[,;]?[ \t]*(\/\*(?:(?!\*\/).)*\*\/(?=[ \t]*(?:[\r\n}]|$))|\/\/.*)/y;
+const TRAILING = /[ \t]*[,;]?[ \t]*(\/\*(?:(?!\*\/).)*\*\/(?=[ \t]*(?:[\r\n};]|$))|\/\/.*)/y;
+const BEFORE_SEMICOLON = / *\/\*(?:(?!\*\/).)*\*\/ *;/y;
 /** Code that was commented out, with its own comment. */
 const DISABLED = /\/\*\*|^\/\/\s*\*/;
 
@@ -83,11 +84,24 @@ export function commentOfDeclaration(
   );
 }
 
+/** For a mapped type's value or an index signature's key, where the member that it is in begins. */
+function headOf(kinds: Compiler["SyntaxKind"], node: Node): number | undefined {
+  const { parent } = node;
+  if (parent.kind === kinds.Parameter)
+    return parent.parent.kind === kinds.IndexSignature ? parent.pos : undefined;
+  const isValue = parent.kind === kinds.MappedType && (parent as ts.MappedTypeNode).type === node;
+  return isValue ? parent.getStart(parent.getSourceFile()) + 1 : undefined;
+}
+
 /** Of nodes that begin together, the outermost has the comment; but a union leaves it to its first member. */
 export function commentOfType({ SyntaxKind }: Compiler, node: Node): Comment | undefined {
   const { parent, pos, end } = node;
-  if (node.kind === SyntaxKind.UnionType) return undefined;
   const { text } = node.getSourceFile();
+  const head = headOf(SyntaxKind, node);
+  const above =
+    head !== undefined && isNear(text, head) && commentBetween(node, text, head, undefined, false);
+  if (above && (above.tags.length > 0 || above.unread)) return { ...above, prose: "" };
+  if (node.kind === SyntaxKind.UnionType) return undefined;
   if (parent.kind === SyntaxKind.UnionType) {
     const isAfterComment =
       text[pos - 1] === "|" &&
@@ -107,13 +121,15 @@ export function commentOfType({ SyntaxKind }: Compiler, node: Node): Comment | u
     );
   }
   const isInTuple = parent.kind === SyntaxKind.TupleType;
-  if (parent.pos === pos || !(isNear(text, pos) || (isInTuple && isNear(text, end))))
-    return undefined;
+  const mayTrail = isInTuple
+    ? isNear(text, end)
+    : parent.end === end + (matchAt(BEFORE_SEMICOLON, text, end)?.[0].length ?? NaN);
+  if (parent.pos === pos || !(mayTrail || isNear(text, pos))) return undefined;
   return commentBetween(
     node,
     text,
     pos,
-    isInTuple ? end : undefined,
+    mayTrail ? end : undefined,
     isInTuple && text[pos - 1] === ",",
   );
 }

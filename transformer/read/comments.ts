@@ -1,7 +1,7 @@
 // What declarations' comments say, and how that is put on a shape.
 
 import type ts from "typescript";
-import type { Declared, Node } from "../compiler/compiler.js";
+import type { Node } from "../compiler/compiler.js";
 import type { Comment } from "../model/comment.js";
 import { faultsOn, interpret, type Doc } from "../model/doc.js";
 import { applyNotes } from "../model/notes.js";
@@ -70,20 +70,6 @@ export class Comments {
   readonly constrains = (node: Node): boolean => (this.#own(node)?.constraints.length ?? 0) > 0;
 
   readonly hides = (node: Node): boolean => this.#own(node)?.isHidden === true;
-
-  /** A property's declarations, and then those in its bases that it declares again. */
-  ofProperty({ name, declarations }: Declared): readonly Node[] {
-    const { compiler } = this.context;
-    const clausesOf = ({ parent }: Node): readonly ts.HeritageClause[] | undefined =>
-      (parent as ts.InterfaceDeclaration | undefined)?.heritageClauses;
-    if (!declarations.some(clausesOf)) return declarations;
-    const all = new Set(declarations);
-    for (const declaration of all)
-      for (const base of clausesOf(declaration)?.flatMap((clause) => [...clause.types]) ?? [])
-        for (const each of compiler.propertyOf(compiler.typeAt(base), name)?.declarations ?? [])
-          all.add(each);
-    return [...all];
-  }
 
   /** Its faults go to `flag`, to be put around the whole value. */
   withRules(

@@ -2,13 +2,15 @@
 
 import type ts from "typescript";
 import { type Node, type Signature, type Type } from "../compiler/compiler.js";
-import { faultsOn, type Doc } from "../model/doc.js";
+import { isInJavaScript } from "../compiler/syntax.js";
+import { faultsOn, unreadFaults, type Doc } from "../model/doc.js";
 import { faultyPart, type DraftPart } from "../model/draft.js";
+import type { Finding } from "../model/finish.js";
 import { mapEach } from "../model/map-each.js";
 import { faults, isFault, type Fault, type Part } from "../model/problems.js";
 import { changeField, isObjectRoot, withoutNotes, withParameterDoc } from "../model/root.js";
 import { emptyObject, type Shape } from "../model/shape.js";
-import { nameOf, type Context } from "./context.js";
+import { memoize, nameOf, siteOf, type Context } from "./context.js";
 import type { MarkedProgram } from "./marked/program.js";
 import type { HandlerComment } from "./metadata.js";
 import type { Position } from "./position.js";
@@ -81,6 +83,21 @@ function firstTypeOf({ compiler }: Context, { firstParameter }: Signature): Type
   return isRest ? compiler.listOf(firstParameter.type)?.elements[0] : firstParameter?.type;
 }
 
+/** A parameter's own annotation spares the marked program from checking the whole call. */
+export function parameterCounterpart(
+  context: Context,
+  handler: Handler,
+  annotation: Node | undefined,
+  typeIn: (context: Context, signature: Signature) => Type | undefined,
+): Position["counterpart"] {
+  return memoize((program) => {
+    if (annotation && !isInJavaScript(annotation) && !context.isGeneric(annotation))
+      return program.membersAt(annotation.parent);
+    const own = handler.counterpart(program);
+    return isFault(own) ? undefined : program.membersOf(typeIn(program.context, own));
+  });
+}
+
 /** Undefined where the handler takes no arguments. */
 function inputPosition(reader: TypeReader, handler: Handler): Position | Fault | undefined {
   const { context } = reader;
@@ -104,20 +121,9 @@ function inputPosition(reader: TypeReader, handler: Handler): Position | Fault |
     if (isInline || isVague || isFromPattern) return faults.untypedParameter();
   }
   const first = firstTypeOf(context, signature);
-  const counterpart: Position["counterpart"] = (program) => {
-    const own = handler.counterpart(program);
-    return isFault(own) ? undefined : program.membersOf(firstTypeOf(program.context, own));
-  };
-  return (
-    first &&
-    rootAt(
-      reader,
-      context.membersOf(first),
-      declaration?.dotDotDotToken ? undefined : node,
-      handler.node,
-      counterpart,
-    )
-  );
+  const written = declaration?.dotDotDotToken ? undefined : node;
+  const counterpart = parameterCounterpart(context, handler, written, firstTypeOf);
+  return first && rootAt(reader, context.membersOf(first), written, handler.node, counterpart);
 }
 
 /** Applies each `@param` for which `keysOf` gives the way to a field. */
@@ -139,6 +145,26 @@ export function withParameterDocs(
   return shape;
 }
 
+/** Tags on the parameter that takes the whole input, or on the names that it is taken apart into. */
+function unreadOn(
+  { context, comments }: TypeReader,
+  parameter: ts.ParameterDeclaration,
+): Finding[] {
+  const { elements = [] } = parameter.name as Partial<ts.ObjectBindingPattern>;
+  return [parameter, ...elements].flatMap((node) => {
+    const doc = comments.docOf(node);
+    const found =
+      doc && !context.isTolerated(node)
+        ? unreadFaults(doc, "in the handler's parameter list", "anything")
+        : [];
+    return found.map((fault) => ({
+      fault,
+      path: node === parameter ? [] : [nameOf(node) ?? ""],
+      site: () => siteOf(node),
+    }));
+  });
+}
+
 /** The input of a handler that takes it as one object. */
 export function readInput(reader: TypeReader, handler: Handler): DraftPart {
   const { context } = reader;
@@ -156,6 +182,8 @@ export function readInput(reader: TypeReader, handler: Handler): DraftPart {
   const cause = causeAt(context, firstParameter?.declaration, handler.node);
   const read = readPart(reader, "input", position, cause);
   if (!read.shape) return read;
+  if (firstParameter?.declaration)
+    read.findings.push(...unreadOn(reader, firstParameter.declaration));
   const isAnyObject = kinds.join() === "any object" && options.types === "full";
   const draft: Shape = isAnyObject
     ? { ...emptyObject(), rest: { kind: "unknown" } }

@@ -1,8 +1,9 @@
 // The names that JSON loses, of an enum's members and a tuple's, as prose for the model.
 
 import type { List, Node } from "../compiler/compiler.js";
+import { unreadFaults } from "../model/doc.js";
 import { addNotes } from "../model/notes.js";
-import { faults, withCause } from "../model/problems.js";
+import { withCause } from "../model/problems.js";
 import { flagged, type Notes, type Shape } from "../model/shape.js";
 import { nameOf } from "./context.js";
 import type { Member, Reader } from "./position.js";
@@ -36,13 +37,9 @@ export function withEnumProse(
   const owners = [...new Set(found.map(({ member }) => member.parent))];
   const unread = [...owners, ...found.map(({ member }) => member)].flatMap((node) => {
     const doc = context.isTolerated(node) ? undefined : comments.docOf(node);
-    const names = [...(doc?.constraints ?? []), ...(doc?.isHidden ? ["hidden"] : [])];
-    return names.map((name) =>
-      withCause(
-        faults.unreadTag(name, `on the enum or enum member ${nameOf(node)}`),
-        context.describe(node),
-      ),
-    );
+    const place = node.kind === compiler.SyntaxKind.EnumMember ? "property" : "anything";
+    const found = doc ? unreadFaults(doc, `on the enum or enum member ${nameOf(node)}`, place) : [];
+    return found.map((fault) => withCause(fault, context.describe(node)));
   });
   if (context.options.types === "basic") return flagged(shape, unread);
 

@@ -7,12 +7,12 @@ import { mapEach } from "../model/map-each.js";
 import { UNRANKED } from "../model/members.js";
 import { faults, type Fault } from "../model/problems.js";
 import type { View } from "./classify.js";
-import type { MarkedProgram, Variant } from "./marked/program.js";
+import type { Variant } from "./marked/program.js";
 import type { Member, Position, Reader } from "./position.js";
-import { fits, isComputed, type Constituent } from "./written/constituent.js";
+import { fits, type Constituent } from "./written/constituent.js";
 
 /** The interface, class or alias that declares an object type. The checker keeps these itself. */
-export function declaringAliases({ context, comments }: Reader, view: View): Node[] {
+function declaringAliases({ context, comments }: Reader, view: View): Node[] {
   const aliases: Node[] = [];
   const isSole =
     view.kind === "object" && view.parts.length === 1 && context.options.types === "full";
@@ -30,7 +30,7 @@ export function declaringAliases({ context, comments }: Reader, view: View): Nod
   return aliases;
 }
 
-export function memberOf(
+function memberOf(
   reader: Reader,
   position: Position,
   type: Type,
@@ -120,7 +120,12 @@ function fromVariant(
     return own.length === tagged.length && own.every((alias) => tagged.includes(alias));
   });
   const member = memberOf(reader, position, type, view, hint ?? hints[0], hint?.aliases ?? tagged);
-  return { ...member, isComputed: true, counterpart: () => variant.type };
+  return {
+    ...member,
+    isComputed: true,
+    counterpart: (program) =>
+      program === variant.program ? variant.type : member.counterpart(program),
+  };
 }
 
 function computedMembers(
@@ -132,33 +137,34 @@ function computedMembers(
 ): Member[] | Fault {
   const { kind } = view;
   if (view.isMappedOver && kind !== "date") {
-    // The mapping took the markers away too, so only the declaration can tell.
-    const isKnown =
-      hints.length > 0 &&
-      hints.every(
-        (hint) => !isComputed(hint) && hint.operands.every((each) => each.kind !== "template"),
-      );
-    if (!isKnown)
+    // Only the declaration can tell that it was no template or literal.
+    const isDeclared = hints.some(({ operands }) => operands.some((each) => each.kind === kind));
+    if (!isDeclared)
       return faults.inexpressible(`a branded ${kind} that a mapped type has taken apart`);
-    return hints.map((hint) => memberOf(reader, position, type, view, hint, hint.aliases));
   }
   const canHaveRules =
     kind === "string" ||
     kind === "number" ||
     kind === "list" ||
     (kind === "object" && !reader.isClosed(view));
-  const canBeHidden = kind !== "null" && (position.role !== "root" || position.members.length > 1);
-  const program = canHaveRules || (canBeHidden && reader.anyHides()) ? reader.marked() : undefined;
+  const canBeHidden =
+    kind !== "null" &&
+    kind !== "unsupported" &&
+    (position.role !== "root" || position.members.length > 1);
   const variants =
-    program?.variantsOf(type, view, position.members, position.counterpart(program) ?? []) ?? [];
+    (canHaveRules || (canBeHidden && reader.anyHides())) &&
+    reader.askMarked((program) =>
+      program.variantsOf(type, view, position.members, position.counterpart(program) ?? []),
+    );
 
-  if (program && variants.some((each) => program.hasTaggedPlaceholder(each.type)))
+  if (!variants) {
+    const prose = hints[0]?.aliases.filter((alias) => !reader.comments.hasTags(alias)) ?? [];
+    return [{ ...memberOf(reader, position, type, view, hints[0], prose), isComputed: true }];
+  }
+  if (variants.length === 0) return faults.untraceableTag("in a way that cannot be followed");
+  if (variants.some((each) => each.program.hasTaggedPlaceholder(each.type)))
     return faults.untraceableTag("that is only a part of its text");
-  if (variants.length > 0)
-    return variants.map((each) => fromVariant(reader, position, type, view, hints, each));
-  if (program && canHaveRules) return faults.untraceableTag("in a way that cannot be followed");
-  const prose = hints[0]?.aliases.filter((alias) => !reader.comments.hasTags(alias)) ?? [];
-  return [{ ...memberOf(reader, position, type, view, hints[0], prose), isComputed: true }];
+  return variants.map((each) => fromVariant(reader, position, type, view, hints, each));
 }
 
 /** One member of the checker's union may stand for several: `Small | Large` is `number`. */
@@ -174,18 +180,17 @@ export function membersFor(
   return mapEach(fitting, (each) => memberOf(reader, position, type, view, each, each.aliases));
 }
 
-function markedNarrowMembers(reader: Reader, position: Position, program: MarkedProgram): Member[] {
-  return program.narrowMembersOf(position.counterpart(program) ?? []).map((variant) => {
-    const hints = position.written.filter((each) => fits(each, variant.view));
-    return fromVariant(reader, position, variant.type, variant.view, hints, variant);
-  });
-}
-
 /** The literals and templates that the checker may have merged away, as it reduces `Email | ""` to `string`. */
 export function narrowMembers(reader: Reader, position: Position, isPlain: boolean): Member[] {
   const { context, classify } = reader;
-  const program = isPlain ? undefined : reader.marked();
-  if (program) return markedNarrowMembers(reader, position, program);
+  const [program] =
+    (!isPlain && reader.askMarked((each) => (position.counterpart(each)?.length ? [each] : []))) ||
+    [];
+  if (program)
+    return program.narrowMembersOf(position.counterpart(program) ?? []).map((variant) => {
+      const hints = position.written.filter((each) => fits(each, variant.view));
+      return fromVariant(reader, position, variant.type, variant.view, hints, variant);
+    });
   return position.written.flatMap((written) => {
     const [operand, ...brands] = written.operands;
     if (brands.some(({ kind }) => kind !== "object")) return [];

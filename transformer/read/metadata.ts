@@ -2,6 +2,7 @@
 
 import type ts from "typescript";
 import type { Node, Signature } from "../compiler/compiler.js";
+import { plainEntriesOf, valueNodeOf } from "../compiler/syntax.js";
 import type { Doc } from "../model/doc.js";
 import type { Metadata } from "../model/plan.js";
 import { holderOf, unwrap } from "./calls.js";
@@ -22,7 +23,11 @@ function wrappedBy(
   const bound =
     nameOf(expression) === "bind" && (expression as ts.PropertyAccessExpression).expression;
   if (bound && isCallable(bound)) return [bound];
-  const functions = given.filter(isCallable);
+  const valuesOf = (node: Node): Node[] => {
+    const entries = plainEntriesOf(compiler, node);
+    return entries ? [...entries.values()].map(valueNodeOf) : [node];
+  };
+  const functions = given.flatMap(valuesOf).filter(isCallable);
   if (functions.length < 2) return functions;
   // Of several, the handler is the one whose input the result takes.
   const inputOf = (node: Node): unknown => {

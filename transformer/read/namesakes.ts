@@ -58,12 +58,12 @@ export class Namesakes {
     const level: Level = { members: new Map(), keys: new Set(), next: [] };
     const goOnTo = (node: Node): void =>
       void (seen.size < seen.add(node).size && level.next.push(node));
-    const follow = (name: Node): boolean => {
+    const follow = (name: Node): Node[] => {
       const own = context.compiler
         .declarationsAt(name)
         .filter((each) => each.kind !== kinds.SourceFile && context.ownerOf(each) === "user");
       own.forEach(goOnTo);
-      return own.length > 0;
+      return own;
     };
 
     function visit(node: Node): void {
@@ -93,7 +93,9 @@ export class Namesakes {
         (indexType as ts.LiteralTypeNode | undefined)?.literal ??
         right ??
         (node.kind === kinds.PropertyAccessExpression ? nameNodeOf(node) : undefined);
-      if (key && node.kind !== kinds.BinaryExpression && follow(key)) return;
+      const members = key && node.kind !== kinds.BinaryExpression ? follow(key) : [];
+      // A generic member is made from what stands before it.
+      if (members.length > 0 && !members.some(context.isGeneric)) return;
       const isPicking =
         node.kind === kinds.TypeReference &&
         PICKING.test((referencedName(node) as ts.Identifier).text);

@@ -18,7 +18,7 @@ import type { MarkedProgram } from "./marked/program.js";
 import type { Member, Reader } from "./position.js";
 import { inDeclaredOrder } from "./property-order.js";
 import { HIDDEN } from "./values.js";
-import { isComputed, operandsOf } from "./written/constituent.js";
+import { operandsOf } from "./written/constituent.js";
 import type { WrittenMembers } from "./written/members.js";
 
 const NEVER: Shape = { kind: "never" };
@@ -74,7 +74,7 @@ export class ObjectReader {
       isHidden: false,
       isDescribed: false,
     };
-    const all = sources.length > 0 ? sources : this.#withInherited(property);
+    const all = sources.length > 0 ? sources : this.reader.walker.commentsOf(property);
     const commented = all.filter((each) => comments.docOf(each));
     field.isDescribed = commented.some((each) => comments.docOf(each)?.description);
     field.isHidden = commented.some(
@@ -93,26 +93,6 @@ export class ObjectReader {
           withCause(faults.unclearOrigin(), context.describe(declaration)),
         ]);
     return field;
-  }
-
-  /** What a property declares again it can only narrow, so the tagged aliases of its bases count too. */
-  #withInherited(property: Property): readonly Node[] {
-    const { context, comments, walker } = this.reader;
-    const all = comments.ofProperty(property);
-    if (all === property.declarations) return all;
-    const aliases = all.slice(property.declarations.length).flatMap((base) => {
-      const node = context.compiler.typeNodeOf(base);
-      const written = (node ? walker.at(node) : []).filter(
-        ({ operands }) => operands[0]?.kind !== "nullish",
-      );
-      const shared = written.some(isComputed)
-        ? []
-        : written[0]?.aliases.filter((alias) =>
-            written.every((each) => each.aliases.includes(alias)),
-          );
-      return shared?.filter(comments.hasTags) ?? [];
-    });
-    return [...all, ...aliases];
   }
 
   #anchor(): Node | undefined {

@@ -3,12 +3,13 @@
 import type ts from "typescript";
 import type { Node, Signature, Type } from "../compiler/compiler.js";
 import { faultyPart, type DraftPart } from "../model/draft.js";
-import { faults, isFault } from "../model/problems.js";
+import { faults } from "../model/problems.js";
 import { emptyObject, unsupported, type Field } from "../model/shape.js";
 import { brandOf } from "./calls.js";
 import { nameOf, siteOf, type Context } from "./context.js";
 import {
   causeAt,
+  parameterCounterpart,
   readInput,
   readPart,
   rootAt,
@@ -81,12 +82,12 @@ function readParameter(
     members,
     node,
     handler.node,
-    (program) => {
-      const own = handler.counterpart(program);
-      return isFault(own)
-        ? undefined
-        : program.membersOf(parametersOf(program.context, own)[index]?.type);
-    },
+    parameterCounterpart(
+      context,
+      handler,
+      parameter.isSpread ? undefined : node,
+      (own, signature) => parametersOf(own, signature)[index]?.type,
+    ),
     written,
   );
   const { shape, findings } = readPart(reader, "input", {

@@ -55,8 +55,11 @@ export interface Reader {
   readonly comments: Comments;
   readonly walker: Walker;
   readonly namesakes: Namesakes;
-  /** Built on first use. Undefined if no declaration has tags, so that none can be lost. */
-  marked(): MarkedProgram | undefined;
+  /**
+   * The first answer that a marked program has; each is built when it is first asked. Undefined if
+   * no declaration has tags, so that none can be lost.
+   */
+  askMarked<Item>(ask: (program: MarkedProgram) => readonly Item[]): readonly Item[] | undefined;
   /** Whether any declaration has a `@hidden` tag. */
   anyHides(): boolean;
   /** Whether this object type is the same wherever it is used. */

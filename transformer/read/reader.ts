@@ -8,6 +8,7 @@ import { createClassifier, type Classify, type View } from "./classify.js";
 import { Comments } from "./comments.js";
 import { memoize, type Context } from "./context.js";
 import { readList } from "./lists.js";
+import { STYLES, type Style } from "./marked/markers.js";
 import { MarkedProgram } from "./marked/program.js";
 import { findTagged, type Tagged } from "./marked/tagged.js";
 import { Namesakes } from "./namesakes.js";
@@ -44,7 +45,9 @@ export class TypeReader implements Reader {
   #field: Field | undefined;
   #tagged: Tagged[] | undefined;
   #anyHides: boolean | undefined;
-  #marked: MarkedProgram | undefined;
+  readonly #marked = memoize(
+    (style: Style) => new MarkedProgram(this.context, this.classify, this.#allTagged(), style),
+  );
 
   constructor(readonly context: Context) {
     this.classify = createClassifier(context);
@@ -70,11 +73,13 @@ export class TypeReader implements Reader {
     }
   }
 
-  marked(): MarkedProgram | undefined {
-    const tagged = this.#allTagged();
-    return tagged.length > 0
-      ? (this.#marked ??= new MarkedProgram(this.context, this.classify, tagged))
-      : undefined;
+  askMarked<Item>(ask: (program: MarkedProgram) => readonly Item[]): readonly Item[] | undefined {
+    if (this.#allTagged().length === 0) return undefined;
+    for (const style of STYLES) {
+      const answer = ask(this.#marked(style));
+      if (answer.length > 0) return answer;
+    }
+    return [];
   }
 
   anyHides(): boolean {
@@ -105,7 +110,10 @@ export class TypeReader implements Reader {
       return readValue(this, position);
 
     // Each member of a syntax tree's union may refer to the whole of it.
-    const program = position.isUnbound || written.some(isComputed) ? this.marked() : undefined;
+    const mayDiffer = position.isUnbound || written.some(isComputed);
+    const counterpart = mayDiffer
+      ? this.askMarked((program) => position.counterpart(program) ?? [])
+      : [];
     const spelling = written.flatMap(({ aliases, operands }) => [
       ...aliases,
       ...operands.flatMap((each) => (each.kind === "computed" ? [] : [each.node, each.mapper])),
@@ -121,7 +129,7 @@ export class TypeReader implements Reader {
       inLibrary,
       isClosed || anchor,
       ...spelling,
-      ...((program && position.counterpart(program)) ?? []),
+      ...(counterpart ?? []),
     );
     if (!known.has(members)) known.set(members, readValue(this, position));
     return known.get(members) as Shape;
@@ -158,12 +166,12 @@ export class TypeReader implements Reader {
   /** All that, beside its type, decides what a container that is not closed reads as. */
   #traitsOf(member: Member): unknown[] {
     const { view, operands, isComputed, isUnbound, inLibrary, anchor } = member;
-    const program = isComputed || isUnbound ? this.marked() : undefined;
+    const ask = (program: MarkedProgram): Type[] => [member.counterpart(program) ?? []].flat();
     const traits: unknown[] = [
       inLibrary,
       isComputed,
       anchor,
-      program && member.counterpart(program),
+      (isComputed || isUnbound) && this.askMarked(ask)?.[0],
     ];
     if (view.kind === "list" || !isComputed)
       for (const { node, mapper } of operands) traits.push(node, mapper);
@@ -177,7 +185,7 @@ export class TypeReader implements Reader {
   }
 
   #allTagged(): Tagged[] {
-    return (this.#tagged ??= findTagged(this.context, this.comments));
+    return (this.#tagged ??= findTagged(this.walker));
   }
 
   #endless(last: Pending): Finding {

@@ -42,7 +42,7 @@ function readMember(
   let signature = whyUnusable(reader, property) ?? signatureOf(context, property.type());
   const comments = commentsOfHandler(
     reader,
-    reader.comments.ofProperty(property),
+    reader.walker.commentsOf(property),
     isFault(signature) ? undefined : signature,
     undefined,
   );
@@ -107,7 +107,7 @@ export function readToolsOf(reader: TypeReader, call: Call, wantsOutput: boolean
   }
   // A wrapper around a tagged function is another function, which its author has not offered.
   const isTagged = (property: Property): boolean =>
-    commentsOfHandler(reader, comments.ofProperty(property), undefined, undefined, false).some(
+    commentsOfHandler(reader, reader.walker.commentsOf(property), undefined, undefined, false).some(
       ({ doc }) => doc.isTool,
     ) || property.declarations.some((each) => comments.docOf(each)?.isTool);
   const placeOf = ({ declarations: [first] }: Property): string =>

@@ -191,7 +191,13 @@ export function readValue(reader: Reader, position: Position): Shape {
     if (view.kind === "undefined" || view.kind === "never") continue;
     const twins = membersFor(reader, position, type, view, isPlain);
     // Flagged, since an unsupported part of a package's type would only be left out.
-    if (!Array.isArray(twins)) return flagged({ kind: "unknown" }, [twins]);
+    if (!Array.isArray(twins))
+      return flagged(
+        view.kind === "string" || view.kind === "number"
+          ? PRIMITIVES[view.kind]
+          : { kind: "unknown" },
+        [twins],
+      );
     groups.push(twins);
     all.push(...twins);
   }

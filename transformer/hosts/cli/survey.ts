@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Inference } from "../../model/plan.js";
 import { warningsOf } from "../../model/advice.js";
+import type { Problem } from "../../model/problems.js";
 import type { Located } from "../format.js";
 import { Project } from "../project/project.js";
 import { isSolution, withReferences } from "../project/tsconfig.js";
@@ -17,6 +19,12 @@ export function survey(configPath: string): Surveyed[] {
     .flatMap((each) => {
       const project = new Project(each);
       try {
+        const advice = project.adviseAll();
+        const adviceFor = ({ name, site }: Inference): Problem[] =>
+          advice.filter(
+            (each) =>
+              isDeepStrictEqual(each.site, site) && each.message.startsWith(`Tool "${name}"`),
+          );
         return project
           .planAll()
           .flatMap((plan) => plan.inferences)
@@ -26,9 +34,11 @@ export function survey(configPath: string): Surveyed[] {
           .map((inference) => ({
             inference,
             errors: inference.problems.map((problem) => project.locate(problem)),
-            warnings: [...inference.warnings, ...warningsOf(inference)].map((problem) =>
-              project.locate(problem),
-            ),
+            warnings: [
+              ...inference.warnings,
+              ...warningsOf(inference),
+              ...new Map(adviceFor(inference).map((each) => [each.message, each])).values(),
+            ].map((problem) => project.locate(problem)),
           }));
       } finally {
         project.close();

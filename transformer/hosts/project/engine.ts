@@ -1,5 +1,6 @@
 import type { SourceFile } from "../../compiler/compiler.js";
 import type { Plan } from "../../model/plan.js";
+import type { Problem } from "../../model/problems.js";
 import type { ImportGraph } from "../import-graph.js";
 import type { Basis } from "./basis.js";
 
@@ -20,6 +21,7 @@ export interface Loaded {
   textOf?(fileName: string): string | undefined;
   ownFiles(): readonly SourceFile[];
   plans(files: readonly SourceFile[]): Plan[];
+  adviseOn(file: SourceFile): Problem[];
   graph(): ImportGraph;
   filesRead(): ReadonlySet<string>;
 }

@@ -59,6 +59,7 @@ export function inspectProject(
       analyzer.expect(files);
       return files.map((file) => analyzer.plan(file));
     },
+    adviseOn: analyzer.adviseOn,
     graph: () =>
       (graph ??= importGraph(
         compiler,

@@ -55,6 +55,11 @@ export class Project {
     return loaded.plans(loaded.ownFiles());
   }
 
+  adviseAll(): Problem[] {
+    const loaded = this.#load();
+    return loaded.ownFiles().flatMap((file) => loaded.adviseOn(file));
+  }
+
   /** The plans of the program that is on disk now, but for this one file's text. */
   snapshot(fileName: string, text: string): SnapshotData {
     if (!this.#loaded || this.basis.changes().length > 0) this.#invalidate(this.basis.renew());

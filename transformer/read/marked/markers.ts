@@ -1,8 +1,15 @@
 // Markers that make the checker carry a tagged declaration's identity along with its type. Each
-// leaves the type as much itself as it can be: a string stays a primitive, so that `DeepPartial`
-// passes it on, and a list stays a plain list, marked on its elements.
+// leaves the type as much itself as it can be: a list stays a plain list, marked on its elements.
 
 import type { Compiler, Type } from "../../compiler/compiler.js";
+
+/**
+ * How strings and numbers are marked. As "primitives" they take the branches that plain ones do in
+ * `T extends object`, but two such numbers have no intersection and `string` is not assignable to
+ * such a string. With "brands" it is the other way round, so that is tried where the first fails.
+ */
+export const STYLES = ["primitives", "brands"] as const;
+export type Style = (typeof STYLES)[number];
 
 export interface Marker {
   /** The index of the tagged declaration. */
@@ -25,16 +32,16 @@ type $$Element<T, Name extends string, In> =
   : T extends string ? (string extends T ? $$Text<Name> : T | Name)
   : T | In;
 type $$List<T, Name extends string, In> = { [Key in keyof T]: $$Element<T[Key], Name, In> };
-type $$Mark<T, Id extends string, As, Is, In, IsGeneric> =
+type $$Mark<T, Id extends string, As, Is, In, Mode> =
   unknown extends T ? $$Brand<\`\${Id}as\`>
   : T extends null | undefined ? T
   : T extends readonly unknown[] ? (T[number][] extends T ? $$List<T, \`\${Id}in\`, In> : Required<T> extends readonly [unknown, ...unknown[]] | readonly [...unknown[], unknown] ? $$List<T, \`\${Id}in\`, In> : T & $$Brand<\`\${Id}as\`>)
   : T extends object ? T & $$Brand<\`\${Id}as\`>
   : T extends string ? ({} extends Record<T, 1>
-    ? ([IsGeneric, string] extends [false, unknown] | [true, T] ? $$Text<\`\${Id}as\`> : T & $$Brand<\`\${Id}as\`>)
+    ? ([Mode, string] extends ["replace", unknown] | ["keep", T] ? $$Text<\`\${Id}as\`> : T & $$Brand<\`\${Id}as\`>)
     : T | \`\${Id}is\`)
   : T extends number ? ({} extends Record<T, 1>
-    ? ([IsGeneric, T] extends [false, unknown] | [true, As] ? As : T & $$Brand<\`\${Id}as\`>)
+    ? ([Mode, T] extends ["replace", unknown] | ["keep", As] ? As : T & $$Brand<\`\${Id}as\`>)
     : T | Is)
   : T | Is;
 `;
@@ -47,14 +54,20 @@ export interface Wrapping {
 }
 
 /**
- * What to put around a type or a value to mark it. A number's marker replaces any that it had. So
- * where the type is generic, and what it replaced cannot be looked up, the two are intersected.
+ * What to put around a type or a value to mark it. A primitive's marker replaces any that it had.
+ * Where the type is generic, what it replaced could not be looked up, so a brand is added to that.
  */
-export function wrappingFor(index: number, isValue: boolean, isGeneric: boolean): Wrapping {
+export function wrappingFor(
+  index: number,
+  isValue: boolean,
+  isGeneric: boolean,
+  style: Style,
+): Wrapping {
+  const mode = style === "brands" ? "brand" : isGeneric ? "keep" : "replace";
   const id = `$$${index}$`;
   // A member of an ambient enum with no value is a number that is distinct from all others.
   const enums = ["as", "is", "in"].map((role) => `declare enum ${id}${role} { ${id}${role} }`);
-  const rest = `, "${id}", ${id}as, ${id}is, ${id}in, ${isGeneric}>`;
+  const rest = `, "${id}", ${id}as, ${id}is, ${id}in, "${mode}">`;
   if (!isValue) return { before: "$$Mark<", after: rest, declarations: enums.join(" ") };
   const mark = `declare function ${id}mark<T>(value: T): { value: $$Mark<T${rest} };`;
   return { before: `${id}mark(`, after: ").value", declarations: [...enums, mark].join(" ") };

@@ -6,11 +6,12 @@ import type { Compiler, Node, SourceFile, Type } from "../../compiler/compiler.j
 import { forEachDescendant } from "../../compiler/syntax.js";
 import { createClassifier, type Classify, type View } from "../classify.js";
 import { Context, memoize } from "../context.js";
-import { markerNamed, markersOn, type Marker } from "./markers.js";
+import { markerNamed, markersOn, type Marker, type Style } from "./markers.js";
 import { insertionsFor, startOf, type Insertion, type Tagged } from "./tagged.js";
 
 /** One member of a counterpart, and the tagged declarations that it came through, innermost first. */
 export interface Variant {
+  program: MarkedProgram;
   type: Type;
   view: View;
   aliases: Node[];
@@ -74,8 +75,9 @@ export class MarkedProgram {
     original: Context,
     classifyOriginal: Classify,
     readonly tagged: readonly Tagged[],
+    readonly style: Style,
   ) {
-    const [insertions, markers] = insertionsFor(original, tagged);
+    const [insertions, markers] = insertionsFor(original, tagged, style);
     const texts = new Map([
       [`${original.compiler.root.replaceAll("\\", "/")}/~toolshape-markers.d.ts`, markers],
     ]);
@@ -155,9 +157,15 @@ export class MarkedProgram {
       }
     }
     const standIns =
-      view.kind === "literal" ? this.#declarations(counterpart.flatMap(this.#markersOn), "is") : [];
+      view.kind === "literal"
+        ? this.#declarations(
+            counterpart.flatMap(this.#markersOn).filter((marker) => this.#standsFor(marker, view)),
+            "is",
+          )
+        : [];
     return types.flatMap((each) =>
       this.#chainsOf(each).map((aliases) => ({
+        program: this,
         type: each,
         view: this.classify(each),
         aliases: [...aliases, ...standIns],
@@ -172,7 +180,7 @@ export class MarkedProgram {
         (view) => view.kind === "literal" || (view.kind === "string" && view.templates.length > 0),
       );
       return views.flatMap((view) =>
-        this.#chainsOf(type).map((aliases) => ({ type, view, aliases })),
+        this.#chainsOf(type).map((aliases) => ({ program: this, type, view, aliases })),
       );
     });
   }
@@ -204,7 +212,9 @@ export class MarkedProgram {
   #isLike(marked: View, view: View): boolean {
     if (view.kind === "literal") return marked.kind === "literal" && marked.value === view.value;
     if (view.kind === "any") return marked.kind === "any" || marked.kind === "unknown";
-    if (marked.kind !== view.kind || marked.isMappedOver !== view.isMappedOver) return false;
+    if (marked.kind !== view.kind) return false;
+    // A mapping keeps a brand, as a property, and loses any other marker.
+    if (marked.isMappedOver && marked.kind !== "date" && this.style !== "brands") return false;
     if (marked.kind !== "string" || view.kind !== "string") return true;
     return JSON.stringify(marked.templates) === JSON.stringify(view.templates);
   }
@@ -235,6 +245,15 @@ export class MarkedProgram {
       return isWhole ? { kind: "string", templates: [] } : undefined;
     }
     return marker.role === "as" ? { kind: "number", templates: [] } : { kind: "never" };
+  }
+
+  /** A stand-in is beside all of a union's literals, and stands only for its own declaration's. */
+  #standsFor({ index }: Marker, literal: View): boolean {
+    const { target, isValue } = this.tagged[index] as Tagged;
+    if (isValue || this.context.isGeneric(target)) return true;
+    return (this.membersAt(target) ?? []).some((each) =>
+      this.#isLike(this.classify(each), literal),
+    );
   }
 
   #replacedBy({ index, role }: Marker, kind: View["kind"]): Type[] {

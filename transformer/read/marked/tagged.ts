@@ -6,7 +6,8 @@ import { forEachDescendant, isInJavaScript } from "../../compiler/syntax.js";
 import { RULE_NAMES } from "../../model/tags.js";
 import type { Comments } from "../comments.js";
 import { nameNodeOf, nameOf, type Context } from "../context.js";
-import { markersFile, wrappingFor } from "./markers.js";
+import type { Walker } from "../written/walker.js";
+import { markersFile, wrappingFor, type Style } from "./markers.js";
 
 export interface Tagged {
   /** What has the comment: an alias, a member, a variable, or a type node. */
@@ -23,8 +24,8 @@ export interface Insertion {
   text: string;
 }
 
-/** A misspelt tag counts in the user's own files. */
-const ANY_TAG = /[\s*/(]@[A-Za-z]+(?![\w/])/;
+/** In the user's own files a misspelt tag counts, and so does one that a property inherits. */
+const ANY_TAG = /[\s*/(]@[A-Za-z]+(?![\w/])|\bextends\b/;
 const ENFORCED_TAG = new RegExp(
   `@(?:TJS-)?(?:${RULE_NAMES.join("|")}|hidden|(?:as)?[tT]ype integer)\\b`,
 );
@@ -59,31 +60,50 @@ function targetOf(
   // A call would take other values out of the context that gives them their types.
   const own = context.compiler.typeAt(name);
   const list = context.compiler.listOf(own);
-  const isMarkable =
-    own.flags & (TypeFlags.String | TypeFlags.Number | TypeFlags.Boolean) || (list && !list.flags);
+  const { String, Number, BooleanLiteral, Null, Undefined } = TypeFlags;
+  const isMarkable = list
+    ? !list.flags
+    : context
+        .membersOf(own)
+        .every(({ flags }) => flags & (String | Number | BooleanLiteral | Null | Undefined));
   return isMarkable ? { target: value, isValue: true } : undefined;
 }
 
-export function findTagged(context: Context, comments: Comments): Tagged[] {
+export function findTagged({ context, comments, commentsOf }: Walker): Tagged[] {
   const files = context.compiler.filesMatching((name) =>
     context.isForeignFile(name) ? ENFORCED_TAG : ANY_TAG,
   );
+  const { PropertySignature, PropertyDeclaration } = context.compiler.SyntaxKind;
+  // TypeScript 7 has JavaScript's declarations both in their comments and in the tree.
   const found = new Map<string, Tagged>();
+
+  function sourcesOf(node: Node): readonly Node[] {
+    const name =
+      node.kind === PropertySignature || node.kind === PropertyDeclaration
+        ? nameOf(node)
+        : undefined;
+    const mayInherit =
+      name !== undefined && (node.parent as ts.InterfaceDeclaration).heritageClauses;
+    if (mayInherit) return commentsOf({ name, declarations: [node] }).filter(comments.hasTags);
+    if (!comments.hasTags(node)) return [];
+    // In a package, @hidden on a helper type is meant for a documentation generator.
+    const isHelper =
+      (node as ts.TypeAliasDeclaration).typeParameters && context.ownerOf(node) !== "user";
+    return isHelper && !comments.constrains(node) ? [] : [node];
+  }
+
   for (const file of files) {
-    forEachDescendant(file, (declaration) => {
-      const place = comments.hasTags(declaration) && targetOf(context, comments, declaration);
-      if (!place) return true;
-      // In a package, @hidden on a helper type is meant for a documentation generator.
-      const isHelper =
-        (declaration as ts.TypeAliasDeclaration).typeParameters &&
-        context.ownerOf(declaration) !== "user";
-      if (isHelper && comments.docOf(declaration)?.constraints.length === 0) return true;
-      const isGeneric = isInJavaScript(file) || context.isGeneric(place.target);
-      found.set(`${file.fileName} ${declaration.pos} ${declaration.end} ${place.target.end}`, {
-        declaration,
-        ...place,
-        isGeneric,
-      });
+    forEachDescendant(file, (node) => {
+      for (const [index, declaration] of sourcesOf(node).entries()) {
+        const place = targetOf(context, comments, node);
+        if (!place) break;
+        const isGeneric = isInJavaScript(file) || index > 0 || context.isGeneric(place.target);
+        found.set(`${file.fileName} ${node.pos} ${node.end} ${place.target.end} ${index}`, {
+          declaration,
+          ...place,
+          isGeneric,
+        });
+      }
       return true;
     });
   }
@@ -94,14 +114,15 @@ export function findTagged(context: Context, comments: Comments): Tagged[] {
 export function insertionsFor(
   { compiler }: Context,
   all: readonly Tagged[],
+  style: Style,
 ): [Map<SourceFile, Insertion[]>, string] {
   const byFile = new Map<SourceFile, (Insertion & { rank: number })[]>();
   const wrappings = all.map(({ declaration, target, isValue, isGeneric }, index) => {
-    const wrapping = wrappingFor(index, isValue, isGeneric);
+    const wrapping = wrappingFor(index, isValue, isGeneric, style);
     const file = target.getSourceFile();
     const start = startOf(target);
-    const isShorthand = declaration.kind === compiler.SyntaxKind.ShorthandPropertyAssignment;
-    const before = `${isShorthand ? `${nameOf(declaration)}: ` : ""} ${wrapping.before}`;
+    const isShorthand = target.parent.kind === compiler.SyntaxKind.ShorthandPropertyAssignment;
+    const before = `${isShorthand ? `${nameOf(target.parent)}: ` : ""} ${wrapping.before}`;
     // Where several meet, the outer one opens first and closes last.
     const size = target.end - start + (declaration.pos < target.pos ? 0.5 : 0);
     const own = byFile.get(file) ?? [];

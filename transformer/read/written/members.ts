@@ -23,6 +23,8 @@ export function passedOnBy({ compiler }: Context, node: Node): Node | undefined 
   const { typeParameter, nameType, type } = node as ts.MappedTypeNode;
   if (node.kind !== SyntaxKind.MappedType || nameType) return undefined;
   if (type?.kind !== SyntaxKind.IndexedAccessType) return undefined;
+  // It may put tags of its own on them.
+  if (node.getSourceFile().text.slice(node.pos, node.end).includes("@")) return undefined;
   const { objectType, indexType } = type as ts.IndexedAccessTypeNode;
   const key = indexType.kind === SyntaxKind.TypeReference && referencedName(indexType);
   if (!key || (key as ts.Identifier).text !== nameOf(typeParameter)) return undefined;

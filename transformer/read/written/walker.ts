@@ -2,7 +2,7 @@
 // decides what a type is. Any other syntax, and anything past a limit, is "computed".
 
 import type ts from "typescript";
-import type { Node, Type } from "../../compiler/compiler.js";
+import type { Declared, Node, Type } from "../../compiler/compiler.js";
 import { referencedName } from "../../compiler/syntax.js";
 import { mapEach } from "../../model/map-each.js";
 import type { Classify } from "../classify.js";
@@ -69,6 +69,34 @@ export class Walker {
   membersOf(declarations: readonly Node[], written: readonly Operand[]): WrittenMembers {
     return new WrittenMembers(this.context, this.walk, instantiate(declarations, written));
   }
+
+  /**
+   * Whose comments apply to a property: its declarations, then those in its bases that it declares
+   * again, and their tagged aliases, since it can only narrow what it inherits.
+   */
+  readonly commentsOf = ({ name, declarations }: Omit<Declared, "flags">): readonly Node[] => {
+    const { compiler } = this.context;
+    const clausesOf = ({ parent }: Node): readonly ts.HeritageClause[] | undefined =>
+      (parent as ts.InterfaceDeclaration | undefined)?.heritageClauses;
+    if (!declarations.some(clausesOf)) return declarations;
+    const all = new Set(declarations);
+    for (const declaration of all)
+      for (const base of clausesOf(declaration)?.flatMap((clause) => [...clause.types]) ?? [])
+        for (const each of compiler.propertyOf(compiler.typeAt(base), name)?.declarations ?? [])
+          all.add(each);
+    const aliases = [...all].slice(declarations.length).flatMap((base) => {
+      const node = compiler.typeNodeOf(base);
+      const written = (node ? this.at(node) : []).filter(
+        ({ operands }) => operands[0]?.kind !== "nullish",
+      );
+      const first = written.some(isComputed) ? [] : (written[0]?.aliases ?? []);
+      return first.filter(
+        (alias) =>
+          this.comments.hasTags(alias) && written.every((each) => each.aliases.includes(alias)),
+      );
+    });
+    return [...all, ...aliases];
+  };
 
   /** What a promise that is written here resolves to. */
   awaited(constituents: readonly Constituent[]): Constituent[] {
@@ -206,14 +234,16 @@ export class Walker {
     return isPlain ? template : computed(template);
   }
 
-  /** `Readonly<T>` leaves a primitive as it is, and makes a list of a list. */
+  /** A mapping over `keyof T` leaves a primitive as it is, and makes a list of a list. */
   #mapped({ node, mapper }: TypeSyntax): Constituent[] {
     const object = only({ node, mapper, kind: "object", declarations: [node] });
-    const source = passedOnBy(this.context, node);
+    const passedOn = passedOnBy(this.context, node);
+    const keys = (node as ts.MappedTypeNode).typeParameter.constraint as ts.TypeOperatorNode;
+    const source = passedOn ?? (keys.operator === this.#kinds.KeyOfKeyword ? keys.type : undefined);
     const kept = (source ? this.walk({ node: source, mapper }) : []).filter(({ operands }) =>
       operands.some(({ kind }) => kind !== "object"),
     );
-    return [...object, ...kept];
+    return passedOn || kept.length === 0 ? [...object, ...kept] : computed(object);
   }
 
   #elementsOf(node: Node, lists: readonly Constituent[]): Constituent[] {
@@ -267,9 +297,10 @@ export class Walker {
       return keys.flatMap((each) => {
         const property = each.kind === "literal" && compiler.propertyOf(type, String(each.value));
         if (!property) return computed();
-        return this.comments
-          .ofProperty(property)
-          .reduceRight((inner, alias) => through(alias, inner), members.ofProperty(property));
+        return this.commentsOf(property).reduceRight(
+          (inner, alias) => through(alias, inner),
+          members.ofProperty(property),
+        );
       });
     });
     return values.length > 0 ? values : computed();
