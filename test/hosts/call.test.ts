@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { once } from "node:events";
 import { Consumer, run, succeeded, tsconfig } from "../support/consumer.js";
+import { matrix } from "../support/matrix.js";
 import { NEWER_NODE, testOnNewerNode } from "../support/newer-node.js";
 import { orderType, UNSUPPORTED } from "../support/orders.js";
 
@@ -128,10 +129,12 @@ await server.connect(new StdioServerTransport());`,
     expectEnded(output);
   });
 
-  test("is ended when it would run on", () => {
-    const result = call("stubborn.js", "key");
-    expect(succeeded(result)).toBe("unset\n");
-    expectEnded(result.output);
+  matrix(() => {
+    test("is ended when it would run on", () => {
+      const result = call("stubborn.js", "key");
+      expect(succeeded(result)).toBe("unset\n");
+      expectEnded(result.output);
+    });
   });
 
   test("reports progress, and is ended with the command", async () => {
@@ -174,15 +177,17 @@ describe("a source file", () => {
 
   test("runs under tsx", () => expectToRun(new Consumer(FILES)));
 
-  test("takes path aliases from its own tsconfig, in CommonJS too", () => {
-    const app = new Consumer({
-      "api/tsconfig.json": tsconfig({ types: ["node"], paths: { "@/*": ["./src/*"] } }),
-      "api/src/types.ts": orderType(9),
-      "api/src/server.ts": SERVER,
-      "api/src/main.ts": 'import "@/server.js";',
+  matrix(() => {
+    test("takes path aliases from its own tsconfig, in CommonJS too", () => {
+      const app = new Consumer({
+        "api/tsconfig.json": tsconfig({ types: ["node"], paths: { "@/*": ["./src/*"] } }),
+        "api/src/types.ts": orderType(9),
+        "api/src/server.ts": SERVER,
+        "api/src/main.ts": 'import "@/server.js";',
+      });
+      const args = ["call", "api/src/main.ts", "order", '{"count":2}'];
+      expect(succeeded(app.run("toolshape", ...args))).toBe('{"placed":2}\n');
     });
-    const args = ["call", "api/src/main.ts", "order", '{"count":2}'];
-    expect(succeeded(app.run("toolshape", ...args))).toBe('{"placed":2}\n');
   });
 
   testOnNewerNode("runs on Node alone, with the tsconfig that init writes", () => {

@@ -131,6 +131,30 @@ describe.each<Version>(["6", ...inMatrix("5.9")])("TypeScript %s", (version) => 
   });
 });
 
+test("reads toolsOf, external and tags that pass through a helper, in unsaved text", async () => {
+  const types = (tag) => `import type { Generated } from "./generated.js";
+/** ${tag} */
+export type Count = number;
+type Boxed<T> = T extends unknown ? { [Key in "count"]: T } : never;
+export type Order = Boxed<Count> & { more: Generated };`;
+  const editor = new Editor({
+    "tsconfig.json": config({ external: ["src/generated.ts"] }),
+    "src/generated.ts": "export interface Generated { id: string; notify?: () => void }",
+    [TYPES]: types("@maximum 9"),
+    "src/main.ts": `import { toolsOf } from "toolshape";
+import type { Order } from "./types.js";
+export const tools = toolsOf({ place: (order: Order) => order.count }, ["place"]);`,
+  });
+  await editor.open("src/generated.ts");
+  expect(await editor.lines("src/generated.ts")).toEqual([]);
+  await editor.open(TYPES);
+  expect(await editor.lines("src/main.ts")).toEqual([]);
+  await editor.open(TYPES, types("@maxLength 9"));
+  expect(await editor.lines("src/main.ts")).toEqual([
+    expect.stringMatching(/error TS912.*"place".*"count"/),
+  ]);
+});
+
 test("shows at the call what is wrong in another project", async () => {
   const files = solution((options, others) => tsconfig({ ...options, plugins: [EDITOR] }, others));
   const editor = new Editor({ ...files, "core/src/types.ts": orderType(9, UNSUPPORTED) });
