@@ -2,6 +2,7 @@
 
 import {
   createMcpHandler,
+  isJsonContentType,
   readRequestBody,
   type McpHandlerRequestOptions,
   type McpServerFactory,
@@ -31,6 +32,8 @@ export function createHandler(factory: McpServerFactory, auth: Auth | undefined)
   const held = new Set<unknown>();
   const handler = createMcpHandler(async (context) => {
     const product = await factory(context);
+    // For a 2025 client, the SDK listens only from here on.
+    context.requestInfo?.signal.throwIfAborted();
     const server = "server" in product ? product.server : product;
     const { connect, onclose } = server;
     server.connect = (transport) => (held.add(context), connect.call(server, transport));
@@ -45,8 +48,9 @@ export function createHandler(factory: McpServerFactory, auth: Auth | undefined)
         if (authInfo instanceof Response) return authInfo;
         options = { ...options, authInfo };
       }
-      if (request.method !== "POST" || options?.parsedBody !== undefined)
-        return handler.fetch(request, options);
+      const isJson =
+        request.method === "POST" && isJsonContentType(request.headers.get("content-type"));
+      if (!isJson || options?.parsedBody !== undefined) return handler.fetch(request, options);
       let parsedBody: unknown;
       try {
         const body = await readBody(request);

@@ -49,7 +49,7 @@ export async function serveHttp(
   if (auth) ownNames.push(auth.resource.hostname);
   const paths = [PATH, auth?.resource.pathname, auth?.metadataPath];
 
-  function answer(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     const { host, origin } = request.headers;
     // Behind a proxy the public name is unknown, so only a loopback server can check Host.
     const checks = [
@@ -64,7 +64,11 @@ export async function serveHttp(
   }
   server.on(
     "request",
-    (request, response) => void answer(request, response).catch(() => response.destroy()),
+    (request, response) =>
+      void answer(request, response).catch(() =>
+        // A web request cannot be made of every method and Host.
+        response.headersSent ? response.destroy() : response.writeHead(400).end(),
+      ),
   );
 
   return {

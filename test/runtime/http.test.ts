@@ -100,6 +100,9 @@ describe("serveHttp", () => {
     expect(await statusWith({ "content-length": 5 * 2 ** 20 })).toBe(413);
     expect(await send(callOf("whoami", "modern"), `${running.url}/other`).status).toBe(404);
     expect(await send({ ...callOf("whoami", "modern"), body: "{" }).status).toBe(400);
+    const asText = callOf("whoami", "modern", {}, { "content-type": "text/plain" });
+    expect(await send({ ...asText, body: "{" }).status).toBe(415);
+    expect(await send({ method: "TRACE" }).status).toBe(400);
   });
 
   test.each(["modern", "legacy"])(
@@ -182,6 +185,25 @@ describe("fetch", () => {
       await (await handle(requestFor("whoami", era, {}, { authorization: "Bearer good" }))).text(),
     ).toContain("client-7");
   });
+
+  test.each(["modern", "legacy"])(
+    "a %s client that leaves early starts no handler",
+    async (era) => {
+      const [execute, abort] = [jest.fn(), new AbortController()];
+      const tools = { t: tool({ input: {}, execute }) };
+      const slow = createServer({
+        name: "a",
+        version: "1",
+        tools,
+        extend: async () => abort.abort(),
+      });
+      await slow.fetch(
+        new Request("http://localhost/", { ...callOf("t", era), signal: abort.signal }),
+      );
+      await settle();
+      expect(execute).not.toHaveBeenCalled();
+    },
+  );
 
   test("a mirrored header must agree with its argument", async () => {
     const statusWith = async (region) =>
