@@ -1,19 +1,26 @@
 // What is wrong with a value, in Zod's vocabulary, whichever parser found it.
 
 export const MAX_ISSUES = 20;
+/** A union shows as one fault however many lie under it, so those have a limit of their own. */
+export const MAX_WEIGHT = 1000;
 
-export interface Issue {
+/** What else a place takes. */
+export interface Allowance {
+  readonly takesNull?: boolean;
+  readonly takesAbsence?: boolean;
+}
+
+export interface Issue extends Allowance {
   readonly code: string;
   readonly path?: readonly PropertyKey[];
   readonly message?: string;
   /** For the code "nested": the issues under `path`. So no path is copied on the way up. */
   readonly issues?: readonly Issue[];
   readonly count?: number;
+  /** As `count`, but with what lies under unions. */
+  readonly weight?: number;
   /** For a union: why each member did not fit. */
   readonly errors?: readonly (readonly Issue[])[];
-  /** What else the place takes. */
-  readonly takesNull?: boolean;
-  readonly takesAbsence?: boolean;
   readonly [detail: string]: unknown;
 }
 
@@ -26,26 +33,37 @@ export function countOf(issues: readonly Issue[]): number {
   return issues.reduce((sum, issue) => sum + (issue.count ?? 1), 0);
 }
 
+export function weightOf(issues: readonly Issue[]): number {
+  return issues.reduce((sum, issue) => sum + (issue.weight ?? 1), 0);
+}
+
+/** The weight of a union, from why each member did not fit. */
+export function heaviest(errors: readonly (readonly Issue[])[]): number {
+  return errors.reduce((most, issues) => Math.max(most, weightOf(issues)), 1);
+}
+
 /** Notes, on the issues of the value itself, what else would do in its place. */
-export function alsoTaking(what: "takesNull" | "takesAbsence", issues: readonly Issue[]): Issue[] {
-  return issues.map((issue) => (issue.path?.length ? issue : { ...issue, [what]: true }));
+export function alsoTaking(what: Allowance, issues: readonly Issue[]): Issue[] {
+  return issues.map((issue) => (issue.path?.length ? issue : { ...issue, ...what }));
 }
 
 /** The issues of one container's children. */
 export class Issues {
   readonly list: Issue[] = [];
   #count = 0;
+  #weight = 0;
 
   add(key: PropertyKey, { issues }: Refusal): this {
-    const count = countOf(issues);
+    const [count, weight] = [countOf(issues), weightOf(issues)];
     this.#count += count;
-    this.list.push({ code: "nested", path: [key], issues, count });
+    this.#weight += weight;
+    this.list.push({ code: "nested", path: [key], issues, count, weight });
     return this;
   }
 
   /** One more than is shown, so that the feedback can say that there were more. */
   get isFull(): boolean {
-    return this.#count > MAX_ISSUES;
+    return this.#count > MAX_ISSUES || this.#weight > MAX_WEIGHT;
   }
 }
 

@@ -1,5 +1,6 @@
 // Two ways in which a model misses a schema's keys.
 
+import { MAX_ISSUES } from "./issues.js";
 import { isRecord } from "./json.js";
 
 /** Keys with the same spelling differ only in case, `_` or `-`. */
@@ -26,16 +27,21 @@ export function fromJsonText(text: string): unknown {
   }
 }
 
-/** Where the arguments are all inside one undeclared key: that key, and the keys that were meant. */
+/** Where no key is declared, and one holds the arguments: that key, and the keys that were meant. */
 export function findWrapper(
   args: unknown,
   isDeclared: (key: string) => boolean,
   spelledLike: (key: string) => string[],
 ): { key: string; meant: string[] } | undefined {
-  const [key, another] = isRecord(args) ? Object.keys(args) : [];
-  if (key === undefined || another !== undefined || isDeclared(key)) return undefined;
-  const held = (args as Record<string, unknown>)[key];
-  const inner = typeof held === "string" ? fromJsonText(held) : held;
-  const meant = isRecord(inner) ? Object.keys(inner).flatMap(spelledLike) : [];
-  return meant.length > 0 ? { key, meant: [...new Set(meant)] } : undefined;
+  if (!isRecord(args)) return undefined;
+  const keys = Object.keys(args);
+  if (keys.some(isDeclared)) return undefined;
+  for (const [at, key] of keys.entries()) {
+    const held = args[key];
+    // Text that is not JSON costs an exception, so only a few are tried.
+    const inner = typeof held === "string" && at < MAX_ISSUES ? fromJsonText(held) : held;
+    const meant = isRecord(inner) ? Object.keys(inner).flatMap(spelledLike) : [];
+    if (meant.length > 0) return { key, meant };
+  }
+  return undefined;
 }

@@ -1,7 +1,7 @@
 // Mends refused arguments where their JSON Schema leaves one reading. It decides nothing about
 // validity: what it gives is parsed as usual.
 
-import { Refusal } from "../issues.js";
+import { MAX_ISSUES, Refusal } from "../issues.js";
 import { isRecord, MAX_DEPTH } from "../json.js";
 import { lazy } from "../lazy.js";
 import { resolve, type Defs, type Described } from "../publish/root.js";
@@ -34,7 +34,7 @@ const digitsOf = (number: string): string =>
 /** What JSON text holds, unless reading it would round a number. */
 function readExactly(text: string): unknown {
   const value = fromJsonText(text);
-  if (value === undefined) return undefined;
+  if (value === undefined || (typeof value === "number" && String(value) === text)) return value;
   const numbers = text.replace(/\\./g, "").matchAll(/"[^"]*"|(\d[\d.e+-]*)/gi);
   for (const [, number] of numbers)
     if (number && digitsOf(number) !== digitsOf(String(Number(number)))) return undefined;
@@ -91,6 +91,9 @@ function renamed(members: Leaf[], value: Fields): Fields {
 
 function createRepair({ schema: root, defs }: Described): (args: unknown) => unknown {
   const known = new WeakMap<JsonSchema, Leaf[]>();
+  const knownTags = new WeakMap<Leaf, Map<string, Leaf[]>>();
+  // What no reading mends, in this call. Past what feedback can show, the rest is left as it is.
+  let faults = 0;
 
   function leavesOf(schemas: JsonSchema[]): Leaf[] {
     if (schemas.length !== 1) return [...new Set(schemas)].flatMap((schema) => leavesOf([schema]));
@@ -98,12 +101,21 @@ function createRepair({ schema: root, defs }: Described): (args: unknown) => unk
     return known.get(schema) ?? known.set(schema, toLeaves(schema, defs)).get(schema)!;
   }
 
-  /** Picks members by the keys that take only literals in all of them. */
+  /** A member's keys that take only literals. */
+  function tagsOf(member: Leaf): Map<string, Leaf[]> {
+    let tags = knownTags.get(member);
+    if (tags) return tags;
+    knownTags.set(member, (tags = new Map()));
+    for (const [key, schema] of member.properties)
+      if (leavesOf([schema]).every(({ values }) => values)) tags.set(key, leavesOf([schema]));
+    return tags;
+  }
+
+  /** Picks members by the keys that are tags in all of them. */
   function narrowed(members: Leaf[], value: Fields): Leaf[] {
-    for (const key of members.length > 1 ? members[0]!.properties.keys() : []) {
-      const tags = members.map((member) => leavesOf(declaredAt([member], key)));
-      if (!tags.every((leaves) => leaves.length > 0 && leaves.every(({ values }) => values)))
-        continue;
+    for (const key of members.length > 1 ? tagsOf(members[0]!).keys() : []) {
+      const tags = members.map((member) => tagsOf(member).get(key));
+      if (tags.includes(undefined)) continue;
       const left = members.filter((_, at) => tags[at]!.some((leaf) => allows(leaf, value[key])));
       if (left.length > 0) members = left;
     }
@@ -111,8 +123,10 @@ function createRepair({ schema: root, defs }: Described): (args: unknown) => unk
   }
 
   function mendObject(all: Leaf[], sent: Fields, next: Mend): unknown {
-    const value = renamed(narrowed(all, sent), sent);
-    const members = narrowed(all, value);
+    const asSent = narrowed(all, sent);
+    const value = renamed(asSent, sent);
+    const members = value === sent ? asSent : narrowed(all, value);
+    if (!members.some(({ required }) => required.every((key) => key in value))) faults++;
     let mended = value;
     for (const key of Object.keys(value)) {
       const leaves = leavesOf(declaredAt(members, key));
@@ -141,14 +155,14 @@ function createRepair({ schema: root, defs }: Described): (args: unknown) => unk
 
   /** Text within text is not read for containers, since each level would cost the whole again. */
   function mend(leaves: Leaf[], value: unknown, depth: number, isInText: boolean): unknown {
-    if (leaves.length === 0) return value;
+    if (leaves.length === 0 || faults > MAX_ISSUES) return value;
     const members = leaves.filter((leaf) => allows(leaf, value));
     if (depth > MAX_DEPTH || members.some(({ type }) => type === undefined)) return value;
     if (members.length === 0) {
       const read = typeof value === "string" ? readExactly(value) : undefined;
       const types = isInText ? ["number", "boolean"] : ["number", "boolean", "object", "array"];
       const isReading = types.includes(typeOf(read)) && leaves.some((leaf) => allows(leaf, read));
-      return isReading ? mend(leaves, read, depth, true) : value;
+      return isReading ? mend(leaves, read, depth, true) : (faults++, value);
     }
     const next: Mend = (inner, child) => mend(inner, child, depth + 1, isInText);
     if (Array.isArray(value)) return mendList(members, value, next);
@@ -156,6 +170,7 @@ function createRepair({ schema: root, defs }: Described): (args: unknown) => unk
   }
 
   return (args) => {
+    faults = 0;
     const members = leavesOf([root]);
     const wrapper = findWrapper(
       args,
@@ -163,8 +178,11 @@ function createRepair({ schema: root, defs }: Described): (args: unknown) => unk
       (key) => spelledLike(members, key),
     );
     if (!wrapper) return mend(members, args, 0, false);
-    // It may as well be a misspelt key that holds an object.
-    if (spelledLike(members, wrapper.key).length > 0) return args;
+    const isMisspelt = spelledLike(members, wrapper.key).length > 0;
+    // Unwrapping would drop the other keys. Alone, a misspelt key could be read either way.
+    if (Object.keys(args as Fields).length > 1)
+      return isMisspelt ? mend(members, args, 0, false) : args;
+    if (isMisspelt) return args;
     const inner = mend(members, (args as Fields)[wrapper.key], 0, false);
     return isRecord(inner) ? inner : args;
   };

@@ -2,7 +2,7 @@
 // `Parse`, which also serves it for the parts that are not plain.
 
 import { Refusal } from "../issues.js";
-import { breaksLimits } from "../json.js";
+import { breaksLimits, MAX_DEPTH } from "../json.js";
 import { discriminatorOf, overlaps, tagsOf } from "./members.js";
 import { leavesOf, resolve } from "./node.js";
 import type { Direction, ListNode, Node, ObjectNode } from "./node.js";
@@ -102,7 +102,8 @@ class Generator {
     if (this.strays === "refuse") extra = "return NO;";
     if (this.strays === "slips" && !rest) {
       steps.push("let isSearched = false;");
-      extra += `if (!isSearched && ${this.#constant(maySlip)}(${this.#constant(node)}, x)) return NO;
+      const args = `${this.#constant(node)}, x, levels === ${MAX_DEPTH - 1}`;
+      extra += `if (!isSearched && ${this.#constant(maySlip)}(${args})) return NO;
         isSearched = true;`;
     }
     if (rest) {
@@ -162,7 +163,8 @@ class Generator {
 
   #interpreter(node: Node): Compiled {
     return (input, levels) => {
-      const result = new Parse(this.direction, this.strays).whole(node, input);
+      const parse = new Parse(this.direction, this.strays);
+      const result = levels === MAX_DEPTH ? parse.whole(node, input) : parse.value(node, input);
       if (result instanceof Refusal) return NOT_TAKEN;
       return this.direction === "input" && breaksLimits(input, levels) ? NOT_TAKEN : result;
     };

@@ -90,7 +90,8 @@ export function candidatesFor(nodes: readonly Node[], value: Container): Node[] 
       const picked = members.filter((member) => tagsOf(member).get(key)!.has(input));
       if (picked.length === 0) {
         const choices = members.map((member) => tagsOf(member).get(key));
-        return new Refusal([{ code: "invalid_value", choices, input, path: [key] }]);
+        const takesAbsence = !members.every((member) => requires(member, key));
+        return new Refusal([{ code: "invalid_value", choices, input, path: [key], takesAbsence }]);
       }
       members = picked;
     }

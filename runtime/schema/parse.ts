@@ -4,7 +4,7 @@
 // one pass, in which the other members travel along as rivals, so that their keys are not lost.
 // Each container gives up after 21 issues. So the cost of any value is in step with its size.
 
-import { alsoTaking, Issues, Refusal, type Issue } from "../issues.js";
+import { alsoTaking, heaviest, Issues, Refusal, type Issue } from "../issues.js";
 import { isRecord, MAX_DEPTH, tooDeep } from "../json.js";
 import { FORMATS, toDate } from "./formats.js";
 import { addressed, candidatesFor, contradictedTag, declaredAt } from "./members.js";
@@ -26,7 +26,8 @@ function expected(type: string, input: unknown): Refusal {
 
 function noneOf(refusals: Refusal[], input: unknown): Refusal {
   if (refusals.length === 1) return refusals[0]!;
-  return refuse({ code: "invalid_union", errors: refusals.map(({ issues }) => issues) }, input);
+  const errors = refusals.map(({ issues }) => issues);
+  return refuse({ code: "invalid_union", errors, weight: heaviest(errors) }, input);
 }
 
 /** The node, and those of its rivals that the value may also be meant for. */
@@ -76,8 +77,9 @@ export class Parse {
       case "nullable": {
         if (input === (node.kind === "optional" ? undefined : null)) return input;
         const result = this.value(node.inner, input, rivals);
-        const what = node.kind === "optional" ? "takesAbsence" : "takesNull";
-        return result instanceof Refusal ? new Refusal(alsoTaking(what, result.issues)) : result;
+        if (!(result instanceof Refusal)) return result;
+        const what = node.kind === "optional" ? { takesAbsence: true } : { takesNull: true };
+        return new Refusal(alsoTaking(what, result.issues));
       }
       case "named":
         // All recursion passes here, so no trial walks the same subtree twice.

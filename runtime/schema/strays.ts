@@ -41,20 +41,20 @@ export function strayIssue(
 
 export function wrapperIssue(root: Node, args: unknown): Issue | undefined {
   const members = leavesOf(root);
-  const wrapper = findWrapper(
-    args,
-    (key) => members.some((member) => declaredAt(member, key, args as Container).length > 0),
-    (key) => spelledLike(members, key),
-  );
+  // A misspelt key is refused as that, whatever it holds.
+  const isKnown = (key: string): boolean =>
+    members.some((member) => declaredAt(member, key, args as Container).length > 0) ||
+    spelledLike(members, key).length > 0;
+  const wrapper = findWrapper(args, isKnown, (key) => spelledLike(members, key));
   if (!wrapper) return undefined;
   const message = `Unknown key: send ${quoted(wrapper.meant, ", ")} at the top level, not inside it`;
   return { code: "custom", path: [wrapper.key], message };
 }
 
 /** For generated code, which asks only once it has met a key that the object does not name. */
-export function maySlip(node: ObjectNode, value: Container): boolean {
+export function maySlip(node: ObjectNode, value: Container, isRoot: boolean): boolean {
   return (
-    wrapperIssue(node, value) !== undefined ||
+    (isRoot && wrapperIssue(node, value) !== undefined) ||
     Object.keys(value).some(
       (key) => !node.fields.has(key) && strayIssue("slips", [node], key, value),
     )

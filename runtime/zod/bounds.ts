@@ -1,7 +1,7 @@
 // Wrappers around one schema's parser. Each closes a way in which Zod's cost outgrows its input.
 
 import { util, type $ZodType, type ParseContextInternal, type ParsePayload } from "zod/v4/core";
-import { MAX_ISSUES } from "../issues.js";
+import { heaviest, MAX_ISSUES, MAX_WEIGHT, weightOf, type Issue } from "../issues.js";
 import type { Eventually } from "../types.js";
 
 export type Run = (
@@ -47,11 +47,27 @@ export function trimIssues(payload: ParsePayload): ParsePayload {
   return payload;
 }
 
-/** Makes a container skip its remaining elements once it has more issues than can be shown. */
-export function stoppingEarly(): {
+export function weighUnions(payload: ParsePayload): ParsePayload {
+  for (const issue of payload.issues as unknown as Issue[])
+    if (issue.code === "invalid_union")
+      Object.assign(issue, { weight: heaviest(issue.errors ?? []) });
+  return payload;
+}
+
+/** Only a union's issue is heavy. Nothing forgives one, or refines the value after it. */
+function mayStop(payload: ParsePayload): boolean {
+  const { issues } = payload;
+  if (issues.length > MAX_ISSUES) return isFull(payload);
+  return issues.length > 0 && weightOf(issues as never) > MAX_WEIGHT;
+}
+
+export interface Loop {
   container(run: Run): Run;
   element(schema: $ZodType, canWait: boolean): $ZodType;
-} {
+}
+
+/** Makes a container skip its remaining elements once it has more issues than can be shown. */
+export function stoppingEarly(): Loop {
   let current: { payload: ParsePayload; pending: unknown[]; size: number; gate?: Promise<unknown> };
   return {
     container: (run) => (payload, context) => {
@@ -67,7 +83,7 @@ export function stoppingEarly(): {
       withRun(schema, (payload, context) => {
         const loop = current;
         const run = (): Eventually<ParsePayload> =>
-          isFull(loop.payload) ? payload : schema._zod.run(payload, context);
+          mayStop(loop.payload) ? payload : schema._zod.run(payload, context);
         if (!canWait) return run();
         const result = loop.gate ? loop.gate.then(run) : run();
         if (result instanceof Promise && loop.pending.push(result) === loop.size) {

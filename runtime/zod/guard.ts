@@ -1,7 +1,7 @@
 // Parses with a copy of a user's schema, which gives the same answers and holds up against any input.
 
 import { clone, config, util, type $ZodCheck, type $ZodType, type ParsePayload } from "zod/v4/core";
-import { alsoTaking, Refusal, TOO_LONG, type Issue } from "../issues.js";
+import { alsoTaking, Refusal, TOO_LONG, type Allowance, type Issue } from "../issues.js";
 import { isRecord } from "../json.js";
 import type { Direction } from "../schema/node.js";
 import {
@@ -10,20 +10,22 @@ import {
   oncePerObject,
   stoppingEarly,
   trimIssues,
+  weighUnions,
   withRun,
 } from "./bounds.js";
-import type { Run } from "./bounds.js";
+import type { Loop, Run } from "./bounds.js";
 import { CHILD_KEYS, childrenOf, defOf, holdsCallback, isPureCheck } from "./tree.js";
 import { lazyTarget, LIST_KEYS, traitsOf, type AnyDef, type Traits } from "./tree.js";
 import { errorMap } from "./wording.js";
 
 const CONTAINERS = new Set(["object", "array", "tuple", "record", "intersection"]);
 const REPEATED = ["element", "catchall", "rest", "keyType", "valueType"] as const;
-const WRAPPERS: Record<string, "takesNull" | "takesAbsence"> = {
-  nullable: "takesNull",
-  optional: "takesAbsence",
-  default: "takesAbsence",
-  prefault: "takesAbsence",
+const WRAPPERS: Record<string, Allowance> = {
+  nullable: { takesNull: true },
+  optional: { takesAbsence: true },
+  default: { takesAbsence: true },
+  prefault: { takesAbsence: true },
+  nonoptional: { takesAbsence: false },
 };
 
 function refuse(payload: ParsePayload, issue: Issue): ParsePayload {
@@ -97,7 +99,7 @@ function guardCheck(check: $ZodCheck): $ZodCheck {
 function guard(root: $ZodType, traits: Traits, direction: Direction): $ZodType {
   const copies = new Map<AnyDef, $ZodType>();
 
-  function copiesOfChildren(schema: $ZodType): Partial<AnyDef> {
+  function copiesOfChildren(schema: $ZodType, loop: Loop | undefined): Partial<AnyDef> {
     const def = defOf(schema);
     const changes: Record<string, unknown> = {};
     if (def.type === "lazy") {
@@ -107,8 +109,10 @@ function guard(root: $ZodType, traits: Traits, direction: Direction): $ZodType {
     if (def.shape) {
       // Getters, because a shape may lead back to this object.
       changes.shape = {};
-      for (const [key, field] of Object.entries(def.shape))
-        Object.defineProperty(changes.shape, key, { enumerable: true, get: () => copy(field) });
+      for (const [key, field] of Object.entries(def.shape)) {
+        const get = (): $ZodType => loop?.element(copy(field), false) ?? copy(field);
+        Object.defineProperty(changes.shape, key, { enumerable: true, get });
+      }
     }
     for (const key of CHILD_KEYS) if (def[key]) changes[key] = copy(def[key]);
     for (const key of LIST_KEYS) if (def[key]) changes[key] = def[key].map(copy);
@@ -126,8 +130,9 @@ function guard(root: $ZodType, traits: Traits, direction: Direction): $ZodType {
     if (!CONTAINERS.has(type) && !mayThrow && !mayOverflow && childrenOf(schema).length === 0)
       return schema;
 
-    const changes = copiesOfChildren(schema);
-    const loop = REPEATED.some((key) => def[key]) ? stoppingEarly() : undefined;
+    const isOpenEnded = REPEATED.some((key) => def[key]) || (shape && traits.repeats);
+    const loop = isOpenEnded ? stoppingEarly() : undefined;
+    const changes = copiesOfChildren(schema, loop);
     for (const key of REPEATED)
       if (changes[key]) changes[key] = loop?.element(changes[key], key !== "keyType");
     if (type === "intersection")
@@ -147,6 +152,7 @@ function guard(root: $ZodType, traits: Traits, direction: Direction): $ZodType {
       run = refusingProtoKey(run);
     if (shape && direction === "output") run = refusingUndefined(run, shape);
     if (type in WRAPPERS) run = after(run, (payload) => noting(WRAPPERS[type]!, payload));
+    if (type === "union" && traits.repeats) run = after(run, weighUnions);
     if (mayOverflow) run = refusingOverflow(run);
     if (traits.hasCallbacks) run = alwaysHandled(run);
     if (CONTAINERS.has(type) && traits.backtracks) run = oncePerObject(run);
@@ -158,7 +164,7 @@ function guard(root: $ZodType, traits: Traits, direction: Direction): $ZodType {
   return copy(root);
 }
 
-function noting(what: "takesNull" | "takesAbsence", payload: ParsePayload): ParsePayload {
+function noting(what: Allowance, payload: ParsePayload): ParsePayload {
   if (payload.issues.length > 0)
     payload.issues = alsoTaking(what, payload.issues as never) as never;
   return payload;

@@ -77,14 +77,22 @@ export interface Traits {
   hasCallbacks: boolean;
   /** Some union or intersection may parse one value several times. */
   backtracks: boolean;
+  /** A part is met again, so the schema may be recursive, and its objects without number. */
+  repeats: boolean;
 }
 
 export function traitsOf(root: $ZodType): Traits {
   const schemas = new Set([root]);
-  for (const schema of schemas) for (const child of childrenOf(schema)) schemas.add(child);
+  let repeats = false;
+  for (const schema of schemas)
+    for (const child of childrenOf(schema)) {
+      repeats ||= schemas.has(child) && childrenOf(child).length > 0;
+      schemas.add(child);
+    }
   const all = [...schemas];
   return {
     hasCallbacks: all.some(holdsCallback),
     backtracks: all.some(readsTwice),
+    repeats,
   };
 }

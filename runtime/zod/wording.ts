@@ -2,15 +2,28 @@
 
 import * as z from "zod";
 import { config, util, type $ZodErrorMap, type $ZodRawIssue } from "zod/v4/core";
+import type { $ZodTemplateLiteralDef } from "zod/v4/core";
 import { en } from "zod/v4/locales";
 import { MAX_ISSUES, type Issue } from "../issues.js";
 import { lazy } from "../lazy.js";
 
 const englishMap = lazy(() => en().localeError);
 
+/** Of a template literal, Zod says only "Invalid input". */
+function templateMessage({ inst }: $ZodRawIssue): string | undefined {
+  const { parts } = (inst?._zod.def ?? {}) as Partial<$ZodTemplateLiteralDef>;
+  const form = parts?.map((part) => {
+    if (typeof part !== "object" || part === null) return String(part);
+    const { values, def } = part._zod;
+    return `\${${values ? [...values].map(String).join("|") : def.type}}`;
+  });
+  return form && `Invalid string: expected the form \`${form.join("")}\``;
+}
+
 export const errorMap: $ZodErrorMap = (issue) => {
   const keys = issue.code === "unrecognized_keys" && { keys: issue.keys.slice(0, MAX_ISSUES) };
-  return config().customError?.(issue) ?? englishMap()({ ...issue, ...keys });
+  const own = issue.code === "invalid_format" ? templateMessage(issue) : undefined;
+  return config().customError?.(issue) ?? own ?? englishMap()({ ...issue, ...keys });
 };
 
 function finalize(issue: Issue): z.core.$ZodIssue {

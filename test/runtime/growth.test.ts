@@ -163,6 +163,38 @@ describe("a refusal stops at the faults that it can show", () => {
     expect(rowsParsed).toBeLessThan(600);
   });
 
+  const tree = (depth) => (depth > 0 ? { left: tree(depth - 1), right: tree(depth - 1) } : {});
+  const fork = (kit, self, shape) =>
+    kit.object({ left: self.optional(), right: self.optional(), ...shape });
+
+  test.each([
+    ["objects", (kit, self) => fork(kit, self, shapeOf(kit))],
+    [
+      "unions",
+      (kit, self) =>
+        kit.union([shapeOf(kit), { x: kit.null() }].map((shape) => fork(kit, self, shape))),
+    ],
+  ])("in a tree of %s", async (_name, build) => {
+    const subjects = [recursive((kit, a) => [build(kit, a)]), explicit((self) => build(z, self))];
+    for (const subject of subjects) {
+      const { rowsParsed, text } = await cost(subject, { next: tree(11) });
+      expect(text).toMatch(/^Invalid arguments/);
+      expect(rowsParsed).toBeLessThan(500);
+    }
+  });
+
+  test.each([{ k0: 1, k1: 1, k2: 1 }, keyed(10, () => "x")])(
+    "and so does repair: %j",
+    async (row) => {
+      const build = (kit) => kit.object({ value: kit.array(kit.object(shapeOf(kit))) });
+      const value = list(3000, () => row);
+      const [plain, repairing] = [{}, { repair: true }].map((options) => inferred(build, options));
+      const extra = (await cost(repairing, { value })).reads - (await cost(plain, { value })).reads;
+      // The list is copied, and its depth measured again, but its rows are not searched.
+      expect(extra).toBeLessThan(8 * value.length);
+    },
+  );
+
   test("and no refinement sees the elements that were skipped", async () => {
     const refine = jest.fn(() => true);
     const { call } = single({ input: { value: z.array(z.string().min(2)).refine(refine) } });

@@ -86,6 +86,8 @@ describe("by default", () => {
     [{ input: { dryRun: true } }, 'input: Unknown key: send "dryRun" at the top level'],
     [{ args: { dry_run: true } }, '"dryRun"'],
     [{ input: '{"dryRun":true}' }, '"dryRun"'],
+    [{ name: "t", arguments: { dryRun: true } }, 'arguments: Unknown key: send "dryRun"'],
+    [{ Limits: { count: 1 } }, 'did you mean "limits"'],
     [{ dryRun: true, dry_run: false }, { dryRun: true }],
     [{ pay: { by: "card", ref: 1, sort_code: "" } }, { pay: { by: "card", ref: 1 } }],
     [{ env: { log_level: 1 } }],
@@ -99,6 +101,17 @@ describe("by default", () => {
   test("an explicit input strips as Zod does", async () => {
     const { call } = single({ input: { dryRun: z.boolean().optional() }, execute: (args) => args });
     expect((await call({ dry_run: true })).structuredContent).toEqual({});
+  });
+
+  test("text under a nested unknown key is not read, and little at the top", async () => {
+    const { call } = inferred(deploy, {}, { execute: () => "ok" });
+    for (let count = 0; count < HOT_AFTER; count++) await call({});
+    const read = jest.spyOn(JSON, "parse");
+    await call({ steps: Array(100).fill({ x: "{" }) });
+    expect(read).not.toHaveBeenCalled();
+    await call(Object.fromEntries(Array.from({ length: 100 }, (_, n) => [`x${n}`, "{"])));
+    expect(read.mock.calls.length).toBeLessThan(50);
+    read.mockRestore();
   });
 
   test("a harmless unknown key stays on the hot path", async () => {
@@ -165,6 +178,11 @@ describe("repair", () => {
     [{ pay: { by: "card", ref: null } }, "received null"],
     [{ dry_run: true, "dry-run": false }, '"dryRun"'],
     [{ Limits: { count: 1 } }, "Limits"],
+    [{ options: { count: 1 }, dry_run: true }, '"dryRun"'],
+    [
+      { Raw: { count: 1 }, Service: "a" },
+      { raw: { count: 1 }, service: "a" },
+    ],
   ]);
   testRows(find, { repair: true }, [
     [
@@ -173,6 +191,15 @@ describe("repair", () => {
     ],
     [{ input: { by: "name", key: "1" } }, { by: "name", key: "1" }],
   ]);
+
+  test("mends any number of values, whatever an earlier call left unmended", async () => {
+    const { call } = inferred((kit) => kit.object({ n: kit.array(kit.number()) }), {
+      repair: true,
+    });
+    expect(said(await call({ n: ["1", ...Array(99).fill("x")] }))).not.toContain("n[0]");
+    const { structuredContent } = await call({ n: Array(100).fill("1") });
+    expect(structuredContent).toEqual({ n: Array(100).fill(1) });
+  });
 
   test("mends an explicit input, and parses a valid call once", async () => {
     const refine = jest.fn(async () => true);
@@ -216,6 +243,27 @@ describe("repair", () => {
     });
     await fc.assert(property, { seed: 14, numRuns: 300 });
   });
+});
+
+test("feedback says to leave a key out only where that would do, and shows a template", async () => {
+  const input = z
+    .object({
+      a: z.string().optional(),
+      id: z.templateLiteral([z.enum(["x", "y"]), "-", z.number()]),
+    })
+    .required();
+  expect(
+    said(await single({ input }).call({ a: 1, id: "" }))
+      .split("\n")
+      .slice(1),
+  ).toEqual([
+    "- a: Invalid input: expected string, received number",
+    "- id: Invalid string: expected the form `${x|y}-${number}`",
+  ]);
+  const { call } = inferred((kit) =>
+    kit.union([kit.literal("a").optional(), kit.literal("b")].map((by) => kit.object({ by }))),
+  );
+  expect(said(await call({ by: "c" }))).toContain("leave this key out");
 });
 
 test.each([{ repair: "yes" }, { unknownKeys: "strip" }])("%j is refused by name", (options) => {
