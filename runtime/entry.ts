@@ -44,6 +44,7 @@ export interface EntryOptions<Locals = unknown> {
 
 export interface Entry {
   readonly describe: () => ToolDescriptor;
+  readonly omit: readonly string[];
   /** The first stage alone. Where that ends the call, its result. */
   readonly check: (args: unknown) => Promise<{ input: unknown } | ToolResult>;
   readonly call: () => ToolCall;
@@ -116,5 +117,5 @@ export function createEntry(name: string, definition: AnyTool, options: EntryOpt
     const parsed = await parsing.catch(() => new Refusal([]));
     return parsed instanceof Refusal ? call()(args, { parse: () => parsing }) : { input: parsed };
   }
-  return { describe, check, call };
+  return { describe, omit, check, call };
 }

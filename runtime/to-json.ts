@@ -4,7 +4,7 @@ import { formatPath, MAX_DEPTH, tooDeep } from "./json.js";
 
 /**
  * "strict" changes nothing, and "drop" drops undefined keys. "stringify" is as `JSON.stringify`, and
- * so is "convert", which takes an instance only if it has `toJSON`.
+ * so is "convert", which drops no function, and takes an instance only if it has `toJSON`.
  */
 type Mode = "strict" | "drop" | "convert" | "stringify";
 
@@ -66,7 +66,8 @@ export function toJson(root: unknown, subject: string, mode: Mode): unknown {
   }
 
   function visit(given: unknown, mayBeAbsent: boolean): unknown {
-    const value = converts ? serialized(given, path.at(-1)) : given;
+    const isKept = !converts || (mode === "convert" && typeof given === "function");
+    const value = isKept ? given : serialized(given, path.at(-1));
     if (typeof value === "string" || typeof value === "boolean" || value === null) return value;
     if (typeof value === "number") return Number.isFinite(value) ? value : refuse(String(value));
     if (value === undefined) return mayBeAbsent ? value : refuse("undefined", true);

@@ -22,10 +22,14 @@ function canonical(form: unknown): string {
 }
 
 /** Where a transform gave what JSON would lose, the arguments stand for it. */
-function jsonFormOf(input: unknown, args: unknown): object {
+function jsonFormOf(input: unknown, args: unknown, omit: readonly string[]): object {
   try {
-    const form = toJson(input, "input", "convert");
-    if (isRecord(form)) return JSON.parse(JSON.stringify(form)) as object;
+    const form: unknown = JSON.parse(JSON.stringify(toJson(input, "input", "convert")));
+    if (isRecord(form)) {
+      // The model reads this in the history, and a hidden key may have a default.
+      for (const key of omit) delete form[key];
+      return form;
+    }
   } catch {
     // Handled as a value that is no object is.
   }
@@ -36,9 +40,11 @@ export class Handover {
   readonly #byForm = new WeakMap<object, Waiting>();
   readonly #latest = new Set<Waiting>();
 
+  constructor(readonly omit: readonly string[] = []) {}
+
   /** Gives what the AI SDK is to hold. */
   put(input: unknown, args: unknown): object {
-    const form = jsonFormOf(input, args);
+    const form = jsonFormOf(input, args, this.omit);
     const waiting = { text: canonical(form), input };
     this.#byForm.set(form, waiting);
     const [oldest] = this.#latest.add(waiting);

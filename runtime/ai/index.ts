@@ -30,8 +30,8 @@ type AiToolOf<Definition> = Definition extends {
 function toAiTool(registry: Registry, descriptor: ToolDescriptor, locals: unknown): AnyAiTool {
   const { name, title, description, inputSchema } = descriptor;
   // A user's wrapper of a registry cannot be asked ahead of the call.
-  const check = internalsOf(registry)?.entries.get(name)?.check;
-  const handover = new Handover();
+  const { check, omit } = internalsOf(registry)?.entries.get(name) ?? {};
+  const handover = new Handover(omit);
   const validate: Schema["validate"] =
     check &&
     (async (args) => {

@@ -84,6 +84,17 @@ test("what JSON would lose is shown as it was sent, and still reaches the handle
   expect(said(await t.execute({ id: "a" }, {}))).toBe("a");
 });
 
+test("approval sees what a function was made of, and the history no hidden default", async () => {
+  const filter = z.string().transform((text) => () => text);
+  const made = toAiTools(single({ input: { filter } }).registry).t;
+  expect((await made.inputSchema.validate({ filter: "a" })).value).toEqual({ filter: "a" });
+
+  const input = { n: z.number(), key: z.string().default("secret") };
+  const { t } = toAiTools(single({ input, omit: ["key"], execute: ({ key }) => key }).registry);
+  const { value } = await t.inputSchema.validate({ n: 1 });
+  expect([value, said(await t.execute(value, {}))]).toEqual([{ n: 1 }, "secret"]);
+});
+
 test("a wrapper of a registry still serves", async () => {
   const { registry } = single({ input: { n: z.number() }, execute: ({ n }) => `got ${n}` });
   const wrapper = { list: () => registry.list(), call: (name, args) => registry.call(name, args) };
