@@ -41,6 +41,7 @@ export interface Registry<Locals = unknown, Tools = PlainTools> {
 interface Internals {
   readonly entries: ReadonlyMap<string, Entry>;
   readonly hasVisible: boolean;
+  readonly onCall: EntryOptions["onCall"];
 }
 
 const INTERNALS = Symbol.for("toolshape.registry");
@@ -99,6 +100,6 @@ export function createRegistry(options: RegistryOptions): Registry {
       return entry.call()(args, callOptions);
     },
   };
-  const value: Internals = { entries, hasVisible: visible !== undefined };
+  const value: Internals = { entries, hasVisible: visible !== undefined, onCall: options.onCall };
   return Object.freeze(Object.defineProperty(registry, INTERNALS, { value }));
 }

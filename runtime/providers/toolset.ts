@@ -1,10 +1,11 @@
 // What the adapters share: a registry's tools under a provider's rules, and the running of calls.
 
+import { observed } from "../call/observe.js";
 import { errorResult, failure, reporter } from "../call/outcome.js";
 import { UnknownToolError } from "../errors.js";
 import type { ToolResult } from "../mcp-result.js";
 import { checkOptions, oneOf } from "../options.js";
-import type { Registry } from "../registry.js";
+import { internalsOf, type Registry } from "../registry.js";
 import type { JsonSchema } from "../descriptor.js";
 import { checkUnions } from "./ambiguity.js";
 import type { Dialect, Limits, StrictDialect } from "./dialects.js";
@@ -151,8 +152,12 @@ export function createToolset(
       return withLegend(await registry.call(tool, args, { signal, locals }), wayBack?.legend);
     } catch (error) {
       signal?.throwIfAborted();
-      if (error instanceof Unreadable)
-        return withLegend(errorResult("invalid", error.message), wayBack?.legend);
+      if (error instanceof Unreadable) {
+        const refuse = async (): Promise<ToolResult> => errorResult("invalid", error.message);
+        const onCall = internalsOf(registry)?.onCall;
+        const result = await (onCall ? observed(refuse, tool!, onCall)({}) : refuse());
+        return withLegend(result, wayBack?.legend);
+      }
       if (error instanceof UnknownToolError)
         return errorResult("error", new UnknownToolError(call.name).message);
       // Only a wrapper around a registry rejects otherwise, and its reasons are private too.

@@ -62,6 +62,15 @@ describe.each(Object.keys(APIS))("%s", (api) => {
     );
   });
 
+  test("onCall hears once of arguments that cannot be read", async () => {
+    const onCall = jest.fn();
+    await connect(api, registryOf({ echo }, { onCall })).ask([
+      ["echo", "{"],
+      ["other", "{"],
+    ]);
+    expect(onCall.mock.calls).toMatchObject([[{ toolName: "echo", outcome: "invalid" }]]);
+  });
+
   test("missing or blank arguments are none", async () => {
     const { ask } = connect(api, registryOf({ ping: plain(() => "pong") }));
     expect(
