@@ -11,8 +11,6 @@ import type {
   ArgsOf,
   Handler,
   InputSchema,
-  OutputOf,
-  OutputOption,
   ToolContext,
   ToolDefinition,
   ToolOptions,
@@ -123,7 +121,7 @@ interface DefineTool {
     Args,
     const Result extends AllowedResult<Output>,
     Input extends InputSchema | undefined = undefined,
-    Output extends OutputOption = undefined,
+    Output extends $ZodType | undefined = undefined,
     const Omitted extends readonly string[] = readonly [],
     Locals = unknown,
   >(
@@ -135,7 +133,7 @@ interface DefineTool {
     NoInfer<ArgsOf<Input, Args>>,
     NoInfer<Result>,
     NoInfer<ZodOf<Input, Args>>,
-    NoInfer<OutputOf<Output>>,
+    NoInfer<Output>,
     NoInfer<Locals>
   >;
 }

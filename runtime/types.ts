@@ -104,14 +104,6 @@ export type AllowedResult<Output> = [Output] extends [$ZodType]
   ? ResultWith<DeepReadonly<input<Output>>>
   : unknown;
 
-export type OutputOption = $ZodType | "infer" | false | undefined;
-
-export type OutputOf<Output> = Output extends "infer"
-  ? $ZodType | undefined
-  : Output extends $ZodType
-    ? Output
-    : undefined;
-
 export type ArgsOf<Input, Args> = [Input] extends [InputSchema] ? InferSchema<Input> : Args;
 
 export type ZodOf<Input, Args> = [Input] extends [$ZodType]
@@ -130,7 +122,7 @@ export interface ToolOptions<Args, Result, Input, Output, Omitted, Locals> exten
   /** Turns inference off for this tool. */
   readonly input?: Input;
   /** Constrains and parses what the handler returns. "infer" and false override `inferOutput`. */
-  readonly output?: Output;
+  readonly output?: Output | "infer" | false;
   /** Aborts a call that takes longer. It wins over the registry's. */
   readonly timeoutMs?: number | undefined;
   /** Optional keys that the model may neither see nor send. */

@@ -53,6 +53,7 @@ const ACCEPTED = [
   "{ const make = <T extends Record<string, ToolDefinition>>(tools: T): Registry => createRegistry({ tools }); }",
   "{ const make = <T extends Record<string, ToolDefinition>>(tools: T) => createRegistry({ tools }).call('a', {}); }",
   "{ const make = <T extends Record<string, ToolDefinition>>(tools: T) => createServer({ ...info, tools }); }",
+  "{ const make = <O extends z.ZodObject>(output: O): { output: O } => tool({ input: {}, output, execute: () => null as never }); }",
   // Locals.
   "void both.call('mine', {}, { locals: { user: 'a', db: 1 } }); both.list();",
   "createServer({ ...info, tools: { plain, mine }, locals: async ({ authInfo }) => ({ user: '', admin: !authInfo }), visible: (_name, { admin }) => admin });",
