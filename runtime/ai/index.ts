@@ -58,12 +58,19 @@ function toAiTool(registry: Registry, descriptor: ToolDescriptor, locals: unknow
   };
 }
 
+type AiTools<Tools> = { -readonly [Name in keyof Tools]: AiToolOf<Tools[Name]> };
+
+// The second form is for passing this as a callback, as in `registries.map(toAiTools)`.
+
 /** A registry's tools as a tool set for the AI SDK's `generateText` and `streamText`. */
 export function toAiTools<Locals = unknown, Tools = PlainTools>(
   registry: Registry<Locals, Tools>,
-  ...[options]: LocalsArgument<NoInfer<Locals>>
-): { -readonly [Name in keyof Tools]: AiToolOf<Tools[Name]> } {
-  const [plain, locals] = [registry as Registry, options?.locals];
-  const tools = plain.list({ locals }).map((each) => [each.name, toAiTool(plain, each, locals)]);
-  return Object.fromEntries(tools) as never;
+  ...options: LocalsArgument<NoInfer<Locals>>
+): AiTools<Tools>;
+/** A registry's tools as a tool set for the AI SDK's `generateText` and `streamText`. */
+export function toAiTools(registry: Registry): Record<string, AnyAiTool>;
+export function toAiTools(registry: Registry, options?: { locals?: unknown }): object {
+  const locals = options?.locals;
+  const listed = registry.list({ locals });
+  return Object.fromEntries(listed.map((each) => [each.name, toAiTool(registry, each, locals)]));
 }

@@ -43,6 +43,7 @@ toAiTools(createRegistry({ tools: toolsOf(new Desk()) })) satisfies ToolSet;
 // As programs were written before tools had types of their own.
 export const loose: Record<string, Tool<unknown, ToolResult>> = toAiTools(createRegistry({ tools: { shout: tools.shout } }));
 export const byName = (any: Registry, name: string): Tool<unknown, ToolResult> | undefined => toAiTools(any)[name];
+export const each = (all: Registry[]): ToolSet[] => all.map(toAiTools);
 set.book.needsApproval = true;`;
 
 const six = (data, mediaType) => ({ type: "image-data", data, mediaType });
