@@ -1,0 +1,89 @@
+// Builds and runs what the README and the docs show. docs/architecture.md has the convention.
+
+import fs from "node:fs";
+import path from "node:path";
+import { Consumer, REPO, run, tsconfig } from "../support/consumer.js";
+
+const PAGES = [
+  "README.md",
+  ...fs.readdirSync(path.join(REPO, "docs")).map((name) => `docs/${name}`),
+].filter((name) => name.endsWith(".md"));
+
+function blocksOf(page, markdown, language) {
+  const fence = new RegExp(`^( *)\`\`\`${language}\\n([^]*?)^\\1\`\`\`$`, "gm");
+  return [...markdown.matchAll(fence)].map(({ 1: indent, 2: text, index }) => ({
+    folder: path.basename(page, ".md"),
+    line: markdown.slice(0, index).split("\n").length,
+    text: text.replace(new RegExp(`^${indent}`, "gm"), ""),
+  }));
+}
+
+function snippetsOf(page, markdown) {
+  return blocksOf(page, markdown, "ts").flatMap(({ folder, line, text }) => {
+    const name = /^\/\/ ([\w./-]+)\.ts\n/.exec(text)?.[1];
+    if (name === undefined && !text.startsWith("import ")) return [];
+    return [{ file: `${folder}/${name ?? `line-${line}`}`, text }];
+  });
+}
+
+/** The others need something from the reader, a network or a model. */
+function canRun({ file, text }) {
+  const isRunnable = (specifier) => {
+    if (!specifier.startsWith("."))
+      return /^(toolshape|zod|@modelcontextprotocol\/server)(\/|$)/.test(specifier);
+    const imported = path.posix.join(file, "..", specifier).replace(/\.[jt]s$/, "");
+    return snippets.some((each) => each.file === imported && canRun(each));
+  };
+  const imports = [...text.matchAll(/^import (?!type )[^"]*"(.*)"/gm)].map((match) => match[1]);
+  return !/^declare |\b(serveHttp|listen|fetch)\(/m.test(text) && imports.every(isRunnable);
+}
+
+function commandsOf(page, markdown) {
+  return blocksOf(page, markdown, "console").flatMap(({ folder, text }) =>
+    [...text.matchAll(/^\$ npx toolshape (.*)\n((?:(?!\$ ).*\n)*)/gm)].map(
+      ([, command, printed]) => ({ folder, command, printed }),
+    ),
+  );
+}
+
+const read = (page) => fs.readFileSync(path.join(REPO, page), "utf8");
+const fromPages = (extract) => PAGES.flatMap((page) => extract(page, read(page)));
+const snippets = fromPages(snippetsOf);
+const commands = fromPages(commandsOf);
+
+const OPTIONS = {
+  types: ["node"],
+  moduleDetection: "force",
+  rewriteRelativeImportExtensions: true,
+};
+
+let app;
+let built;
+beforeAll(() => {
+  app = new Consumer({
+    "package.json": { type: "module" },
+    "tsconfig.json": tsconfig({ ...OPTIONS, lib: ["es2023", "dom", "dom.iterable"] }),
+    ...Object.fromEntries(snippets.map(({ file, text }) => [`src/${file}.ts`, text])),
+  });
+  built = app.run("toolshape", "build");
+});
+
+test("the complete snippets build, with no error or warning", () => {
+  const files = snippets.map(({ file }) => file);
+  expect(files).toContainEqual(expect.stringMatching(/^README\//));
+  expect(files).toEqual([...new Set(files)]);
+  expect(built).toMatchObject({ status: 0, output: "" });
+});
+
+test.each(snippets.filter(canRun))("$file runs", ({ file }) => {
+  expect(app.run(`out/${file}.js`)).toMatchObject({ status: 0, output: expect.any(String) });
+});
+
+test.each(commands)("$folder: toolshape $command", ({ folder, command, printed }) => {
+  app.write({
+    [`src/${folder}/tsconfig.json`]: tsconfig({ ...OPTIONS, rootDir: "." }, { include: ["."] }),
+  });
+  const args = command.match(/'[^']*'|\S+/g).map((word) => word.replace(/^'(.*)'$/, "$1"));
+  const { output } = run(app.path(`src/${folder}`), app.node, [app.script("toolshape"), ...args]);
+  expect(output.trimEnd()).toBe(printed.trimEnd());
+});
