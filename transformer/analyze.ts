@@ -6,12 +6,12 @@ import { conclude, type Draft } from "./model/draft.js";
 import type { Options } from "./model/options.js";
 import { EMPTY_PLAN, type Edit, type Inference, type Plan } from "./model/plan.js";
 import type { Problem } from "./model/problems.js";
-import { candidateCalls, recognize, type Call } from "./read/calls.js";
+import { candidateCalls, recognize, type Call } from "./read/calls/calls.js";
 import { Context, memoize } from "./read/context.js";
-import { withWholeTypedefs } from "./read/javascript.js";
+import { withWholeTypedefs } from "./read/comments/javascript.js";
 import { TypeReader } from "./read/reader.js";
-import { readSchema, readTool } from "./read/tool.js";
-import { readToolsOf } from "./read/tools-of.js";
+import { readSchema, readTool } from "./read/calls/tool.js";
+import { readToolsOf } from "./read/calls/tools-of.js";
 
 export interface Analyzer {
   plan(file: SourceFile): Plan;

@@ -4,7 +4,7 @@
 import type ts from "typescript";
 import type * as Api from "typescript7/sync";
 import { BRAND, type Compiler, type Node, type Type } from "./compiler.js";
-import type { Queries, Request } from "./native.js";
+import type { Queries, Request } from "./native-queries.js";
 import { plainEntriesOf, referencedName, valueNodeOf } from "./syntax.js";
 
 /** An ever-expanding generic has no last level. */

@@ -147,17 +147,15 @@ function computedMembers(
     kind === "number" ||
     kind === "list" ||
     (kind === "object" && !reader.isClosed(view));
-  const canBeHidden =
-    kind !== "null" &&
-    kind !== "unsupported" &&
-    (position.role !== "root" || position.members.length > 1);
+  const canBeHidden = kind !== "null" && (position.role !== "root" || position.members.length > 1);
   const variants =
     (canHaveRules || (canBeHidden && reader.anyHides())) &&
     reader.askMarked((program) =>
       program.variantsOf(type, view, position.members, position.counterpart(program) ?? []),
     );
 
-  if (!variants) {
+  // What has no JSON form is reported as such, or left out.
+  if (!variants || (variants.length === 0 && kind === "unsupported")) {
     const prose = hints[0]?.aliases.filter((alias) => !reader.comments.hasTags(alias)) ?? [];
     return [{ ...memberOf(reader, position, type, view, hints[0], prose), isComputed: true }];
   }

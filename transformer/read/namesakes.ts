@@ -3,8 +3,9 @@
 // in the user's syntax that the type refers to.
 
 import type ts from "typescript";
-import type { Node } from "../compiler/compiler.js";
-import { referencedName } from "../compiler/syntax.js";
+import type { Node, Property } from "../compiler/compiler.js";
+import { forEachDescendant, referencedName } from "../compiler/syntax.js";
+import type { Comments } from "./comments/comments.js";
 import { memoize, nameNodeOf, nameOf, type Context } from "./context.js";
 
 export interface Namesake {
@@ -24,26 +25,42 @@ interface Level {
 /** Keys in these only pick among the members of another type. */
 const PICKING = /^(?:Pick|Omit|Exclude|Extract)$/;
 
+function isInFunction({ parent }: Node): boolean {
+  return (
+    parent !== undefined &&
+    ((parent as ts.SignatureDeclaration).parameters !== undefined || isInFunction(parent))
+  );
+}
+
 export class Namesakes {
   readonly #searches = memoize((_: Node) => ({ levels: [] as Level[], seen: new Set<Node>() }));
 
-  constructor(readonly context: Context) {}
+  constructor(
+    readonly context: Context,
+    readonly comments: Comments,
+  ) {}
 
-  find(anchor: Node, name: string): Namesake[] {
+  /** `anchor` is syntax that leads to the property's object type. */
+  find(anchor: Node, property: Property): Namesake[] {
+    const name = property.origin()?.name ?? property.name;
     const { levels, seen } = this.#searches(anchor);
-    let isSpeltOut = false;
+    let isShadowed = false;
+    let passed: Namesake[] | undefined;
     for (let depth = 0, nodes = [anchor]; nodes.length > 0; depth++) {
       const level = (levels[depth] ??= this.#search(nodes, seen));
-      isSpeltOut ||= level.keys.has(name);
-      const found = level.members.get(name);
-      if (found)
-        return found.map((declaration) => ({
-          declaration,
-          isCertain: found.length === 1 && !isSpeltOut,
-        }));
+      const members = level.members.get(name) ?? [];
+      isShadowed ||= level.keys.has(name) || members.length > 1;
+      const found = members.map((declaration) => ({ declaration, isCertain: !isShadowed }));
+      if (members.some(this.comments.hasTags)) return found;
+      if (members.length > 0) {
+        passed ??= found;
+        // In a function it may be only a value on its way, as in `insert(users).values({ name })`.
+        if (!members.every(isInFunction)) break;
+        isShadowed = true;
+      }
       nodes = level.next;
     }
-    return [];
+    return passed ?? [];
   }
 
   #search(nodes: readonly Node[], seen: Set<Node>): Level {
@@ -81,7 +98,13 @@ export class Namesakes {
         );
       if (node.kind === kinds.LiteralType)
         return void level.keys.add((literal as ts.StringLiteral).text);
-      if (node.kind === kinds.Block) return;
+      if (node.kind === kinds.BindingElement) return goOnTo(node.parent.parent);
+      if (node.kind === kinds.Block)
+        return forEachDescendant(node, (each) => {
+          if (each.kind !== kinds.ReturnStatement) return true;
+          each.forEachChild(visit);
+          return false;
+        });
 
       // `Tables["users"]` and `schema.users` lead to one member, and not to its siblings.
       const { indexType, right, typeArguments } = node as Partial<

@@ -1,3 +1,4 @@
+import type ts from "typescript";
 import type { Node, Property, Type } from "../compiler/compiler.js";
 import { isInJavaScript } from "../compiler/syntax.js";
 import { mapEach } from "../model/map-each.js";
@@ -26,6 +27,8 @@ const NEVER: Shape = { kind: "never" };
 export class ObjectReader {
   readonly #written: WrittenMembers;
   readonly #isClosed: boolean;
+  /** Its one declaration, if that is the user's and inherits nothing. */
+  readonly #plainHolder: Node | undefined;
 
   constructor(
     readonly reader: Reader,
@@ -37,6 +40,12 @@ export class ObjectReader {
       member.isComputed ? [] : member.operands,
     );
     this.#isClosed = reader.isClosed(view);
+    const holder =
+      view.declarations.length === 1
+        ? (view.declarations[0] as ts.InterfaceDeclaration)
+        : undefined;
+    const isPlain = holder && !holder.heritageClauses && reader.context.ownerOf(holder) === "user";
+    this.#plainHolder = isPlain ? holder : undefined;
   }
 
   readInto(shape: ObjectShape): void {
@@ -48,7 +57,10 @@ export class ObjectReader {
     shape.name = isNamed ? nameOf(context.declaringNameOf(declaration) ?? declaration) : undefined;
     let properties = inDeclaredOrder(context, member.type, view, this.#written);
     if (view.typiaTags?.length) properties = properties.filter(({ name }) => name !== TYPIA_KEY);
-    shape.fields = mapEach(properties, (property) => this.#field(property));
+    shape.fields = mapEach(
+      properties,
+      (property) => this.#plainField(property) ?? this.#field(property),
+    );
     readIndexes(reader, member, this.#written, shape);
   }
 
@@ -56,8 +68,7 @@ export class ObjectReader {
     const { context, comments, namesakes } = this.reader;
     const isOrphan = property.declarations.length === 0 && !this.#written.isRecord;
     const anchor = this.#anchor();
-    const found =
-      isOrphan && anchor ? namesakes.find(anchor, property.origin()?.name ?? property.name) : [];
+    const found = isOrphan && anchor ? namesakes.find(anchor, property) : [];
     const sources = found
       .filter(({ isCertain }) => isCertain)
       .map(({ declaration }) => declaration);
@@ -74,7 +85,7 @@ export class ObjectReader {
       isHidden: false,
       isDescribed: false,
     };
-    const all = sources.length > 0 ? sources : this.reader.walker.commentsOf(property);
+    const all = this.reader.walker.commentsOf({ name: property.name, declarations });
     const commented = all.filter((each) => comments.docOf(each));
     field.isDescribed = commented.some((each) => comments.docOf(each)?.description);
     field.isHidden = commented.some(
@@ -82,7 +93,7 @@ export class ObjectReader {
     );
     if (field.isHidden) return field;
 
-    const value = this.#keyword(property) ?? this.#value(property, field, sources, all);
+    const value = this.#value(property, field, sources, all);
     field.shape =
       value === NEVER
         ? value
@@ -103,30 +114,31 @@ export class ObjectReader {
       : undefined;
   }
 
-  /** Most properties are a plain `string` or `number`, both as written and to the checker. */
-  #keyword(property: Property): Shape | undefined {
-    const { compiler } = this.reader.context;
-    const { SyntaxKind, TypeFlags } = compiler;
-    const { declarations, hasSymbolKey, name } = property;
-    const [declaration] = declarations;
-    if (
-      declarations.length !== 1 ||
-      hasSymbolKey ||
-      name === "__proto__" ||
-      compiler.isGarbled(name)
-    )
+  /** Most properties are the user's own `string` or `number`, both as written and to the checker. */
+  #plainField(property: Property): Field | undefined {
+    const { context, comments } = this.reader;
+    const { SyntaxKind, TypeFlags, SymbolFlags, typeNodeOf, isGarbled } = context.compiler;
+    const { declarations, hasSymbolKey, name, flags } = property;
+    const declaration = declarations[0];
+    if (!declaration || declaration.parent !== this.#plainHolder || declarations.length > 1)
       return undefined;
-    const node =
-      this.#written.directMapperOf(declaration as Node) && compiler.typeNodeOf(declaration as Node);
+    const node = typeNodeOf(declaration);
     const isString = node?.kind === SyntaxKind.StringKeyword;
-    if (
-      !node ||
-      (!isString && node.kind !== SyntaxKind.NumberKeyword) ||
-      this.reader.comments.before(node)
-    )
+    if (!node || (!isString && node.kind !== SyntaxKind.NumberKeyword) || comments.before(node))
       return undefined;
+    const doc = comments.docOf(declaration);
+    if (doc?.isHidden || hasSymbolKey || name === "__proto__" || isGarbled(name)) return undefined;
     if (!(property.type().flags & (TypeFlags.String | TypeFlags.Number))) return undefined;
-    return isString ? PRIMITIVES.string : PRIMITIVES.number;
+    const shape = isString ? PRIMITIVES.string : PRIMITIVES.number;
+    return {
+      name,
+      isOptional: (flags & SymbolFlags.Optional) !== 0,
+      shape: doc ? comments.onProperty(shape, declarations, declarations) : shape,
+      site: () => siteOf(declaration),
+      inLibrary: false,
+      isHidden: false,
+      isDescribed: doc?.description !== undefined,
+    };
   }
 
   /** It may also find that an alias hides the field, or that the field can only be absent. */

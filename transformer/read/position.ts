@@ -3,7 +3,7 @@
 import type { Node, Type } from "../compiler/compiler.js";
 import type { Field, Shape } from "../model/shape.js";
 import type { Classify, View } from "./classify.js";
-import type { Comments } from "./comments.js";
+import type { Comments } from "./comments/comments.js";
 import type { Context } from "./context.js";
 import type { MarkedProgram } from "./marked/program.js";
 import type { Namesakes } from "./namesakes.js";

@@ -5,7 +5,7 @@ import { mapEach } from "../model/map-each.js";
 import { ELEMENT, faults } from "../model/problems.js";
 import { emptyObject, WIDE_UNION, type Field, type Shape } from "../model/shape.js";
 import { createClassifier, type Classify, type View } from "./classify.js";
-import { Comments } from "./comments.js";
+import { Comments } from "./comments/comments.js";
 import { memoize, type Context } from "./context.js";
 import { readList } from "./lists.js";
 import { STYLES, type Style } from "./marked/markers.js";
@@ -53,7 +53,7 @@ export class TypeReader implements Reader {
     this.classify = createClassifier(context);
     this.comments = new Comments(context);
     this.walker = new Walker(context, this.comments, this.classify);
-    this.namesakes = new Namesakes(context);
+    this.namesakes = new Namesakes(context, this.comments);
   }
 
   /** The draft of a whole input or output, unless it has no end. */
@@ -88,17 +88,14 @@ export class TypeReader implements Reader {
     ));
   }
 
-  isClosed({ kind, declarations = [] }: View): boolean {
+  readonly isClosed = memoize(({ kind, declarations = [] }: View): boolean => {
     const { InterfaceDeclaration, ClassDeclaration, TypeLiteral, JSDocTypeLiteral } =
       this.context.compiler.SyntaxKind;
+    const kinds = [InterfaceDeclaration, ClassDeclaration, TypeLiteral, JSDocTypeLiteral];
     const isClosed = (node: Node): boolean =>
-      (node.kind === InterfaceDeclaration ||
-        node.kind === TypeLiteral ||
-        node.kind === ClassDeclaration ||
-        node.kind === JSDocTypeLiteral) &&
-      !this.context.isGeneric(node);
+      kinds.includes(node.kind) && !this.context.isGeneric(node);
     return kind === "object" && declarations.length > 0 && declarations.every(isClosed);
-  }
+  });
 
   value(position: Position): Shape {
     this.#field = position.field;
@@ -185,7 +182,7 @@ export class TypeReader implements Reader {
   }
 
   #allTagged(): Tagged[] {
-    return (this.#tagged ??= findTagged(this.walker));
+    return (this.#tagged ??= findTagged(this.walker, this.namesakes));
   }
 
   #endless(last: Pending): Finding {

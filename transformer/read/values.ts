@@ -203,6 +203,11 @@ export function readValue(reader: Reader, position: Position): Shape {
   }
 
   const hasAliases = all.some(({ aliases }) => aliases.length > 0);
+  const [sole] = all;
+  const isSoleContainer =
+    all.length === 1 && (sole?.view.kind === "object" || sole?.view.kind === "list");
+  if (isSoleContainer && !hasAliases && !sole.view.beyondBasic) return reader.container(sole);
+
   const isHidden = (alias: Node): boolean => hides(reader, alias, position);
   const whole = hasAliases ? aliasesOfWhole(all) : [];
   if (position.role !== "root" && whole.some(isHidden))

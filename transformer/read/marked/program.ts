@@ -157,7 +157,7 @@ export class MarkedProgram {
       }
     }
     const standIns =
-      view.kind === "literal"
+      view.kind === "literal" || view.kind === "unsupported"
         ? this.#declarations(
             counterpart.flatMap(this.#markersOn).filter((marker) => this.#standsFor(marker, view)),
             "is",

@@ -4,8 +4,9 @@ import type ts from "typescript";
 import type { Node, SourceFile } from "../../compiler/compiler.js";
 import { forEachDescendant, isInJavaScript } from "../../compiler/syntax.js";
 import { RULE_NAMES } from "../../model/tags.js";
-import type { Comments } from "../comments.js";
+import type { Comments } from "../comments/comments.js";
 import { nameNodeOf, nameOf, type Context } from "../context.js";
+import type { Namesakes } from "../namesakes.js";
 import type { Walker } from "../written/walker.js";
 import { markersFile, wrappingFor, type Style } from "./markers.js";
 
@@ -69,13 +70,44 @@ function targetOf(
   return isMarkable ? { target: value, isValue: true } : undefined;
 }
 
-export function findTagged({ context, comments, commentsOf }: Walker): Tagged[] {
+/** A member whose value takes no marker, such as an ORM's column, is marked where it is picked: `Row["id"]`. */
+function findPicks(context: Context, namesakes: Namesakes, unmarked: ReadonlySet<Node>): Tagged[] {
+  const { compiler } = context;
+  const names = new Set([...unmarked].map(nameOf));
+  const picks: Tagged[] = [];
+  for (const file of compiler.filesMatching((name) =>
+    context.isForeignFile(name) ? undefined : /\[\s*["']/,
+  )) {
+    forEachDescendant(file, (target) => {
+      if (target.kind !== compiler.SyntaxKind.IndexedAccessType) return true;
+      const { objectType, indexType } = target as ts.IndexedAccessTypeNode;
+      const name = ((indexType as ts.LiteralTypeNode).literal as ts.StringLiteral | undefined)
+        ?.text;
+      const property =
+        name && names.has(name) && compiler.propertyOf(compiler.typeAt(objectType), name);
+      if (!property) return true;
+      const found = property.declarations.length > 0 ? [] : namesakes.find(objectType, property);
+      const sources = found
+        .filter(({ isCertain }) => isCertain)
+        .map(({ declaration }) => declaration);
+      for (const declaration of [...property.declarations, ...sources])
+        if (unmarked.has(declaration))
+          picks.push({ declaration, target, isValue: false, isGeneric: true });
+      return true;
+    });
+  }
+  return picks;
+}
+
+export function findTagged(walker: Walker, namesakes: Namesakes): Tagged[] {
+  const { context, comments, commentsOf } = walker;
   const files = context.compiler.filesMatching((name) =>
     context.isForeignFile(name) ? ENFORCED_TAG : ANY_TAG,
   );
   const { PropertySignature, PropertyDeclaration } = context.compiler.SyntaxKind;
   // TypeScript 7 has JavaScript's declarations both in their comments and in the tree.
   const found = new Map<string, Tagged>();
+  const unmarked = new Set<Node>();
 
   function sourcesOf(node: Node): readonly Node[] {
     const name =
@@ -96,7 +128,10 @@ export function findTagged({ context, comments, commentsOf }: Walker): Tagged[] 
     forEachDescendant(file, (node) => {
       for (const [index, declaration] of sourcesOf(node).entries()) {
         const place = targetOf(context, comments, node);
-        if (!place) break;
+        if (!place) {
+          unmarked.add(node);
+          break;
+        }
         const isGeneric = isInJavaScript(file) || index > 0 || context.isGeneric(place.target);
         found.set(`${file.fileName} ${node.pos} ${node.end} ${place.target.end} ${index}`, {
           declaration,
@@ -107,7 +142,7 @@ export function findTagged({ context, comments, commentsOf }: Walker): Tagged[] 
       return true;
     });
   }
-  return [...found.values()];
+  return [...found.values(), ...(unmarked.size > 0 ? findPicks(context, namesakes, unmarked) : [])];
 }
 
 /** By file, in the order of the text, and the text of the global script that they need. */

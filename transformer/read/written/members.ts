@@ -66,7 +66,7 @@ export class WrittenMembers {
   }
 
   /** The mapper of a member that the type declares itself, which nothing can have changed. */
-  directMapperOf({ parent }: Node): Mapper | undefined {
+  #directMapperOf({ parent }: Node): Mapper | undefined {
     const holder = this.operands[0];
     return this.operands.length === 1 && holder?.node === parent ? holder.mapper : undefined;
   }
@@ -77,7 +77,7 @@ export class WrittenMembers {
     sources: readonly Node[] = [],
   ): Constituent[] {
     const [first] = declarations;
-    const direct = first && declarations.length === 1 && this.directMapperOf(first);
+    const direct = first && declarations.length === 1 && this.#directMapperOf(first);
     if (direct) return this.#annotation(first, direct);
 
     const { declared, mapped, isComputed } = this.#holders;

@@ -6,7 +6,7 @@ import type { Declared, Node, Type } from "../../compiler/compiler.js";
 import { referencedName } from "../../compiler/syntax.js";
 import { mapEach } from "../../model/map-each.js";
 import type { Classify } from "../classify.js";
-import type { Comments } from "../comments.js";
+import type { Comments } from "../comments/comments.js";
 import { nameOf, type Context } from "../context.js";
 import { inDeclaredOrder } from "../property-order.js";
 import {
@@ -78,6 +78,8 @@ export class Walker {
     const { compiler } = this.context;
     const clausesOf = ({ parent }: Node): readonly ts.HeritageClause[] | undefined =>
       (parent as ts.InterfaceDeclaration | undefined)?.heritageClauses;
+    if (declarations[0]?.kind === this.#kinds.PropertyAssignment)
+      return [...declarations, ...this.#renamedBy(declarations[0])];
     if (!declarations.some(clausesOf)) return declarations;
     const all = new Set(declarations);
     for (const declaration of all)
@@ -108,6 +110,15 @@ export class Walker {
       const [value] = promise.mapper.arguments.values();
       return value ? this.awaited(this.walk(value)) : computed();
     });
+  }
+
+  /** In `select({ key: users.id })`, one member is another's new name. */
+  #renamedBy(member: Node): Node[] {
+    const { initializer } = member as ts.PropertyAssignment;
+    if (initializer.kind !== this.#kinds.PropertyAccessExpression) return [];
+    return this.context.compiler
+      .declarationsAt((initializer as ts.PropertyAccessExpression).name)
+      .filter((each) => each.kind === member.kind && this.comments.hasTags(each));
   }
 
   #isStandard(declaration: Node, name: RegExp): boolean {

@@ -1,9 +1,9 @@
 // Which members of a handler's result are structured data.
 
-import { BRAND, type Signature, type Type } from "../compiler/compiler.js";
-import { faults, type Fault } from "../model/problems.js";
-import type { Classify } from "./classify.js";
-import type { Context } from "./context.js";
+import { BRAND, type Signature, type Type } from "../../compiler/compiler.js";
+import { faults, type Fault } from "../../model/problems.js";
+import type { Classify } from "../classify.js";
+import type { Context } from "../context.js";
 
 /** Undefined where none is. */
 export function dataOf(

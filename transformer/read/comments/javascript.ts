@@ -1,8 +1,8 @@
 // JavaScript declares types inside comments, with `@typedef` and `@property`.
 
-import type { Compiler } from "../compiler/compiler.js";
-import { JAVASCRIPT } from "../compiler/syntax.js";
-import { parseComment, splitDeclaration, type Comment } from "../model/comment.js";
+import type { Compiler } from "../../compiler/compiler.js";
+import { JAVASCRIPT } from "../../compiler/syntax.js";
+import { parseComment, splitDeclaration, type Comment } from "../../model/comment.js";
 
 /** The tags that mean something to the compiler. Each begins a new part of its comment. */
 const DECLARING =

@@ -1,15 +1,15 @@
 // Reads a `tool` or a `schemaOf` call into a draft.
 
 import type ts from "typescript";
-import type { Node } from "../compiler/compiler.js";
-import { faultyPart, type Draft, type DraftPart } from "../model/draft.js";
-import { isFault, type Fault } from "../model/problems.js";
-import { omitKeys } from "../model/root.js";
+import type { Node } from "../../compiler/compiler.js";
+import { faultyPart, type Draft, type DraftPart } from "../../model/draft.js";
+import { isFault, type Fault } from "../../model/problems.js";
+import { omitKeys } from "../../model/root.js";
 import { holderOf, nameOfCall, type Call } from "./calls.js";
-import { siteOf } from "./context.js";
+import { siteOf } from "../context.js";
 import { commentFaults, readInput, readOutput, readPart, rootAt, type Handler } from "./handler.js";
 import { commentsOfHandler, metadataOf } from "./metadata.js";
-import type { TypeReader } from "./reader.js";
+import type { TypeReader } from "../reader.js";
 import { ToolArgument } from "./tool-argument.js";
 
 function givenBy(argument: ToolArgument): Draft["given"] {

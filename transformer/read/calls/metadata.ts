@@ -1,13 +1,13 @@
 // The comments that describe a handler, wherever it was declared, bound or wrapped.
 
 import type ts from "typescript";
-import type { Node, Signature } from "../compiler/compiler.js";
-import { plainEntriesOf, valueNodeOf } from "../compiler/syntax.js";
-import type { Doc } from "../model/doc.js";
-import type { Metadata } from "../model/plan.js";
+import type { Node, Signature } from "../../compiler/compiler.js";
+import { plainEntriesOf, valueNodeOf } from "../../compiler/syntax.js";
+import type { Doc } from "../../model/doc.js";
+import type { Metadata } from "../../model/plan.js";
 import { holderOf, unwrap } from "./calls.js";
-import { nameNodeOf, nameOf, type Context } from "./context.js";
-import type { Reader } from "./position.js";
+import { nameNodeOf, nameOf, type Context } from "../context.js";
+import type { Reader } from "../position.js";
 
 export interface HandlerComment {
   doc: Doc;

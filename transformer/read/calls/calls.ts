@@ -8,8 +8,8 @@ import {
   type Node,
   type SourceFile,
   type Type,
-} from "../compiler/compiler.js";
-import { nameOf } from "./context.js";
+} from "../../compiler/compiler.js";
+import { nameOf } from "../context.js";
 
 export interface Call {
   kind: "tool" | "toolsOf" | "schemaOf";

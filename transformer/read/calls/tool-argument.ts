@@ -1,11 +1,11 @@
 // What a `tool` call was given: its handler, and the options that it sets itself.
 
 import type ts from "typescript";
-import type { Node, Signature, Type } from "../compiler/compiler.js";
-import { plainEntriesOf, valueNodeOf } from "../compiler/syntax.js";
-import { faults, type Fault } from "../model/problems.js";
+import type { Node, Signature, Type } from "../../compiler/compiler.js";
+import { plainEntriesOf, valueNodeOf } from "../../compiler/syntax.js";
+import { faults, type Fault } from "../../model/problems.js";
 import { unwrap } from "./calls.js";
-import { nameOf, type Context } from "./context.js";
+import { nameOf, type Context } from "../context.js";
 
 /** "maybe" is an option whose type includes undefined. */
 export type Presence = "no" | "maybe" | "yes";

@@ -1,15 +1,15 @@
 // Reads a `toolsOf` call into one draft for each member that becomes a tool.
 
 import type ts from "typescript";
-import type { Node, Property, Type } from "../compiler/compiler.js";
-import { faultyPart, type Draft } from "../model/draft.js";
-import { faults, isFault, type Fault } from "../model/problems.js";
+import type { Node, Property, Type } from "../../compiler/compiler.js";
+import { faultyPart, type Draft } from "../../model/draft.js";
+import { faults, isFault, type Fault } from "../../model/problems.js";
 import { nameOfCall, unwrap, type Call } from "./calls.js";
-import { siteOf } from "./context.js";
+import { siteOf } from "../context.js";
 import { commentFaults, readOutput, type Handler } from "./handler.js";
 import { commentsOfHandler, metadataOf } from "./metadata.js";
 import { readParameters } from "./parameters.js";
-import type { TypeReader } from "./reader.js";
+import type { TypeReader } from "../reader.js";
 import { keysIn, signatureOf } from "./tool-argument.js";
 
 function whyUnusable({ context }: TypeReader, property: Property): Fault | undefined {

@@ -1,12 +1,12 @@
 // Reads the input of a function that may take it by position, as `move(id, column)` does.
 
 import type ts from "typescript";
-import type { Node, Signature, Type } from "../compiler/compiler.js";
-import { faultyPart, type DraftPart } from "../model/draft.js";
-import { faults } from "../model/problems.js";
-import { emptyObject, unsupported, type Field } from "../model/shape.js";
+import type { Node, Signature, Type } from "../../compiler/compiler.js";
+import { faultyPart, type DraftPart } from "../../model/draft.js";
+import { faults } from "../../model/problems.js";
+import { emptyObject, unsupported, type Field } from "../../model/shape.js";
 import { brandOf } from "./calls.js";
-import { nameOf, siteOf, type Context } from "./context.js";
+import { nameOf, siteOf, type Context } from "../context.js";
 import {
   causeAt,
   parameterCounterpart,
@@ -16,9 +16,9 @@ import {
   withParameterDocs,
   type Handler,
 } from "./handler.js";
-import type { TypeReader } from "./reader.js";
-import { HIDDEN } from "./values.js";
-import { computed } from "./written/constituent.js";
+import type { TypeReader } from "../reader.js";
+import { HIDDEN } from "../values.js";
+import { computed } from "../written/constituent.js";
 
 interface Parameter {
   type: Type;

@@ -1,22 +1,22 @@
 // Reads a handler into the parts of a draft: its input, its output, and its comments' faults.
 
 import type ts from "typescript";
-import { type Node, type Signature, type Type } from "../compiler/compiler.js";
-import { isInJavaScript } from "../compiler/syntax.js";
-import { faultsOn, unreadFaults, type Doc } from "../model/doc.js";
-import { faultyPart, type DraftPart } from "../model/draft.js";
-import type { Finding } from "../model/finish.js";
-import { mapEach } from "../model/map-each.js";
-import { faults, isFault, type Fault, type Part } from "../model/problems.js";
-import { changeField, isObjectRoot, withoutNotes, withParameterDoc } from "../model/root.js";
-import { emptyObject, type Shape } from "../model/shape.js";
-import { memoize, nameOf, siteOf, type Context } from "./context.js";
-import type { MarkedProgram } from "./marked/program.js";
+import { type Node, type Signature, type Type } from "../../compiler/compiler.js";
+import { isInJavaScript } from "../../compiler/syntax.js";
+import { faultsOn, unreadFaults, type Doc } from "../../model/doc.js";
+import { faultyPart, type DraftPart } from "../../model/draft.js";
+import type { Finding } from "../../model/finish.js";
+import { mapEach } from "../../model/map-each.js";
+import { faults, isFault, type Fault, type Part } from "../../model/problems.js";
+import { changeField, isObjectRoot, withoutNotes, withParameterDoc } from "../../model/root.js";
+import { emptyObject, type Shape } from "../../model/shape.js";
+import { memoize, nameOf, siteOf, type Context } from "../context.js";
+import type { MarkedProgram } from "../marked/program.js";
 import type { HandlerComment } from "./metadata.js";
-import type { Position } from "./position.js";
-import type { TypeReader } from "./reader.js";
+import type { Position } from "../position.js";
+import type { TypeReader } from "../reader.js";
 import { dataOf } from "./results.js";
-import { computed, type Constituent } from "./written/constituent.js";
+import { computed, type Constituent } from "../written/constituent.js";
 
 export interface Handler {
   /** Where a fault is reported that has no property to point at. */

@@ -1,15 +1,15 @@
 // What declarations' comments say, and how that is put on a shape.
 
 import type ts from "typescript";
-import type { Node } from "../compiler/compiler.js";
-import type { Comment } from "../model/comment.js";
-import { faultsOn, interpret, type Doc } from "../model/doc.js";
-import { applyNotes } from "../model/notes.js";
-import { faults, withCause, type Fault } from "../model/problems.js";
-import { applyRules } from "../model/rules.js";
-import { flagged, type Shape } from "../model/shape.js";
+import type { Node } from "../../compiler/compiler.js";
+import type { Comment } from "../../model/comment.js";
+import { faultsOn, interpret, type Doc } from "../../model/doc.js";
+import { applyNotes } from "../../model/notes.js";
+import { faults, withCause, type Fault } from "../../model/problems.js";
+import { applyRules } from "../../model/rules.js";
+import { flagged, type Shape } from "../../model/shape.js";
 import { commentOfDeclaration, commentOfType } from "./comment-text.js";
-import type { Context } from "./context.js";
+import type { Context } from "../context.js";
 import { htmlToText } from "./html.js";
 
 /** A client that filled in a published default could change what the caller never meant to. */

@@ -1,9 +1,9 @@
 // Comments are read from the raw text, because `tsc` does not parse JSDoc and misses some of it.
 
 import type ts from "typescript";
-import type { Compiler, Node } from "../compiler/compiler.js";
-import { isInJavaScript } from "../compiler/syntax.js";
-import { parseComment, type Comment } from "../model/comment.js";
+import type { Compiler, Node } from "../../compiler/compiler.js";
+import { isInJavaScript } from "../../compiler/syntax.js";
+import { parseComment, type Comment } from "../../model/comment.js";
 import { commentOfTag, declaresType, unmask } from "./javascript.js";
 
 const NEAR = /[\s,;]*\//y;
