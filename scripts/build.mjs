@@ -28,3 +28,14 @@ await Promise.all([
   }),
 ]);
 fs.writeFileSync("dist/esm/package.json", JSON.stringify({ type: "module", sideEffects: false }));
+
+// Node lexes a CommonJS file that is imported, which takes longer than all else that these two do.
+const required = (name) =>
+  `import { createRequire } from "node:module";\nconst own = createRequire(import.meta.url)("./${name}.js");\n`;
+const register = "dist/transformer/hosts/register";
+fs.writeFileSync(`${register}/index.mjs`, required("index"));
+fs.writeFileSync(`${register}/index.d.mts`, "export {};\n");
+fs.writeFileSync(
+  `${register}/hooks.mjs`,
+  `${required("hooks")}export const { initialize, load } = own;\n`,
+);

@@ -115,13 +115,16 @@ export class Basis {
 
   /** The paths that are not as they were, and the new sources in folders that were listed. */
   changes(): string[] {
+    return [...this.eachChange()];
+  }
+
+  /** For a caller that can stop at the first. */
+  *eachChange(): Generator<string> {
     const { files, kinds, targets, listings } = this.facts;
-    return [
-      ...keysWhere(files, (name, fact) => !isSame(name, fact)),
-      ...keysWhere(kinds, (name, kind) => !(name in files) && kindOf(name) !== kind),
-      ...keysWhere(targets, (name, target) => targetOf(name) !== target),
-      ...Object.entries(listings).flatMap(([folder, names]) => this.#newSources(folder, names)),
-    ];
+    yield* keysWhere(files, (name, fact) => !isSame(name, fact));
+    yield* keysWhere(kinds, (name, kind) => !(name in files) && kindOf(name) !== kind);
+    yield* keysWhere(targets, (name, target) => targetOf(name) !== target);
+    for (const [folder, names] of Object.entries(listings)) yield* this.#newSources(folder, names);
   }
 
   /**
@@ -156,6 +159,9 @@ function kindOfEntry(folder: string, entry: fs.Dirent): Kind {
   return entry.isDirectory() ? "folder" : "file";
 }
 
-function keysWhere<T>(facts: Record<string, T>, test: (key: string, fact: T) => boolean): string[] {
-  return Object.keys(facts).filter((key) => test(key, facts[key] as T));
+function* keysWhere<T>(
+  facts: Record<string, T>,
+  test: (key: string, fact: T) => boolean,
+): Generator<string> {
+  for (const [key, fact] of Object.entries(facts)) if (test(key, fact)) yield key;
 }

@@ -10,9 +10,13 @@ export function nativeDisk(
 ): Fs.FileSystemCallbacks {
   const { useOS } = serverFS;
   return {
-    fileExists: basis.isFile,
+    fileExists(name) {
+      // The compiler is about to follow its links, and need not ask for that to be noted.
+      if (basis.isFile(name)) basis.realpath(name);
+      return basis.isFile(name);
+    },
     directoryExists: basis.isFolder,
-    realpath: basis.realpath,
+    realpath: useOS,
     getAccessibleEntries: (folder) => (basis.list(folder), useOS),
     // Installed files are most of the text, and need not cross the pipe.
     readFile: (name) => overlays?.get(name) ?? (basis.note(name) ? useOS : basis.read(name)),

@@ -1,7 +1,5 @@
 // What a file's tokens show without a compiler. Every doubt leads to the compiler.
 
-import jsTokens from "js-tokens";
-
 /** The runtime's exports whose calls are planned. A test holds this list to their declarations. */
 export const PLANNED = ["tool", "toolsOf", "schemaOf"];
 
@@ -26,6 +24,9 @@ export type Use = "none" | "direct" | "renames";
 
 /** The code's tokens, or undefined if they may have been misread or do not tell all. */
 function tokensOf(fileName: string, text: string): string[] | undefined {
+  // A warm start has no use for it.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  const jsTokens = require("js-tokens") as typeof import("js-tokens");
   const tokens: string[] = [];
   let depth = 0;
   for (const token of jsTokens(text, { jsx: !/\.[cm]?ts$/.test(fileName) })) {

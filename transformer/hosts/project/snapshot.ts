@@ -54,10 +54,11 @@ export class Snapshot {
 
   /** Whether the disk would still give these plans. */
   holds(): boolean {
-    return this.#basis.changes().every((name) => {
+    for (const name of this.#basis.eachChange()) {
       const text = this.data.files[name]?.specifiers && readText(name);
-      return text !== undefined && this.#isHarmless(name, text);
-    });
+      if (text === undefined || !this.#isHarmless(name, text)) return false;
+    }
+    return true;
   }
 
   /** Undefined if it takes a compiler to tell. A plan is given only for the text it was made for. */

@@ -43,7 +43,8 @@ function hookCommonJs(sourceOf: SourceOf): void {
 }
 
 function hookInThread(report: Report | undefined): void {
-  const url = pathToFileURL(path.join(__dirname, "hooks.js"));
+  // The build writes it, around hooks.ts.
+  const url = pathToFileURL(path.join(__dirname, "hooks.mjs"));
   if (!report) return Module.register(url);
   const { port1, port2 } = new MessageChannel();
   port1.on("message", report).unref();
