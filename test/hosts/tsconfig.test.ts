@@ -1,7 +1,7 @@
 import { readConfig, withReferences } from "../../transformer/hosts/project/tsconfig.js";
 import { Consumer, PLUGIN, succeeded, tsconfig, type Version } from "../support/consumer.js";
 import { inMatrix } from "../support/matrix.js";
-import { buildAndRun, ORDERS } from "../support/orders.js";
+import { buildAndRun, ORDERS, SOURCES, TSX } from "../support/orders.js";
 
 const utf16 = (value) => Buffer.from(`\uFEFF${JSON.stringify(value)}`, "utf16le");
 const CONFIG = { compilerOptions: { outDir: "größe" }, references: [{ path: ".\\lib" }] };
@@ -68,6 +68,12 @@ describe.each<Version>(["7", ...inMatrix("6")])("on TypeScript %s", (version) =>
       for (const name of ["addDependency", "addContextDependency", "cacheable"]) context[name] = () => {};
       require("toolshape/loader").call(context, require("fs").readFileSync(context.resource, "utf8"));`;
     expect(succeeded(app.run("-e", script))).toContain("output:");
+  });
+
+  test("a wrong option is named with its place", () => {
+    const saved = '{\n  "compilerOptions": { "strict": "yes" }\n}';
+    const app = new Consumer({ ...SOURCES, "tsconfig.json": saved }, version);
+    expect(app.run(...TSX, "src/main.ts").output).toMatch(/tsconfig\.json\(2,34\): .*'strict'/);
   });
 
   test("toolshape build says that it skips another plugin, but for the editor's", () => {

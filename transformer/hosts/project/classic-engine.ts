@@ -1,11 +1,9 @@
 import path from "node:path";
 import type ts from "typescript";
-import { findPluginEntry, parseOptions, SetupError } from "../../model/options.js";
+import { findPluginEntry, parseOptions } from "../../model/options.js";
 import { ProgramPlans } from "../program-plans.js";
 import { ClassicDisk, readingReferencedSources } from "./classic-disk.js";
-import type { Engine, EngineInputs, Loaded } from "./engine.js";
-
-const NO_INPUTS = 18003;
+import { configError, NO_INPUTS, type Engine, type EngineInputs, type Loaded } from "./engine.js";
 
 export function createClassicEngine(host: typeof ts, inputs: EngineInputs): Engine {
   const { configPath, overrides, basis, overlays } = inputs;
@@ -22,11 +20,10 @@ export function createClassicEngine(host: typeof ts, inputs: EngineInputs): Engi
     const error = host
       .getConfigFileParsingDiagnostics(parsed)
       .find(({ code }) => code !== NO_INPUTS);
-    if (error)
-      throw new SetupError(
-        `${configPath}: ${host.flattenDiagnosticMessageText(error.messageText, "\n")}`,
-      );
-    return parsed;
+    if (!error) return parsed;
+    const at = error.file?.getLineAndCharacterOfPosition(error.start ?? 0);
+    const text = host.flattenDiagnosticMessageText(error.messageText, "\n");
+    throw configError(error.file?.fileName ?? configPath, at, text);
   }
 
   function load(...[changed, rootsOf]: Parameters<Engine["load"]>): Loaded {

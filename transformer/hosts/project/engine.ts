@@ -1,4 +1,5 @@
 import type { SourceFile } from "../../compiler/compiler.js";
+import { SetupError } from "../../model/options.js";
 import type { Plan } from "../../model/plan.js";
 import type { Problem } from "../../model/problems.js";
 import type { ImportGraph } from "../import-graph.js";
@@ -31,4 +32,15 @@ export interface Engine {
   /** `changed` names the paths that differ since the last program. */
   load(changed: readonly string[], rootsOf: (listed: readonly string[]) => string[]): Loaded;
   close(): void;
+}
+
+/** The one fault in a tsconfig that does not matter, since a host brings its own files. */
+export const NO_INPUTS = 18003;
+
+export function configError(
+  fileName: string,
+  at: { line: number; character: number } | undefined,
+  text: string,
+): SetupError {
+  return new SetupError(`${fileName}${at ? `(${at.line + 1},${at.character + 1})` : ""}: ${text}`);
 }

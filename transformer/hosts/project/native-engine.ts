@@ -3,15 +3,13 @@ import type * as Api from "typescript7/sync";
 import { createAnalyzer } from "../../analyze.js";
 import type { SourceFile } from "../../compiler/compiler.js";
 import { createNativeCompiler, type NativeModules } from "../../compiler/native.js";
-import { parseOptions, SetupError } from "../../model/options.js";
+import { parseOptions } from "../../model/options.js";
 import { importGraph, type ImportGraph } from "../import-graph.js";
 import type { Basis } from "./basis.js";
-import type { Engine, EngineInputs, Loaded } from "./engine.js";
+import { configError, NO_INPUTS, type Engine, type EngineInputs, type Loaded } from "./engine.js";
 import { isInNodeModules } from "./files.js";
 import { nativeDisk } from "./native-disk.js";
 import { pluginEntryOf, withReferences } from "./tsconfig.js";
-
-const NO_INPUTS = 18003;
 
 /** The plans of one TypeScript 7 program. */
 export function inspectProject(
@@ -92,7 +90,7 @@ export function createNativeEngine(modules: NativeModules, inputs: EngineInputs)
   function parse(): Api.ParsedCommandLine {
     const parsed = api.parseConfigFile(configPath);
     const error = parsed.errors.find(({ code }) => code !== NO_INPUTS);
-    if (error) throw new SetupError(`${configPath}: ${error.text}`);
+    if (error) throw configError(error.fileName ?? configPath, error.startPosition, error.text);
     return parsed;
   }
 
