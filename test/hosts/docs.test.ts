@@ -47,6 +47,29 @@ function commandsOf(page, markdown) {
 }
 
 const read = (page) => fs.readFileSync(path.join(REPO, page), "utf8");
+const withoutCode = (markdown) => markdown.replace(/^ *```[^]*?^ *```$/gm, "");
+
+/** As GitHub makes them. */
+function anchorsOf(page) {
+  return [...withoutCode(read(page)).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+}
+
+function brokenLinksOf(page, markdown) {
+  const prose = withoutCode(markdown).replace(/`.*?`/g, "");
+  return [...prose.matchAll(/\]\((?!\w+:)([^)#]*)(?:#([^)]*))?\)/g)]
+    .filter(([, file, anchor]) => {
+      const target = file ? path.join(page, "..", file) : page;
+      if (!fs.existsSync(path.join(REPO, target))) return true;
+      return anchor !== undefined && !anchorsOf(target).includes(anchor);
+    })
+    .map(([link]) => `${page}: ${link.slice(2, -1)}`);
+}
+
 const fromPages = (extract) => PAGES.flatMap((page) => extract(page, read(page)));
 const snippets = fromPages(snippetsOf);
 const commands = fromPages(commandsOf);
@@ -66,6 +89,10 @@ beforeAll(() => {
     ...Object.fromEntries(snippets.map(({ file, text }) => [`src/${file}.ts`, text])),
   });
   built = app.run("toolshape", "build");
+});
+
+test("every link leads to a file and a heading", () => {
+  expect(fromPages(brokenLinksOf)).toEqual([]);
 });
 
 test("the complete snippets build, with no error or warning", () => {
