@@ -2,6 +2,7 @@
 // Every way out of here has the tags from plain syntax, has them from the marked program, has
 // shown that there are none, or gives a fault.
 
+import type ts from "typescript";
 import type { Node, Type } from "../compiler/compiler.js";
 import { mapEach } from "../model/map-each.js";
 import { UNRANKED } from "../model/members.js";
@@ -9,7 +10,7 @@ import { faults, type Fault } from "../model/problems.js";
 import type { View } from "./classify.js";
 import type { Variant } from "./marked/program.js";
 import type { Member, Position, Reader } from "./position.js";
-import { fits, type Constituent } from "./written/constituent.js";
+import { fits, type Constituent, type TypeSyntax } from "./written/constituent.js";
 
 /** The interface, class or alias that declares an object type. The checker keeps these itself. */
 function declaringAliases({ context, comments }: Reader, view: View): Node[] {
@@ -105,6 +106,14 @@ function writtenFor(
   return own.length > 0 ? [own, true] : [fitting, false];
 }
 
+/** `Names[number][]` is a new list, though its elements have the old one's markers. */
+function isOfPickedElements({ context }: Reader, { operands }: Constituent): boolean {
+  const isPicked = ({ node }: TypeSyntax): boolean =>
+    (node as ts.IndexedAccessTypeNode).indexType?.kind ===
+      context.compiler.SyntaxKind.NumberKeyword && !context.isGeneric(node);
+  return operands.some((each) => each.kind === "list" && each.elements.some(isPicked));
+}
+
 function fromVariant(
   reader: Reader,
   position: Position,
@@ -115,10 +124,11 @@ function fromVariant(
 ): Member {
   const tagged = variant.aliases.filter((alias) => !position.own?.includes(alias));
   // A hint that agrees on the tags also knows the aliases that have only prose.
-  const hint = hints.find(({ aliases }) => {
+  const agreeing = hints.find(({ aliases }) => {
     const own = aliases.filter(reader.comments.hasTags);
     return own.length === tagged.length && own.every((alias) => tagged.includes(alias));
   });
+  const hint = agreeing ?? hints.find((each) => isOfPickedElements(reader, each));
   const member = memberOf(reader, position, type, view, hint ?? hints[0], hint?.aliases ?? tagged);
   return {
     ...member,

@@ -147,6 +147,7 @@ export class MarkedProgram {
     let types = counterpart.filter((each) =>
       this.#viewsOf(each).some((own) => this.#isLike(own, view)),
     );
+    if (view.kind === "list") types = types.filter((each) => !this.#hasSpreadList(each));
     if (view.kind === "list" || view.kind === "object") {
       let rivals = siblings;
       for (let depth = 0; depth <= MAX_PRINT_DEPTH; depth++) {
@@ -245,6 +246,15 @@ export class MarkedProgram {
       return isWhole ? { kind: "string", templates: [] } : undefined;
     }
     return marker.role === "as" ? { kind: "number", templates: [] } : { kind: "never" };
+  }
+
+  /** In `[...Names, number]`, a tagged list is only a part of this one, to which its bounds do not apply. */
+  #hasSpreadList(type: Type): boolean {
+    const view = this.classify(type);
+    const lists = (view.kind === "list" ? view.list.elements : []).map((element) =>
+      this.#declarations(this.context.membersOf(element).flatMap(this.#markersOn), "in"),
+    );
+    return lists.flat().some((list) => !lists.every((own) => own.includes(list)));
   }
 
   /** A stand-in is beside all of a union's literals, and stands only for its own declaration's. */
