@@ -99,3 +99,18 @@ matrix(() => {
     }
   });
 });
+
+test("a host that leaves out an ambient file, as ts-node does, is warned of", () => {
+  const script = `
+    const ts = require("typescript");
+    const json = require("./tsconfig.json");
+    const { options, fileNames } = ts.parseJsonConfigFileContent(json, ts.sys, __dirname, {}, __dirname + "/tsconfig.json");
+    for (const roots of [fileNames, [__dirname + "/src/main.ts"]]) {
+      console.error("next");
+      require("toolshape/transformer")(ts.createProgram(roots, options), undefined, {}, { ts }).emit();
+    }`;
+  const app = new Consumer({ ...ORDERS, "src/more.d.ts": "interface More {}", "host.cjs": script });
+  expect(app.run("host.cjs").output).toMatch(
+    /^next\nnext\n.*not given src.more\.d\.ts.*--files\.\n$/,
+  );
+});
