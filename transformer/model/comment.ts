@@ -65,6 +65,7 @@ function linesOf(block: string): string[] {
 
 /** Prose as it is published: `{@link Target | label}` is its label or else its target. */
 export function toText(prose: string): string {
+  if (!prose.includes("{@") && !prose.includes("\\")) return prose;
   return prose
     .replace(
       /\{@link(?:code|plain)?\s+([^\s|}]+)[\s|]*([^}]*)\}/g,

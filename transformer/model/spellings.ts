@@ -45,6 +45,7 @@ const TYPE_TAGS = new Set(["type", "asType", "TJS-type"]);
 
 /** Another tool's spelling of one of our tags, as that tag. */
 export function respell(tag: Tag): Tag {
+  if (isRuleName(tag.name)) return tag;
   if (TYPE_TAGS.has(tag.name) && tag.value === "integer")
     return { ...tag, name: "integer", value: "" };
   const name = tag.name.replace(/^TJS-/, "");

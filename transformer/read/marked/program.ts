@@ -129,10 +129,10 @@ export class MarkedProgram {
     return found;
   }
 
-  membersAt(node: Node): readonly Type[] | undefined {
+  readonly membersAt = memoize((node: Node): readonly Type[] | undefined => {
     const own = this.nodeFor(node);
     return this.membersOf(own && this.compiler.typeAt(own));
-  }
+  });
 
   /**
    * What one member of a union has become. It may be several, as `Small | Large` is one `number`.
@@ -200,7 +200,7 @@ export class MarkedProgram {
   }
 
   /** A string's marker took the place of whatever templates its declaration has. */
-  #viewsOf(type: Type): View[] {
+  readonly #viewsOf: (type: Type) => View[] = memoize((type) => {
     const isText = type.flags & this.compiler.TypeFlags.TemplateLiteral && this.#unmarked(type);
     const replaced = isText
       ? this.#markersOn(type).flatMap((marker) => this.#replacedBy(marker, "string"))
@@ -208,7 +208,7 @@ export class MarkedProgram {
     return replaced.length > 0
       ? replaced.flatMap((each) => this.#viewsOf(each))
       : [this.classify(type)];
-  }
+  });
 
   #isLike(marked: View, view: View): boolean {
     if (view.kind === "literal") return marked.kind === "literal" && marked.value === view.value;
