@@ -109,8 +109,8 @@ test("a host that leaves out an ambient file, as ts-node does, is warned of", ()
       console.error("next");
       require("toolshape/transformer")(ts.createProgram(roots, options), undefined, {}, { ts }).emit();
     }`;
-  const app = new Consumer({ ...ORDERS, "src/more.d.ts": "interface More {}", "host.cjs": script });
+  const app = new Consumer({ ...ORDERS, "host.cjs": script });
   expect(app.run("host.cjs").output).toMatch(
-    /^next\nnext\n.*not given src.more\.d\.ts.*--files\.\n$/,
+    /^next\nnext\n.*not given src.ambient\.d\.ts.*--files\.\n$/,
   );
 });
