@@ -15,6 +15,8 @@ export interface Comment {
   tags: Tag[];
   /** The text of comments beside it that are not JSDoc. */
   unread?: string;
+  /** The text of comments before its type parameters. */
+  onTypeParameters?: string;
 }
 
 /** An unknown tag's value is running text too. */

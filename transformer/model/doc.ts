@@ -96,7 +96,8 @@ function splitParameters(tags: readonly Tag[]): [Tag[], Map<string, Comment>] {
   return [own, parameters];
 }
 
-export function interpret({ prose, tags, unread }: Comment, options: Options): Doc {
+export function interpret(comment: Comment, options: Options): Doc {
+  const { prose, tags, unread, onTypeParameters } = comment;
   const doc: Doc = {
     description: toText(prose) || undefined,
     rules: {},
@@ -111,11 +112,12 @@ export function interpret({ prose, tags, unread }: Comment, options: Options): D
   };
   doubtUnread(prose, "in mid-sentence, where it is prose", doc);
   if (unread) doubtUnread(unread, "in a comment that does not begin with /**", doc);
+  if (onTypeParameters) doubtUnread(onTypeParameters, "on a type parameter", doc);
   if (tags.length === 0) return doc;
 
   const [own, parameters] = splitParameters(tags.map(respell));
-  for (const [name, comment] of parameters)
-    (doc.parameters ??= new Map()).set(name, interpret(comment, options));
+  for (const [name, about] of parameters)
+    (doc.parameters ??= new Map()).set(name, interpret(about, options));
   const seen = new Set<string>();
   for (const tag of own) {
     const { name, value } = tag;

@@ -60,10 +60,20 @@ function commentBetween(
   return comment;
 }
 
-export function commentOfDeclaration(
-  { SyntaxKind }: Compiler,
-  declaration: Node,
-): Comment | undefined {
+export function commentOfDeclaration(compiler: Compiler, declaration: Node): Comment | undefined {
+  const comment = commentAround(compiler, declaration);
+  const { typeParameters } = declaration as ts.InterfaceDeclaration;
+  if (!typeParameters || isInJavaScript(declaration)) return comment;
+  const file = declaration.getSourceFile();
+  const onTypeParameters = [...typeParameters]
+    .map((each) => file.text.slice(each.pos, each.getStart(file)))
+    .join("\n");
+  return onTypeParameters.includes("@")
+    ? { prose: "", tags: [], ...comment, onTypeParameters }
+    : comment;
+}
+
+function commentAround({ SyntaxKind }: Compiler, declaration: Node): Comment | undefined {
   const { text } = declaration.getSourceFile();
   if (text[declaration.pos] === "@" && isInJavaScript(declaration))
     return commentOfTag(text, declaration.pos);
