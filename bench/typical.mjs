@@ -10,7 +10,8 @@ import { SMALL_ARGUMENTS, TOOL_COUNT, writeSmallServer } from "./small-server.mj
 
 const RIVAL = "hand-written Zod on `McpServer`";
 const AT_A_TIME = 8;
-const CALLS_PER_ROUND = 2000;
+const WARM_UP_ROUNDS = 10;
+const CALLS_PER_ROUND = 480;
 
 function buildBoth(scratch) {
   return ["toolshape", "rival"].map((style) => {
@@ -36,7 +37,7 @@ export async function typicalStart(scratch) {
     await client.close();
     return { wall };
   });
-  const times = await interleave(41, { ours, rival });
+  const times = await interleave(101, { ours, rival });
   printRow(
     "From command to `tools/list` over stdio, wall time",
     RIVAL,
@@ -65,11 +66,13 @@ async function startOnSocket(entry, mode) {
     await Promise.all(Array.from({ length: AT_A_TIME }, callInTurn));
     return { cpu: ((await usedCpu()) - before) / CALLS_PER_ROUND };
   }
-  await measure();
+  for (let round = 0; round < WARM_UP_ROUNDS; round++) await measure();
   return { measure, stop: () => client.close().finally(() => child.kill()) };
 }
 
 export async function typicalCall(scratch) {
+  // The client gives all its requests one signal, and Node warns of each past the 1,500th.
+  process.removeAllListeners("warning");
   const entries = buildBoth(scratch);
   const clients = [
     ["The server's CPU time for a call over a socket", { pin: "2026-07-28" }, 1 / 2],
@@ -77,7 +80,7 @@ export async function typicalCall(scratch) {
   ];
   for (const [label, mode, goal] of clients) {
     const [ours, rival] = await Promise.all(entries.map((entry) => startOnSocket(entry, mode)));
-    const times = await interleave(7, { ours: ours.measure, rival: rival.measure });
+    const times = await interleave(31, { ours: ours.measure, rival: rival.measure });
     printRow(label, RIVAL, times.ours.cpu, times.rival.cpu, goal);
     await Promise.all([ours.stop(), rival.stop()]);
   }

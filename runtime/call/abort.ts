@@ -27,7 +27,18 @@ export function onAbort(signal: AbortSignal, listener: (reason: unknown) => void
 /** Settles as `work` does, or rejects as soon as the signal aborts. Leaves no listener behind. */
 export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise<T>((resolve, reject) => {
-    work.finally(onAbort(signal, reject)).then(resolve, reject);
+    let release: (() => void) | null | undefined;
+    const settle =
+      <Value>(how: (value: Value) => void) =>
+      (value: Value): void => {
+        release?.();
+        release = null;
+        if (signal.aborted) reject(signal.reason);
+        else how(value);
+      };
+    work.then(settle(resolve), settle(reject));
+    // Most work is done by then, and needs no listener.
+    void Promise.resolve().then(() => release === null || (release = onAbort(signal, reject)));
   });
 }
 

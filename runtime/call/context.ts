@@ -33,7 +33,9 @@ export function withContext(run: Run): ToolCall {
       ...(mcp !== undefined && { mcp }),
       ...(locals !== undefined && { locals }),
     };
-    const result = run(args, context, options).finally(() => (reached = Infinity));
+    const result = run(args, context, options);
+    const end = (): void => void (reached = Infinity);
+    result.then(end, end);
     return untilAborted(result, signal);
   }
 

@@ -36,7 +36,13 @@ export function createHandler(factory: McpServerFactory, auth: Auth | undefined)
     context.requestInfo?.signal.throwIfAborted();
     const server = "server" in product ? product.server : product;
     const { connect, onclose } = server;
-    server.connect = (transport) => (held.add(context), connect.call(server, transport));
+    server.connect = async (transport) => {
+      held.add(context);
+      await connect.call(server, transport);
+      // Closing makes an error, whose trace is a twelfth of a call's cost unless the stack is short.
+      const close = transport.onclose;
+      transport.onclose = () => void Promise.resolve().then(close);
+    };
     server.onclose = () => (held.delete(context), onclose?.());
     return product;
   });

@@ -47,13 +47,14 @@ export async function serveHttp(
   const isLoopback = /^(?:::1$|(?:::ffff:)?127\.)/.test(bound.address);
   const ownNames = [...localhostAllowedHostnames(), hostnameOf(host), hostnameOf(bound.address)];
   if (auth) ownNames.push(auth.resource.hostname);
+  const authority = `${hostnameOf(host)}:${bound.port}`;
   const paths = [PATH, auth?.resource.pathname, auth?.metadataPath];
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     const { host, origin } = request.headers;
     // Behind a proxy the public name is unknown, so only a loopback server can check Host.
     const checks = [
-      isLoopback && validateHostHeader(host, ownNames),
+      isLoopback && host !== authority && validateHostHeader(host, ownNames),
       validateOriginHeader(origin, ownNames),
     ];
     for (const check of checks)
@@ -72,7 +73,7 @@ export async function serveHttp(
   );
 
   return {
-    url: `http://${hostnameOf(host)}:${bound.port}${PATH}`,
+    url: `http://${authority}${PATH}`,
     async close(): Promise<void> {
       const closed = new Promise((resolve) => server.close(resolve));
       await handler.close();

@@ -5,6 +5,8 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { DEFAULT_MAX_REQUEST_BODY_SIZE } from "@modelcontextprotocol/server";
 import type { Body, WebHandler } from "./handler.js";
 
+const UTF8 = /* @__PURE__ */ new TextDecoder();
+
 function readBody(incoming: IncomingMessage): Promise<Body> {
   return new Promise((resolve, reject) => {
     if (Number(incoming.headers["content-length"]) > DEFAULT_MAX_REQUEST_BODY_SIZE)
@@ -16,7 +18,7 @@ function readBody(incoming: IncomingMessage): Promise<Body> {
       else resolve({ tooLarge: true });
     });
     incoming.on("end", () =>
-      resolve({ tooLarge: false, text: new TextDecoder().decode(Buffer.concat(chunks)) }),
+      resolve({ tooLarge: false, text: UTF8.decode(Buffer.concat(chunks)) }),
     );
     incoming.on("error", reject);
   });
