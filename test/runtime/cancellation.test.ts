@@ -65,6 +65,7 @@ test("calls that share a signal share one listener, and leave none", async () =>
   const { signal } = new AbortController();
   const { call } = single({ execute: () => gate.promise });
   const calls = Array.from({ length: 100 }, () => call({}, { signal }));
+  await settle();
   expect(getEventListeners(signal, "abort")).toHaveLength(1);
   gate.resolve("done");
   await Promise.all(calls);

@@ -23,7 +23,7 @@ function declaringAliases({ context, comments }: Reader, view: View): Node[] {
     const node = context.declaringNameOf(declaration);
     if (
       node &&
-      (isSole ? comments.docOf(node) : comments.hasTags(node)) &&
+      (isSole ? comments.isCommented(node) : comments.hasTags(node)) &&
       context.ownerOf(node) !== "standard library"
     )
       aliases.push(node);

@@ -67,6 +67,8 @@ export class Comments {
     );
   };
 
+  readonly isCommented = (node: Node): boolean => this.#own(node) !== undefined;
+
   readonly constrains = (node: Node): boolean => (this.#own(node)?.constraints.length ?? 0) > 0;
 
   readonly hides = (node: Node): boolean => this.#own(node)?.isHidden === true;
