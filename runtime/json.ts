@@ -5,6 +5,11 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** JSON's six types, in which an integer is a number. */
+export function typeOf(value: unknown): string {
+  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+}
+
 export function formatPath(path: readonly PropertyKey[]): string {
   if (path.length > 24) return `${formatPath(path.slice(0, 12))}…${formatPath(path.slice(-12))}`;
   const steps = path.map((key) => {

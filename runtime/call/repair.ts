@@ -2,7 +2,7 @@
 // validity: what it gives is parsed as usual.
 
 import { MAX_ISSUES, Refusal } from "../issues.js";
-import { isRecord, MAX_DEPTH } from "../json.js";
+import { isRecord, MAX_DEPTH, typeOf } from "../json.js";
 import { lazy } from "../lazy.js";
 import { resolve, type Defs, type Described } from "../publish/root.js";
 import { bySpelling, findWrapper, fromJsonText, spellingOf } from "../slips.js";
@@ -24,9 +24,6 @@ interface Leaf {
 
 type Fields = Record<string, unknown>;
 type Mend = (leaves: Leaf[], value: unknown) => unknown;
-
-const typeOf = (value: unknown): string =>
-  value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
 
 const digitsOf = (number: string): string =>
   /[1-9](?:\d*[1-9])?/.exec(number.replace(/\.|e.*/gi, ""))?.[0] ?? "";

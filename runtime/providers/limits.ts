@@ -1,7 +1,8 @@
 // Holds strict schemas to a provider's limits, since one tool past a limit fails the whole request.
 
+import { literalsOf } from "../publish/root.js";
 import type { Limits, Measure, StrictDialect } from "./dialects.js";
-import { childrenOf, leavesOf, literalsOf, nodesOf, NotStrict, TARGET, type Wire } from "./wire.js";
+import { childrenOf, leavesOf, nodesOf, NotStrict, TARGET, type Wire } from "./wire.js";
 
 const sum = (counts: number[]): number => counts.reduce((a, b) => a + b, 0);
 const largest = (counts: number[]): number => counts.reduce((a, b) => Math.max(a, b), 0);

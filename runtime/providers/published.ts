@@ -1,8 +1,8 @@
 // Reading published JSON Schema, as lists of schemas that must all hold.
 
-import { isRecord } from "../json.js";
+import { isRecord, typeOf } from "../json.js";
 import type { JsonSchema } from "../descriptor.js";
-import { literalsOf, typeOf } from "./wire.js";
+import { defName, literalsOf } from "../publish/root.js";
 
 export type Schema = JsonSchema & {
   properties?: Record<string, Given>;
@@ -31,8 +31,8 @@ export function allowsNothing(rules: Schema[]): boolean {
 
 /** The key in `$defs` that a reference points at, if there is one. */
 export function definitionName({ $defs = {} }: JsonSchema, reference: string): string | undefined {
-  const name = reference.replace("#/$defs/", "").replaceAll("~1", "/").replaceAll("~0", "~");
-  return Object.hasOwn($defs as JsonSchema, name) ? name : undefined;
+  const name = defName(reference);
+  return name !== undefined && Object.hasOwn($defs as JsonSchema, name) ? name : undefined;
 }
 
 export function conjunctsOf(given: Given): Schema[] {

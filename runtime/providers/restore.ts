@@ -4,9 +4,10 @@
 // and what it could only guess at is refused. Each container is read once, and tried once against
 // each schema that could hold it, so the cost is in step with the arguments' size.
 
-import { breaksLimits, formatPath, isRecord, MAX_DEPTH, TOO_DEEP } from "../json.js";
-import { ENCODING, kindOf, leavesOf, literalsOf, nodesOf, NULL_IS_ABSENT } from "./wire.js";
-import { propertyOf, typeOf, type Encoding, type Wire } from "./wire.js";
+import { breaksLimits, formatPath, isRecord, MAX_DEPTH, TOO_DEEP, typeOf } from "../json.js";
+import { literalsOf } from "../publish/root.js";
+import { ENCODING, kindOf, leavesOf, nodesOf, NULL_IS_ABSENT } from "./wire.js";
+import { propertyOf, type Encoding, type Wire } from "./wire.js";
 
 /** A record takes three levels as it is sent. The registry has the last word on what is restored. */
 const MAX_SENT_DEPTH = 3 * MAX_DEPTH + 1;

@@ -4,13 +4,14 @@
 // `anyOf`, need no case of their own.
 
 import type { JsonSchema } from "../descriptor.js";
+import { typeOf } from "../json.js";
 import type { StrictDialect } from "./dialects.js";
 import { constraintsOn, restate, split, type Path, type Report } from "./keywords.js";
 import { unusedName } from "./names.js";
 import { allowsNothing, conjunctsOf, definitionName, isEmpty, rangeOf } from "./published.js";
 import type { Given, Schema } from "./published.js";
 import { ENCODING, NotStrict, NULL_IS_ABSENT, PATH } from "./wire.js";
-import { takesNull, TARGET, typeOf, type Wire } from "./wire.js";
+import { takesNull, TARGET, type Wire } from "./wire.js";
 
 interface Field {
   key: string;

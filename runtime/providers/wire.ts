@@ -1,5 +1,7 @@
 // A strict schema, as it is sent. What the way back must know hangs on symbols, which JSON omits.
 
+import { literalsOf } from "../publish/root.js";
+
 /** How a value of this schema stands for another. */
 export const ENCODING = Symbol("encoding");
 /** On an object: the keys for which `null` means absent. */
@@ -38,17 +40,8 @@ export class NotStrict extends Error {
   }
 }
 
-/** JSON's six types, in which an integer is a number. */
-export function typeOf(value: unknown): string {
-  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
-}
-
 export function kindOf({ type }: Wire): string | undefined {
   return type === "integer" ? "number" : type;
-}
-
-export function literalsOf(schema: Record<string, unknown>): unknown[] | undefined {
-  return "const" in schema ? [schema.const] : (schema.enum as unknown[] | undefined);
 }
 
 export function propertyOf({ properties }: Wire, key: string): Wire | undefined {

@@ -39,7 +39,7 @@ export function distinct(schemas: JsonSchema[]): JsonSchema[] {
   return [...new Map(schemas.map((schema) => [JSON.stringify(schema), schema])).values()];
 }
 
-function defName(reference: unknown): string | undefined {
+export function defName(reference: unknown): string | undefined {
   if (typeof reference !== "string" || !reference.startsWith(PREFIX)) return undefined;
   return reference.slice(PREFIX.length).replaceAll("~1", "/").replaceAll("~0", "~");
 }
@@ -74,7 +74,7 @@ function membersOf(schema: JsonSchema, defs: Defs): JsonSchema[] {
   return members?.flatMap((member) => membersOf(member, defs)) ?? [resolved];
 }
 
-function literalsOf(schema: JsonSchema): unknown[] | undefined {
+export function literalsOf(schema: JsonSchema): unknown[] | undefined {
   return "const" in schema ? [schema.const] : (schema.enum as unknown[] | undefined);
 }
 

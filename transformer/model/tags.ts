@@ -95,7 +95,7 @@ function isMultiple(value: number, step: number): boolean {
  * In the order in which they are emitted. They are read under "basic" too, since ignoring one
  * would let through what its author meant to keep out.
  */
-export const RULE_TAGS: { [Name in keyof Rules]-?: RuleTag<NonNullable<Rules[Name]>> } = {
+const RULE_TAGS: { [Name in keyof Rules]-?: RuleTag<NonNullable<Rules[Name]>> } = {
   integer: flag("number", Number.isInteger),
   minimum: bound("number", Math.max, atLeast),
   maximum: bound("number", Math.min, atMost),

@@ -75,7 +75,7 @@ export class Snapshot {
     const { files, facts, installed } = this.data;
     this.#graph ??= new Map(Object.entries(files));
     const settings = Object.keys(facts.files).filter(
-      (name) => name.endsWith(".json") && !name.includes("/node_modules/") && !(name in files),
+      (name) => name.endsWith(".json") && !isInNodeModules(name) && !(name in files),
     );
     return [...reachOf(this.#graph, [fileName]), ...installed, ...settings].filter(
       (name) => name !== fileName,
