@@ -3,6 +3,7 @@ import { inMatrix, matrix } from "../support/matrix.js";
 import {
   buildAndRun,
   expectFresh,
+  expectFreshWhileWatching,
   nextBuild,
   ORDERS,
   orderType,
@@ -73,13 +74,7 @@ describe.each<Version>(["6", "7", ...inMatrix("5.9")])("on TypeScript %s", (vers
       const app = create();
       const watcher = app.start("toolshape", "build", "--watch");
       try {
-        expect(await nextBuild(app, watcher)).toContain('"maximum":9}');
-        const written = app.modified("out/other.js");
-        await expectFresh(app, () => nextBuild(app, watcher), {
-          repeatsErrors: false,
-          ambient: false,
-        });
-        expect(app.modified("out/other.js")).toBe(written);
+        await expectFreshWhileWatching(app, watcher);
         app.write({ "src/more.d.ts": "interface Extras { rush?: true }" });
         expect(await nextBuild(app, watcher)).toContain('"rush"');
         app.write({ "tsconfig.json": tsconfig({ plugins: [{ ...PLUGIN, types: 1 }] }) });

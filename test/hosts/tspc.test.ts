@@ -3,6 +3,7 @@ import { inMatrix, matrix } from "../support/matrix.js";
 import {
   buildAndRun,
   expectFresh,
+  expectFreshWhileWatching,
   nextBuild,
   ORDERS,
   orderType,
@@ -34,13 +35,7 @@ describe.each<Version>(["6", ...inMatrix("5.9")])("TypeScript %s", (version) => 
       const app = create({ isolatedModules: true, composite: flags.includes("-b") });
       const watcher = app.start("tspc", ...flags);
       try {
-        expect(await nextBuild(app, watcher)).toContain('"maximum":9}');
-        const written = app.modified("out/other.js");
-        await expectFresh(app, () => nextBuild(app, watcher), {
-          repeatsErrors: false,
-          ambient: false,
-        });
-        expect(app.modified("out/other.js")).toBe(written);
+        await expectFreshWhileWatching(app, watcher);
 
         app.write({ "src/ambient.d.ts": "interface Extras { rush?: true }" });
         expect(await nextBuild(app, watcher)).toContain('"rush"');

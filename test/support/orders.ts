@@ -86,6 +86,14 @@ export async function nextBuild(app, watcher, main = "out/main.js") {
   return output.includes("Found 0 errors") ? output + app.run(main).output : output;
 }
 
+/** From a watcher's first build on. A file whose schemas stay as they are is not written again. */
+export async function expectFreshWhileWatching(app, watcher) {
+  expect(await nextBuild(app, watcher)).toContain('"maximum":9}');
+  const written = app.modified("out/other.js");
+  await expectFresh(app, () => nextBuild(app, watcher), { repeatsErrors: false, ambient: false });
+  expect(app.modified("out/other.js")).toBe(written);
+}
+
 /** Projects app -> api -> core, where app's tool takes a type that api only passes on. */
 export function solution(tsconfig, coreOptions = {}) {
   const project = (references, options = {}) =>
