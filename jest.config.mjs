@@ -1,11 +1,31 @@
-export default {
+const common = {
+  rootDir: import.meta.dirname,
   roots: ["<rootDir>/test"],
-  testMatch: ["**/*.test.ts"],
   modulePathIgnorePatterns: ["<rootDir>/test/fixtures"],
-  transform: { "\\.ts$": ["ts-jest", { tsconfig: "test/tsconfig.json" }] },
+  transform: { "\\.ts$": ["ts-jest", { tsconfig: "<rootDir>/test/tsconfig.json" }] },
   moduleNameMapper: { "^(\\.\\.?/.*)\\.js$": ["$1.js", "$1.ts"] },
-  globalSetup: "./test/support/pack.cjs",
-  globalTeardown: "./test/support/clean-up.cjs",
+};
+
+const project = (displayName, patterns, settings = {}) => ({
+  ...common,
+  displayName,
+  testMatch: patterns.map((pattern) => `<rootDir>/test/${pattern}.test.ts`),
+  ...settings,
+});
+
+/** Tests that install the packed package, as a user would. */
+export const packed = (patterns) =>
+  project("packed", patterns, {
+    globalSetup: "<rootDir>/test/support/pack.cjs",
+    globalTeardown: "<rootDir>/test/support/clean-up.cjs",
+  });
+
+export default {
+  projects: [
+    project("runtime", ["runtime/**/*", "providers/**/*", "mcp/**/*", "search/**/*", "*"]),
+    project("reader", ["transformer/**/*"]),
+    packed(["hosts/**/*", "packed/**/*"]),
+  ],
   // Many tests run a real compiler, several times over.
   testTimeout: 240_000,
   maxWorkers: 2,

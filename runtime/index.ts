@@ -1,8 +1,13 @@
 export type { Middleware } from "./call/middleware.js";
-export { ToolError, ToolNameError, ToolSchemaError, UnknownToolError } from "./errors.js";
-export { mcpResult, type ContentBlock, type McpResult, type ToolResult } from "./mcp-result.js";
-export { createRegistry, type Registry, type RegistryOptions } from "./registry.js";
-export { schemaOf, tool } from "./tool.js";
-export { toolsOf } from "./tools-of.js";
-export type { ToolDescriptor } from "./descriptor.js";
-export type { InferSchema, ToolContext, ToolDefinition } from "./types.js";
+export { ToolError, ToolNameError, ToolSchemaError, UnknownToolError } from "./base/errors.js";
+export {
+  mcpResult,
+  type ContentBlock,
+  type McpResult,
+  type ToolResult,
+} from "./define/mcp-result.js";
+export { createRegistry, type Registry, type RegistryOptions } from "./registry/registry.js";
+export { schemaOf, tool } from "./define/tool.js";
+export { toolsOf } from "./define/tools-of.js";
+export type { ToolDescriptor } from "./base/descriptor.js";
+export type { InferSchema, ToolContext, ToolDefinition } from "./define/types.js";

@@ -2,12 +2,11 @@
 // so that an ESM application does not load a second Zod.
 import { execFile } from "node:child_process";
 import fs from "node:fs";
-import { createRequire } from "node:module";
 import { promisify } from "node:util";
 import { build } from "esbuild";
 
 // By path, because three versions of TypeScript are installed and each claims the name `tsc`.
-const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
+const tsc = "node_modules/typescript7/bin/tsc";
 const compile = (project) =>
   promisify(execFile)(process.execPath, [tsc, "-p", project, "--noCheck"]);
 
@@ -17,7 +16,9 @@ await Promise.all([
   compile("scripts/tsconfig.esm.json"),
   // In a few files, since Node's ESM loader spends longer on finding a module than on running it.
   build({
-    entryPoints: ["", "ai/", "mcp/", "providers/"].map((name) => `runtime/${name}index.ts`),
+    entryPoints: ["", "ai/", "mcp/", "providers/", "search/"].map(
+      (name) => `runtime/${name}index.ts`,
+    ),
     outdir: "dist/esm",
     bundle: true,
     splitting: true,

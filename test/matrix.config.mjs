@@ -1,9 +1,9 @@
-import base from "../jest.config.mjs";
+import base, { packed } from "../jest.config.mjs";
 
 process.env.TOOLSHAPE_MATRIX = "1";
 
 export default {
   ...base,
   rootDir: "..",
-  testMatch: ["**/hosts/**/*.test.ts", "**/fixtures.test.ts", "**/runtime/mcp.test.ts"],
+  projects: [packed(["hosts/**/*", "packed/fixtures", "packed/mcp*"])],
 };

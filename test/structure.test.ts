@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import ts from "typescript";
-import { REPO } from "./support/consumer.js";
+import { REPO } from "./support/repo.js";
 
 function importsOf(file) {
   const { importedFiles } = ts.preProcessFile(fs.readFileSync(path.join(REPO, file), "utf8"));
@@ -16,8 +16,9 @@ test.each(["runtime", "transformer"])("%s has no import cycle, not even of types
   const seen = new Set();
   function visit(file, trail) {
     if (trail.includes(file)) cycles.push([...trail.slice(trail.indexOf(file)), file].join(" > "));
-    else if (seen.size < seen.add(file).size)
-      for (const next of importsOf(file)) visit(next, [...trail, file]);
+    if (seen.has(file)) return;
+    seen.add(file);
+    for (const next of importsOf(file)) visit(next, [...trail, file]);
   }
   for (const name of fs.readdirSync(path.join(REPO, folder), { recursive: true }))
     if (name.endsWith(".ts")) visit(path.join(folder, name), []);

@@ -1,8 +1,8 @@
 // Between validation and execution, the AI SDK holds an input, shows it for approval and may store
 // it. So it is given the JSON form, and the parsed value waits here.
 
-import { isRecord } from "../json.js";
-import { toJson } from "../to-json.js";
+import { isRecord } from "../base/json.js";
+import { toJson } from "../base/to-json.js";
 
 /** A stored input is validated again just before it runs, so only the latest need be kept. */
 const MAX_WAITING = 256;

@@ -1,9 +1,9 @@
 import { jsonSchema, type JSONSchema7, type Schema, type Tool } from "ai";
 import type { CallOptions } from "../call/call.js";
-import type { ToolResult } from "../mcp-result.js";
-import { internalsOf, type Registry } from "../registry.js";
-import type { ToolDescriptor } from "../descriptor.js";
-import type { LocalsArgument, PlainTools } from "../types.js";
+import type { ToolResult } from "../define/mcp-result.js";
+import { internalsOf, type Registry } from "../registry/registry.js";
+import type { ToolDescriptor } from "../base/descriptor.js";
+import type { LocalsArgument, PlainTools } from "../define/types.js";
 import { Handover } from "./handover.js";
 import { toModelOutput } from "./output.js";
 

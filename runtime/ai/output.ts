@@ -1,7 +1,7 @@
 // A tool's result, as the AI SDK shows it to a model.
 
 import * as ai from "ai";
-import type { ContentBlock, ToolResult } from "../mcp-result.js";
+import type { ContentBlock, ToolResult } from "../define/mcp-result.js";
 
 type ModelOutput = ai.ToolResultPart["output"];
 type ModelContent = Extract<ModelOutput, { type: "content" }>["value"][number];

@@ -1,4 +1,4 @@
-import { lazy } from "../lazy.js";
+import { lazy } from "../base/lazy.js";
 
 // One listener per signal, however many calls share it: Node warns of a leak after ten.
 const waiting = new WeakMap<AbortSignal, Set<(reason: unknown) => void>>();

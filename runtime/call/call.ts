@@ -1,12 +1,46 @@
 // One call, as a row of stages: parse, handler (inside its middleware), result.
 
-import { describeIssues } from "../feedback.js";
-import { Refusal } from "../issues.js";
-import type { ToolResult } from "../mcp-result.js";
-import type { Eventually, Handler, ToolContext } from "../types.js";
+import { describeIssues } from "../zod/feedback.js";
+import { Refusal } from "../base/issues.js";
+import type { ToolResult } from "../define/mcp-result.js";
+import { isThenable, type Eventually } from "../base/eventually.js";
+import type { Handler, ToolContext } from "../define/types.js";
 import { neverAborted } from "./abort.js";
 import { errorResult, failure, type Report } from "./outcome.js";
-import type { Parser } from "./parsers.js";
+import type { Parser } from "../source/parsers.js";
+
+/** What a person is asked before a tool with `confirm` runs. */
+export interface Approval {
+  readonly name: string;
+  readonly input: unknown;
+  readonly question: string;
+}
+
+export type Approve = (approval: Approval) => Eventually<boolean>;
+
+/** One call, from the adapter to the result. Only `name` and `args` come from the client. */
+export interface Call {
+  readonly name: string;
+  readonly args: unknown;
+  readonly signal?: AbortSignal | undefined;
+  readonly locals?: unknown;
+  /** Stands in for `locals`, and runs under the call's timeout. */
+  readonly getLocals?: (() => unknown) | undefined;
+  /**
+   * Asks a person. Only `true` approves, `false` declines, and `undefined` means that nobody can be
+   * asked. A result is the answer of a round that only asks, which `onCall` does not hear of.
+   */
+  readonly approve?:
+    ((approval: Approval) => Eventually<boolean | undefined | ToolResult>) | undefined;
+  readonly progress?: ToolContext["progress"] | undefined;
+  readonly mcp?: ToolContext["mcp"];
+  /** Picks the errors that the call rejects with, for the adapter to send on. */
+  readonly rethrows?: ((error: unknown) => boolean) | undefined;
+  /** The adapter could not read the arguments. The call ends as "invalid", with this text. */
+  readonly refusal?: string | undefined;
+  /** What `Catalog.check` gave for these arguments, so that they are not parsed twice. */
+  readonly parsed?: { readonly input: unknown } | undefined;
+}
 
 /** All but `signal` and `locals` is for adapters. */
 export interface CallOptions {
@@ -34,12 +68,6 @@ export type Run = (
   context: ToolContext,
   options?: CallOptions,
 ) => Promise<ToolResult>;
-
-function isThenable(value: unknown): value is PromiseLike<unknown> {
-  return (
-    typeof value === "object" && typeof (value as PromiseLike<unknown> | null)?.then === "function"
-  );
-}
 
 async function resume(
   pending: PromiseLike<unknown>,

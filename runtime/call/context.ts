@@ -1,7 +1,7 @@
 // The context of one call, and what ends with it.
 
-import type { ToolResult } from "../mcp-result.js";
-import type { ToolContext } from "../types.js";
+import type { ToolResult } from "../define/mcp-result.js";
+import type { ToolContext } from "../define/types.js";
 import { neverAborted, untilAborted } from "./abort.js";
 import type { CallOptions, Run } from "./call.js";
 

@@ -1,5 +1,5 @@
-import type { ToolDescriptor } from "../descriptor.js";
-import type { Handler, ToolContext } from "../types.js";
+import type { ToolDescriptor } from "../base/descriptor.js";
+import type { Handler, ToolContext } from "../define/types.js";
 
 /**
  * Runs around a handler, on valid input. `next` resolves to what the handler returned, or rejects

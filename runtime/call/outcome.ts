@@ -1,7 +1,7 @@
 // How a call can end, and who hears of it.
 
-import { ToolError } from "../errors.js";
-import type { ToolResult } from "../mcp-result.js";
+import { ToolError } from "../base/errors.js";
+import type { ToolResult } from "../define/mcp-result.js";
 
 /** "error" is one that the client may read, and "failed" a private one. */
 type Outcome = "ok" | "invalid" | "error" | "failed" | "timeout" | "aborted";

@@ -1,13 +1,13 @@
-import { faultsOf } from "../feedback.js";
-import { Refusal } from "../issues.js";
-import { breaksLimits, MAX_DEPTH, TOO_DEEP, tooDeep } from "../json.js";
-import { checkEnvelope, isMcpResult, type ToolResult } from "../mcp-result.js";
-import type { Source } from "../source.js";
-import { toJson } from "../to-json.js";
-import type { Eventually } from "../types.js";
+import { faultsOf } from "../zod/feedback.js";
+import { Refusal } from "../base/issues.js";
+import { breaksLimits, MAX_DEPTH, TOO_DEEP, tooDeep } from "../base/json.js";
+import { checkEnvelope, isMcpResult, type ToolResult } from "../define/mcp-result.js";
+import type { Source } from "../source/source.js";
+import { toJson } from "../base/to-json.js";
+import type { Eventually } from "../base/eventually.js";
 import { toZodError } from "../zod/wording.js";
 import type { Stage } from "./call.js";
-import { createOutputParser } from "./parsers.js";
+import { createOutputParser } from "../source/parsers.js";
 
 /** Content that the author wrote stands as it is; otherwise the data is repeated as text. */
 function withData(result: ToolResult, data: unknown): ToolResult {

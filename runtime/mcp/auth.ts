@@ -10,7 +10,7 @@ import {
   type OAuthMetadata,
   type OAuthTokenVerifier,
 } from "@modelcontextprotocol/server";
-import { checkOptions } from "../options.js";
+import { checkOptions } from "../base/options.js";
 
 export interface AuthOptions {
   verifier: OAuthTokenVerifier;

@@ -7,10 +7,10 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import type { CallOptions } from "../call/call.js";
-import { isRecord } from "../json.js";
-import type { ToolResult } from "../mcp-result.js";
-import type { Registry } from "../registry.js";
-import type { ToolDescriptor } from "../descriptor.js";
+import { isRecord } from "../base/json.js";
+import type { ToolResult } from "../define/mcp-result.js";
+import type { Registry } from "../registry/registry.js";
+import type { ToolDescriptor } from "../base/descriptor.js";
 
 /** Clients before 2026-07-28 know structured output only as an object. */
 export function hasObjectOutput({ outputSchema }: ToolDescriptor): boolean {

@@ -6,10 +6,10 @@ import {
   type McpServerFactory,
   type ServerOptions as SdkOptions,
 } from "@modelcontextprotocol/server";
-import { lazy } from "../lazy.js";
-import { createRegistry, internalsOf, type RegistryOptions } from "../registry.js";
-import type { ToolDescriptor } from "../descriptor.js";
-import type { Eventually } from "../types.js";
+import { lazy } from "../base/lazy.js";
+import { createRegistry, internalsOf, type RegistryOptions } from "../registry/registry.js";
+import type { ToolDescriptor } from "../base/descriptor.js";
+import type { Eventually } from "../base/eventually.js";
 import { registerTool } from "./register.js";
 import { serveTools, type LocalsFor } from "./tools.js";
 

@@ -1,10 +1,10 @@
 import type { McpHandlerRequestOptions, ServerContext } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { isRecord } from "../json.js";
-import { lazy } from "../lazy.js";
-import { checkOptions, FUNCTION } from "../options.js";
-import type { RegistryOptions } from "../registry.js";
-import type { IfRequired, LocalsOf, PlainTools, ToolSet } from "../types.js";
+import { isRecord } from "../base/json.js";
+import { lazy } from "../base/lazy.js";
+import { checkOptions, FUNCTION } from "../base/options.js";
+import type { RegistryOptions } from "../registry/registry.js";
+import type { IfRequired, LocalsOf, PlainTools, ToolSet } from "../define/types.js";
 import { createAuth, type AuthOptions } from "./auth.js";
 import { createFactory, type FactoryOptions, type MakeLocals } from "./factory.js";
 import { createHandler } from "./handler.js";
@@ -12,7 +12,7 @@ import { serveHttp, type HttpOptions, type HttpServer } from "./http.js";
 
 export { registerTools } from "./register.js";
 
-declare module "../types.js" {
+declare module "../define/types.js" {
   interface AdapterContexts {
     mcp: ServerContext;
   }

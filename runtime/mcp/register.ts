@@ -4,9 +4,9 @@ import type {
   StandardSchemaWithJSON,
   Tool,
 } from "@modelcontextprotocol/server";
-import { internalsOf, type Registry } from "../registry.js";
-import type { JsonSchema, ToolDescriptor } from "../descriptor.js";
-import type { LocalsArgument } from "../types.js";
+import { internalsOf, type Registry } from "../registry/registry.js";
+import type { JsonSchema, ToolDescriptor } from "../base/descriptor.js";
+import type { LocalsArgument } from "../define/types.js";
 import { asCallToolResult, callOverMcp, hasObjectOutput, resultForOlderClient } from "./bridge.js";
 
 const FIRST_MODERN_REVISION = "2026-07-28";

@@ -8,9 +8,9 @@ import {
 } from "@modelcontextprotocol/server";
 import { observed } from "../call/observe.js";
 import { failure, reporter } from "../call/outcome.js";
-import { ToolError, UnknownToolError } from "../errors.js";
-import type { ToolResult } from "../mcp-result.js";
-import { internalsOf, type Registry, type RegistryOptions } from "../registry.js";
+import { ToolError, UnknownToolError } from "../base/errors.js";
+import type { ToolResult } from "../define/mcp-result.js";
+import { internalsOf, type Registry, type RegistryOptions } from "../registry/registry.js";
 import {
   asCallToolResult,
   asksOfClient,

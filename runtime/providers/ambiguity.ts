@@ -1,7 +1,7 @@
 // The way back reads a value by the first member of a union that it fits. That is sound only if
 // every other member that it fits would read it alike, which is settled here, before any call.
 
-import { literalsOf } from "../publish/root.js";
+import { literalsOf } from "../schema/root.js";
 import { ENCODING, kindOf, leavesOf, NULL_IS_ABSENT } from "./wire.js";
 import { nodesOf, NotStrict, PATH, propertyOf, takesNull, type Wire } from "./wire.js";
 

@@ -1,6 +1,6 @@
-import type { ToolResult } from "../mcp-result.js";
-import type { Registry } from "../registry.js";
-import type { LocalsArgument } from "../types.js";
+import type { ToolResult } from "../define/mcp-result.js";
+import type { Registry } from "../registry/registry.js";
+import type { LocalsArgument } from "../define/types.js";
 import { IMAGES, isText, partsOf, PDF, textOf } from "./content.js";
 import { ANTHROPIC } from "./dialects.js";
 import { createToolset, rewriterFor } from "./toolset.js";

@@ -1,6 +1,6 @@
 // A tool's result as text, and the media that a provider can carry.
 
-import type { ContentBlock, ToolResult } from "../mcp-result.js";
+import type { ContentBlock, ToolResult } from "../define/mcp-result.js";
 
 export interface Media<MimeType = string> {
   readonly mimeType: MimeType;

@@ -1,5 +1,5 @@
-import type { Registry } from "../registry.js";
-import type { LocalsArgument } from "../types.js";
+import type { Registry } from "../registry/registry.js";
+import type { LocalsArgument } from "../define/types.js";
 import { isText, partsOf, PDF, textOf, type Media } from "./content.js";
 import { GEMINI } from "./dialects.js";
 import { toLoose } from "./loose.js";

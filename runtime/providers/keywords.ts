@@ -1,6 +1,6 @@
 // Keywords that say nothing of a value's structure: each is kept, or put into the description.
 
-import type { JsonSchema } from "../descriptor.js";
+import type { JsonSchema } from "../base/descriptor.js";
 import type { Dialect } from "./dialects.js";
 
 export type Path = readonly string[];

@@ -1,6 +1,6 @@
 // Holds strict schemas to a provider's limits, since one tool past a limit fails the whole request.
 
-import { literalsOf } from "../publish/root.js";
+import { literalsOf } from "../schema/root.js";
 import type { Limits, Measure, StrictDialect } from "./dialects.js";
 import { childrenOf, leavesOf, nodesOf, NotStrict, TARGET, type Wire } from "./wire.js";
 

@@ -1,5 +1,5 @@
-import { isRecord } from "../json.js";
-import type { JsonSchema } from "../descriptor.js";
+import { isRecord } from "../base/json.js";
+import type { JsonSchema } from "../base/descriptor.js";
 import type { Dialect } from "./dialects.js";
 import { NESTING, restate, split, type Path, type Report } from "./keywords.js";
 import { definitionName } from "./published.js";

@@ -1,6 +1,6 @@
-import { checkOptions, oneOf } from "../options.js";
-import type { Registry } from "../registry.js";
-import type { LocalsArgument } from "../types.js";
+import { checkOptions, oneOf } from "../base/options.js";
+import type { Registry } from "../registry/registry.js";
+import type { LocalsArgument } from "../define/types.js";
 import { IMAGES, isText, partsOf, PDF, textOf, type Part } from "./content.js";
 import { OPENAI } from "./dialects.js";
 import { createToolset, rewriterFor } from "./toolset.js";

@@ -1,8 +1,8 @@
 // Reading published JSON Schema, as lists of schemas that must all hold.
 
-import { isRecord, typeOf } from "../json.js";
-import type { JsonSchema } from "../descriptor.js";
-import { defName, literalsOf } from "../publish/root.js";
+import { isRecord, typeOf } from "../base/json.js";
+import type { JsonSchema } from "../base/descriptor.js";
+import { defName, literalsOf } from "../schema/root.js";
 
 export type Schema = JsonSchema & {
   properties?: Record<string, Given>;

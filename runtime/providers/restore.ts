@@ -4,8 +4,8 @@
 // and what it could only guess at is refused. Each container is read once, and tried once against
 // each schema that could hold it, so the cost is in step with the arguments' size.
 
-import { breaksLimits, formatPath, isRecord, MAX_DEPTH, TOO_DEEP, typeOf } from "../json.js";
-import { literalsOf } from "../publish/root.js";
+import { breaksLimits, formatPath, isRecord, MAX_DEPTH, TOO_DEEP, typeOf } from "../base/json.js";
+import { literalsOf } from "../schema/root.js";
 import { ENCODING, kindOf, leavesOf, nodesOf, NULL_IS_ABSENT } from "./wire.js";
 import { propertyOf, type Encoding, type Wire } from "./wire.js";
 

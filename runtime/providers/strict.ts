@@ -3,8 +3,8 @@
 // Each step takes a list of schemas that must all hold, so `allOf`, and keywords beside `$ref` or
 // `anyOf`, need no case of their own.
 
-import type { JsonSchema } from "../descriptor.js";
-import { typeOf } from "../json.js";
+import type { JsonSchema } from "../base/descriptor.js";
+import { typeOf } from "../base/json.js";
 import type { StrictDialect } from "./dialects.js";
 import { constraintsOn, restate, split, type Path, type Report } from "./keywords.js";
 import { unusedName } from "./names.js";

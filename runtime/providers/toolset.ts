@@ -2,11 +2,11 @@
 
 import { observed } from "../call/observe.js";
 import { errorResult, failure, reporter } from "../call/outcome.js";
-import { UnknownToolError } from "../errors.js";
-import type { ToolResult } from "../mcp-result.js";
-import { checkOptions, oneOf } from "../options.js";
-import { internalsOf, type Registry } from "../registry.js";
-import type { JsonSchema } from "../descriptor.js";
+import { UnknownToolError } from "../base/errors.js";
+import type { ToolResult } from "../define/mcp-result.js";
+import { checkOptions, oneOf } from "../base/options.js";
+import { internalsOf, type Registry } from "../registry/registry.js";
+import type { JsonSchema } from "../base/descriptor.js";
 import { checkUnions } from "./ambiguity.js";
 import type { Dialect, Limits, StrictDialect } from "./dialects.js";
 import type { Path, Report } from "./keywords.js";

@@ -1,6 +1,6 @@
 // A strict schema, as it is sent. What the way back must know hangs on symbols, which JSON omits.
 
-import { literalsOf } from "../publish/root.js";
+import { literalsOf } from "../schema/root.js";
 
 /** How a value of this schema stands for another. */
 export const ENCODING = Symbol("encoding");

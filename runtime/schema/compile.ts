@@ -1,8 +1,8 @@
 // Generates code for a hot schema. It only ever says yes: whatever it does not take goes to
 // `Parse`, which also serves it for the parts that are not plain.
 
-import { Refusal } from "../issues.js";
-import { breaksLimits, MAX_DEPTH } from "../json.js";
+import { Refusal } from "../base/issues.js";
+import { breaksLimits, MAX_DEPTH } from "../base/json.js";
 import { discriminatorOf, overlaps, tagsOf } from "./members.js";
 import { leavesOf, resolve } from "./node.js";
 import type { Direction, ListNode, Node, ObjectNode } from "./node.js";
@@ -73,7 +73,9 @@ class Generator {
         return `if (${x} !== undefined) { ${this.#parse(node.inner, x)} }`;
       case "nullable":
         return `if (${x} !== null) { ${this.#parse(node.inner, x)} }`;
-      case "date":
+      case "conversion":
+      case "foreign":
+      case "opaque":
       case "union":
       case "object":
       case "list":
@@ -147,7 +149,9 @@ class Generator {
     if (node.kind === "object") return this.#object(node);
     if (node.kind === "list") return this.#list(node);
     if (node.kind === "union") return this.#union(node);
-    return node.kind === "date" ? undefined : `${this.#parse(node, "x")} return x;`;
+    return "wire" in node || node.kind === "opaque"
+      ? undefined
+      : `${this.#parse(node, "x")} return x;`;
   }
 
   functionFor(given: Node): string {

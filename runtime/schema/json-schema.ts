@@ -1,8 +1,8 @@
 // The one writer of JSON Schema for inferred tools. It leaves out what Zod's would add at a cost
 // in tokens: patterns beside formats, and the safe-integer bounds.
 
-import { anyOf, type Described } from "../publish/root.js";
-import type { JsonSchema } from "../descriptor.js";
+import { anyOf, type Described } from "./root.js";
+import type { JsonSchema } from "../base/descriptor.js";
 import { isNever, isOptional, minimumLength } from "./node.js";
 import type { ListNode, Literal, NamedNode, Node, ObjectNode } from "./node.js";
 
@@ -60,8 +60,11 @@ export function toJsonSchema(root: Node): Described {
         return {};
       case "never":
         return { not: {} };
-      case "date":
-        return { type: "string", format: "date-time" };
+      case "conversion":
+      case "foreign":
+        return write(node.wire);
+      case "opaque":
+        return { ...node.json };
       case "literal":
         return literal([...node.values]);
       case "optional":

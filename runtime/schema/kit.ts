@@ -1,21 +1,30 @@
 // The stored format: what the transformer writes into built JavaScript, and the tree that it makes.
 // Built code outlives releases, so nothing here may be removed or change its meaning.
 
-import { lazy } from "../lazy.js";
-import type { JsonSchema, ToolAnnotations } from "../descriptor.js";
+import { lazy } from "../base/lazy.js";
+import type { JsonSchema, ToolAnnotations } from "../base/descriptor.js";
 import type { Format } from "./formats.js";
-import type { ExtraKeys, Literal, Node } from "./node.js";
+import type { ConversionName, ExtraKeys, ForeignNode, Literal, Node } from "./node.js";
 import type { Matcher, Rule } from "./rules.js";
 import { template } from "./template.js";
 
 /** Each version adds to the one before. */
-export const FORMAT_VERSIONS: readonly unknown[] = [1, 2];
+export const FORMAT_VERSIONS: readonly unknown[] = [1, 2, 3];
 
 /** The argument that the transformer adds to a `tool` or `schemaOf` call. */
 export interface Inferred {
   readonly format: number;
   readonly input?: Build;
+  /** Published and validated: only for `output: "infer"` or `inferOutput`. */
   readonly output?: Build;
+  /** Since format 3: the declared type by which a result is written, where there is no `output`. */
+  readonly result?: Build;
+  /** Since format 3: the type of an `mcpResult`'s structured content, where it is not `result`. */
+  readonly structured?: Build;
+  /** Since format 3: keys of the input that get the call's signal. */
+  readonly signals?: readonly string[];
+  /** Since format 3: the build has proved that the handler cannot read its context. */
+  readonly ignoresContext?: true;
   readonly title?: string;
   readonly description?: string;
   readonly annotations?: ToolAnnotations;
@@ -25,6 +34,10 @@ export interface InferredMember extends Omit<Inferred, "format"> {
   readonly name: string;
   /** In order: a key of the input, "...key" to spread one, or null for the context. */
   readonly parameters?: readonly (string | null)[];
+  /** Since format 3: the keys of the option `fill` that this member has. */
+  readonly filled?: readonly string[];
+  /** Since format 3: the keys of the option `omit` that this member has. */
+  readonly omitted?: readonly string[];
 }
 
 /** The argument that the transformer adds to a `toolsOf` call, since format 2. */
@@ -35,7 +48,10 @@ export interface InferredMembers {
 
 /** Untyped, so that emitted text passes a type check in loaders that run after ours. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
-export type Build = (z: Record<keyof typeof kit, any>) => unknown;
+export type Build = (z: Record<keyof typeof kit | "schema", any>) => unknown;
+
+/** Makes the node for an entry of a tool's `schemas`, by its place in that list. */
+export type Listed = (index: number) => ForeignNode;
 
 const BOUNDS = { string: "Length", list: "Items" } as const;
 
@@ -58,6 +74,9 @@ class Chain {
   }
   nullable(): Chain {
     return new Chain({ kind: "nullable", inner: this.node });
+  }
+  viaToJson(): Chain {
+    return new Chain({ ...this.node, viaToJson: true });
   }
   catchall(rest: Chain): Chain {
     return new Chain({ ...this.node, rest: rest.node } as Node);
@@ -108,6 +127,13 @@ function object(shape: Record<string, Chain>, extra: ExtraKeys<Chain> = {}): Cha
   });
 }
 
+const format = (name: Format): Chain => new Chain({ kind: "string" }).rule("format", name);
+const conversion = (name: ConversionName, wire: Chain): Chain =>
+  new Chain({ kind: "conversion", name, wire: wire.node });
+
+/** At most 1,000 digits, since reading more takes time out of step with their number. */
+const DECIMAL = /^-?\d{1,1000}$/u;
+
 let namedCount = 0;
 
 /** The `z` that emitted code is given. */
@@ -119,8 +145,15 @@ const kit = {
   unknown: () => new Chain({ kind: "unknown" }),
   never: () => new Chain({ kind: "never" }),
   /** A `Date` in the handler and an RFC 3339 string on the wire. */
-  jsonDate: () => new Chain({ kind: "date" }),
-  format: (name: Format) => new Chain({ kind: "string" }).rule("format", name),
+  jsonDate: () => conversion("date", format("date-time")),
+  jsonBigint: () => conversion("bigint", new Chain({ kind: "string" }).regex(DECIMAL)),
+  jsonUrl: () => conversion("url", format("uri")),
+  jsonBytes: () => conversion("bytes", format("byte")),
+  /** Takes the wire form: an array, with any bounds. */
+  jsonSet: (wire: Chain) => conversion("set", wire.rule("uniqueItems", true)),
+  /** Takes the wire form: an object with a `rest`, or an array of pairs. */
+  jsonMap: (wire: Chain) => conversion("map", wire),
+  format,
   template,
   literal,
   enum: literal,
@@ -138,6 +171,11 @@ const kit = {
     new Chain({ kind: "named", name, order: namedCount++, target: lazy(() => define().node) }),
 };
 
-export function toTree(build: Build): Node {
-  return (build(kit) as Chain).node;
+export function toTree(build: Build, listed?: Listed): Node {
+  function schema(index: number, asType?: Chain): Chain {
+    if (!listed)
+      throw new TypeError("The tool no longer has the `schemas` that it was built with.");
+    return new Chain({ ...listed(index), asType: asType?.node });
+  }
+  return (build({ ...kit, schema }) as Chain).node;
 }

@@ -1,6 +1,6 @@
 // Which members of a union an object or a list may be meant for.
 
-import { Refusal } from "../issues.js";
+import { Refusal } from "../base/issues.js";
 import { extrasAt, isNever, isOptional, itemAt, leavesOf, perNode, resolve } from "./node.js";
 import type { Node } from "./node.js";
 

@@ -1,6 +1,6 @@
 // The one description of an inferred schema. Everything else about one is a fold over it.
 
-import type { JsonSchema } from "../descriptor.js";
+import type { JsonSchema } from "../base/descriptor.js";
 import type { Matcher, Rule } from "./rules.js";
 
 export type Direction = "input" | "output";
@@ -10,6 +10,8 @@ interface Common {
   readonly rules?: readonly Rule[];
   /** Published, and never checked. */
   readonly notes?: JsonSchema;
+  /** In a result: the value is an instance, and this node describes what its `toJSON` gives. */
+  readonly viaToJson?: boolean;
 }
 
 export interface ExtraKeys<Schema> {
@@ -43,13 +45,44 @@ export interface NamedNode extends Common {
   readonly target: () => Node;
 }
 
+export type ConversionName = "date" | "bigint" | "set" | "map" | "url" | "bytes";
+
+/** A value that has one form in the handler, and another on the wire. */
+export interface ConversionNode extends Common {
+  readonly kind: "conversion";
+  readonly name: ConversionName;
+  /** A string, a list of unique items, an object with a `rest`, or a list of pairs. */
+  readonly wire: Node;
+}
+
+/** A schema of the user's own, from a tool's `schemas`. It gives the verdict, and `wire` describes it. */
+export interface ForeignNode extends Common {
+  readonly kind: "foreign";
+  readonly wire: Node;
+  /** Gives the parsed value or a `Refusal`, or a promise of one. */
+  readonly parse: (value: unknown) => unknown;
+  /** For a codec: gives the wire form of a result, or a promise of it. Throws if it has none. */
+  readonly encode?: ((value: unknown) => unknown) | undefined;
+  /** What a result is written by where there is no `encode`. */
+  readonly asType?: Node | undefined;
+}
+
+/** JSON Schema that no other kind can say. It is published unchanged, and never gives a verdict. */
+export interface OpaqueNode extends Common {
+  readonly kind: "opaque";
+  readonly json: JsonSchema;
+}
+
 export type Node =
   | ObjectNode
   | ListNode
   | NamedNode
+  | ConversionNode
+  | ForeignNode
+  | OpaqueNode
   | (Common &
       (
-        | { readonly kind: "string" | "number" | "boolean" | "null" | "unknown" | "never" | "date" }
+        | { readonly kind: "string" | "number" | "boolean" | "null" | "unknown" | "never" }
         | { readonly kind: "literal"; readonly values: ReadonlySet<Literal> }
         | { readonly kind: "optional" | "nullable"; readonly inner: Node }
         | { readonly kind: "union"; readonly members: readonly Node[] }

@@ -4,8 +4,8 @@
 // one pass, in which the other members travel along as rivals, so that their keys are not lost.
 // Each container gives up after 21 issues. So the cost of any value is in step with its size.
 
-import { alsoTaking, heaviest, Issues, Refusal, type Issue } from "../issues.js";
-import { isRecord, MAX_DEPTH, tooDeep } from "../json.js";
+import { alsoTaking, heaviest, Issues, Refusal, type Issue } from "../base/issues.js";
+import { isRecord, MAX_DEPTH, tooDeep } from "../base/json.js";
 import { FORMATS, toDate } from "./formats.js";
 import { addressed, candidatesFor, contradictedTag, declaredAt } from "./members.js";
 import { has, isContainer, ranked, type Container } from "./members.js";
@@ -68,8 +68,12 @@ export class Parse {
         return expected("never", input);
       case "unknown":
         return input;
-      case "date":
-        return this.#date(input);
+      case "conversion":
+        if (node.name === "date") return this.#date(input);
+        throw new TypeError(`A ${node.name} cannot be parsed.`);
+      case "foreign":
+      case "opaque":
+        throw new TypeError(`A ${node.kind} node cannot be parsed.`);
       case "literal":
         if (node.values.has(input as null)) return input;
         return refuse({ code: "invalid_value", choices: [node.values] }, input);

@@ -1,6 +1,6 @@
 // What each constraint means, and what to say when it is broken. Every parser asks this table.
 
-import type { Issue } from "../issues.js";
+import type { Issue } from "../base/issues.js";
 import { FORMATS, type Format } from "./formats.js";
 
 /** A regular expression, or a template literal type with its `form`. */

@@ -1,7 +1,7 @@
 // Keys that an inferred input would strip, and which of them get the call refused.
 
-import type { Issue } from "../issues.js";
-import { bySpelling, findWrapper, spellingOf } from "../slips.js";
+import type { Issue } from "../base/issues.js";
+import { bySpelling, findWrapper, spellingOf } from "./slips.js";
 import { declaredAt, has, type Container } from "./members.js";
 import { isNever, leavesOf, perNode, type Node, type ObjectNode } from "./node.js";
 

@@ -1,8 +1,8 @@
 // Wrappers around one schema's parser. Each closes a way in which Zod's cost outgrows its input.
 
 import { util, type $ZodType, type ParseContextInternal, type ParsePayload } from "zod/v4/core";
-import { heaviest, MAX_ISSUES, MAX_WEIGHT, weightOf, type Issue } from "../issues.js";
-import type { Eventually } from "../types.js";
+import { heaviest, MAX_ISSUES, MAX_WEIGHT, weightOf, type Issue } from "../base/issues.js";
+import type { Eventually } from "../base/eventually.js";
 
 export type Run = (
   payload: ParsePayload,

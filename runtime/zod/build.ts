@@ -3,8 +3,8 @@
 
 import * as z from "zod";
 import { $constructor, type $ZodRawIssue } from "zod/v4/core";
-import { faultsOf } from "../feedback.js";
-import { Refusal } from "../issues.js";
+import { faultsOf } from "./feedback.js";
+import { Refusal } from "../base/issues.js";
 import { FORMATS, toDate, type Format } from "../schema/formats.js";
 import { toJsonSchema } from "../schema/json-schema.js";
 import { discriminatorOf, overlaps } from "../schema/members.js";
@@ -110,7 +110,10 @@ export function toZod(root: Node, direction: Direction): z.ZodType {
         return z.unknown();
       case "never":
         return z.never();
-      case "date": {
+      case "foreign":
+      case "opaque":
+        return exact(z.unknown(), node);
+      case "conversion": {
         const toText = (date: Date): string => date.toISOString();
         return direction === "input"
           ? z.codec(format("date-time"), z.date(), { decode: toDate, encode: toText })

@@ -1,8 +1,8 @@
 // Parses with a copy of a user's schema, which gives the same answers and holds up against any input.
 
 import { clone, config, util, type $ZodCheck, type $ZodType, type ParsePayload } from "zod/v4/core";
-import { alsoTaking, Refusal, TOO_LONG, type Allowance, type Issue } from "../issues.js";
-import { isRecord } from "../json.js";
+import { alsoTaking, Refusal, TOO_LONG, type Allowance, type Issue } from "../base/issues.js";
+import { isRecord } from "../base/json.js";
 import type { Direction } from "../schema/node.js";
 import {
   after,

@@ -2,9 +2,9 @@
 
 import * as z from "zod";
 import type { $ZodType } from "zod/v4/core";
-import type { Defs, Described } from "../publish/root.js";
+import type { Defs, Described } from "../schema/root.js";
 import type { Direction } from "../schema/node.js";
-import type { JsonSchema } from "../descriptor.js";
+import type { JsonSchema } from "../base/descriptor.js";
 import { defOf, isZodSchema } from "./tree.js";
 
 /** For the other formats, Zod takes strings that clients refuse, or they know no such name. */

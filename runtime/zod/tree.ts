@@ -1,7 +1,7 @@
 // Reads the structure of a user's Zod schema.
 
 import type { $ZodCheck, $ZodLazy, $ZodType } from "zod/v4/core";
-import { isRecord } from "../json.js";
+import { isRecord } from "../base/json.js";
 
 /** The keys under which a Zod definition holds other schemas. */
 export const CHILD_KEYS = [

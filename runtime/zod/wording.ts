@@ -4,8 +4,8 @@ import * as z from "zod";
 import { config, util, type $ZodErrorMap, type $ZodRawIssue } from "zod/v4/core";
 import type { $ZodTemplateLiteralDef } from "zod/v4/core";
 import { en } from "zod/v4/locales";
-import { MAX_ISSUES, type Issue } from "../issues.js";
-import { lazy } from "../lazy.js";
+import { MAX_ISSUES, type Issue } from "../base/issues.js";
+import { lazy } from "../base/lazy.js";
 
 const englishMap = lazy(() => en().localeError);
 

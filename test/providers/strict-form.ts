@@ -4,9 +4,9 @@ import { toStrictJsonSchema } from "openai/lib/transform";
 import { createRegistry, tool } from "../../runtime/index.js";
 import { ANTHROPIC, OPENAI } from "../../runtime/providers/dialects.js";
 import { toStrict } from "../../runtime/providers/strict.js";
-import { typeOf } from "../../runtime/json.js";
+import { typeOf } from "../../runtime/base/json.js";
 import { ENCODING, leavesOf, nodesOf, NULL_IS_ABSENT } from "../../runtime/providers/wire.js";
-import { literalsOf } from "../../runtime/publish/root.js";
+import { literalsOf } from "../../runtime/schema/root.js";
 import { APIS } from "./clients.js";
 
 export const STRICT_APIS = ["responses", "anthropic"];

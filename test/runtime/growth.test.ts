@@ -1,6 +1,6 @@
 // What a call costs, counted as reads of its arguments, so that no test depends on a clock.
 import { z } from "zod";
-import { HOT_AFTER } from "../../runtime/call/parsers.js";
+import { HOT_AFTER } from "../../runtime/source/parsers.js";
 import { inferred, nested, said, single } from "../support/calls.js";
 
 const list = (length, item) => Array.from({ length }, (_, index) => item(index));

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { HOT_AFTER } from "../../runtime/call/parsers.js";
+import { HOT_AFTER } from "../../runtime/source/parsers.js";
 import { createRegistry, tool } from "../../runtime/index.js";
 import { Parse } from "../../runtime/schema/parse.js";
 import { validatorFor } from "../support/ajv.js";

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { z } from "zod";
 import * as mini from "zod/mini";
 import { FORMATS } from "../../runtime/schema/formats.js";
-import { HOT_AFTER } from "../../runtime/call/parsers.js";
+import { HOT_AFTER } from "../../runtime/source/parsers.js";
 import { validatorFor } from "../support/ajv.js";
 import { SCALE, SEED } from "../support/arbitraries.js";
 import { nested, single } from "../support/calls.js";

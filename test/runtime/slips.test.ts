@@ -1,7 +1,7 @@
 // What models get wrong: refused with the key that was meant, or with `repair` mended.
 import fc from "fast-check";
 import { z } from "zod";
-import { HOT_AFTER } from "../../runtime/call/parsers.js";
+import { HOT_AFTER } from "../../runtime/source/parsers.js";
 import { createRegistry } from "../../runtime/index.js";
 import { Parse } from "../../runtime/schema/parse.js";
 import { inferred, nested, said, single } from "../support/calls.js";

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import * as runtime from "../../runtime/index.js";
 import { validatorFor } from "../support/ajv.js";
-import { REPO } from "../support/consumer.js";
+import { REPO } from "../support/repo.js";
 
 function load(name) {
   const exported = {};

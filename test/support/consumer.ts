@@ -2,8 +2,9 @@
 import { spawn, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { REPO } from "./repo.js";
 
-export const REPO = path.resolve(__dirname, "../..");
+export { REPO };
 export const SCRATCH = process.env.TOOLSHAPE_SCRATCH as string;
 export const TARBALL = path.join(SCRATCH, "toolshape.tgz");
 export const PLUGIN = { transform: "toolshape/transformer", transformProgram: true };

@@ -5,7 +5,7 @@ import { createRegistry, tool } from "../../runtime/index.js";
 import { createAnalyzer } from "../../transformer/analyze.js";
 import { createClassicCompiler } from "../../transformer/compiler/classic.js";
 import { parseOptions } from "../../transformer/model/options.js";
-import { REPO } from "./consumer.js";
+import { REPO } from "./repo.js";
 
 const OPTIONS = {
   strict: true,

@@ -6,7 +6,7 @@ import { createClassicCompiler } from "../../transformer/compiler/classic.js";
 import { parseComment } from "../../transformer/model/comment.js";
 import { interpret } from "../../transformer/model/doc.js";
 import { parseOptions } from "../../transformer/model/options.js";
-import { REPO } from "../support/consumer.js";
+import { REPO } from "../support/repo.js";
 import { compile, probeOf } from "../support/in-memory.js";
 
 const IMPORT = 'import { tool, toolsOf } from "toolshape";';

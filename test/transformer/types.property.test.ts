@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { HOT_AFTER } from "../../runtime/call/parsers.js";
+import { HOT_AFTER } from "../../runtime/source/parsers.js";
 import { Parse } from "../../runtime/schema/parse.js";
 import { validatorFor } from "../support/ajv.js";
 import { batchesOfInputs, PRELUDE, SCALE, SEED } from "../support/arbitraries.js";

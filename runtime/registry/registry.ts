@@ -1,11 +1,11 @@
-import type { CallOptions } from "./call/call.js";
-import { isTimeout, TIMEOUT } from "./call/timeout.js";
+import type { CallOptions } from "../call/call.js";
+import { isTimeout, TIMEOUT } from "../call/timeout.js";
 import { createEntry, type Entry, type EntryOptions } from "./entry.js";
-import { UnknownToolError } from "./errors.js";
-import type { ToolResult } from "./mcp-result.js";
-import { checkOptions, FUNCTION, oneOf, type Checks } from "./options.js";
-import type { ToolDescriptor } from "./descriptor.js";
-import type { IfRequired, LocalsOf, PlainTools, ToolSet } from "./types.js";
+import { UnknownToolError } from "../base/errors.js";
+import type { ToolResult } from "../define/mcp-result.js";
+import { checkOptions, FUNCTION, oneOf, type Checks } from "../base/options.js";
+import type { ToolDescriptor } from "../base/descriptor.js";
+import type { IfRequired, LocalsOf, PlainTools, ToolSet } from "../define/types.js";
 
 export interface RegistryOptions<
   Tools = PlainTools,

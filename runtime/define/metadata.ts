@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { formatPath } from "../json.js";
-import { lazy } from "../lazy.js";
-import { toJson } from "../to-json.js";
-import type { ToolMetadata } from "../descriptor.js";
+import { formatPath } from "../base/json.js";
+import { lazy } from "../base/lazy.js";
+import { toJson } from "../base/to-json.js";
+import type { ToolMetadata } from "../base/descriptor.js";
 
 export const METADATA_KEYS = ["title", "description", "annotations", "icons", "_meta"] as const;
 

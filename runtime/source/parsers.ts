@@ -1,12 +1,12 @@
 // A parser for each end of a call, whether its schema is inferred or written in Zod.
 
-import { Refusal, TOO_LONG } from "../issues.js";
-import { breaksLimits, isRecord, MAX_DEPTH, TOO_DEEP } from "../json.js";
+import { Refusal, TOO_LONG } from "../base/issues.js";
+import { breaksLimits, isRecord, MAX_DEPTH, TOO_DEEP } from "../base/json.js";
 import { compile, NOT_TAKEN, type Compiled } from "../schema/compile.js";
 import { withoutKeys, type Direction, type Node } from "../schema/node.js";
 import { Parse } from "../schema/parse.js";
 import type { Strays } from "../schema/strays.js";
-import type { Source } from "../source.js";
+import type { Source } from "./source.js";
 import { createZodParser, mayGenerateCode } from "../zod/guard.js";
 
 /** Gives the parsed value or a `Refusal`, or a promise of one. */

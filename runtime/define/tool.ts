@@ -1,11 +1,17 @@
 import type { ZodType } from "zod";
 import type { $ZodType } from "zod/v4/core";
-import { SETUP_ADVICE, ToolSchemaError } from "./errors.js";
-import { isRecord } from "./json.js";
-import { METADATA_KEYS } from "./publish/metadata.js";
-import { FORMAT_VERSIONS, type Inferred } from "./schema/kit.js";
-import { emptySource, givenSource, inferredSource, missingSource, type Source } from "./source.js";
-import type { ToolMetadata } from "./descriptor.js";
+import { SETUP_ADVICE, ToolSchemaError } from "../base/errors.js";
+import { isRecord } from "../base/json.js";
+import { METADATA_KEYS } from "./metadata.js";
+import { FORMAT_VERSIONS, type Inferred } from "../schema/kit.js";
+import {
+  emptySource,
+  givenSource,
+  inferredSource,
+  missingSource,
+  type Source,
+} from "../source/source.js";
+import type { ToolMetadata } from "../base/descriptor.js";
 import type {
   AllowedResult,
   ArgsOf,

@@ -1,8 +1,8 @@
 // Model APIs want one plain object at the root of a schema: no `$ref` and no `anyOf`.
 
-import { isRecord } from "../json.js";
-import type { Direction } from "../schema/node.js";
-import type { JsonSchema } from "../descriptor.js";
+import { isRecord } from "../base/json.js";
+import type { Direction } from "./node.js";
+import type { JsonSchema } from "../base/descriptor.js";
 
 export type Defs = Record<string, JsonSchema>;
 

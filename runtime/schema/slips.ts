@@ -1,7 +1,7 @@
 // Two ways in which a model misses a schema's keys.
 
-import { MAX_ISSUES } from "./issues.js";
-import { isRecord } from "./json.js";
+import { MAX_ISSUES } from "../base/issues.js";
+import { isRecord } from "../base/json.js";
 
 /** Keys with the same spelling differ only in case, `_` or `-`. */
 export function spellingOf(key: string): string {

@@ -1,12 +1,12 @@
 // Mends refused arguments where their JSON Schema leaves one reading. It decides nothing about
 // validity: what it gives is parsed as usual.
 
-import { MAX_ISSUES, Refusal } from "../issues.js";
-import { isRecord, MAX_DEPTH, typeOf } from "../json.js";
-import { lazy } from "../lazy.js";
-import { resolve, type Defs, type Described } from "../publish/root.js";
-import { bySpelling, findWrapper, fromJsonText, spellingOf } from "../slips.js";
-import type { JsonSchema } from "../descriptor.js";
+import { MAX_ISSUES, Refusal } from "../base/issues.js";
+import { isRecord, MAX_DEPTH, typeOf } from "../base/json.js";
+import { lazy } from "../base/lazy.js";
+import { resolve, type Defs, type Described } from "../schema/root.js";
+import { bySpelling, findWrapper, fromJsonText, spellingOf } from "../schema/slips.js";
+import type { JsonSchema } from "../base/descriptor.js";
 import type { Parser } from "./parsers.js";
 
 /** One alternative for a value, with no `$ref` and no union. */

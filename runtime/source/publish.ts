@@ -1,11 +1,11 @@
-import { isRecord } from "../json.js";
+import { isRecord } from "../base/json.js";
 import { toJsonSchema } from "../schema/json-schema.js";
 import { withoutKeys } from "../schema/node.js";
-import type { Source } from "../source.js";
-import type { JsonSchema, ToolDescriptor } from "../descriptor.js";
+import type { Source } from "./source.js";
+import type { JsonSchema, ToolDescriptor } from "../base/descriptor.js";
 import { zodToJsonSchema } from "../zod/json-schema.js";
-import { checkHeaders, relaxOutput, withItems } from "./clients.js";
-import { inlineRoot, objectRoot, resolve, type Described } from "./root.js";
+import { checkHeaders, relaxOutput, withItems } from "../schema/clients.js";
+import { inlineRoot, objectRoot, resolve, type Described } from "../schema/root.js";
 
 const DIALECT = "https://json-schema.org/draft/2020-12/schema";
 

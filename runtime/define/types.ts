@@ -1,6 +1,6 @@
 import type { ZodObject, ZodType } from "zod";
 import type { $ZodShape, $ZodType, input, output } from "zod/v4/core";
-import type { ToolMetadata } from "./descriptor.js";
+import type { ToolMetadata } from "../base/descriptor.js";
 import type { McpResult, PendingResult } from "./mcp-result.js";
 
 /** A Zod 4 schema, Classic or Mini, or a plain record of them. */
@@ -84,8 +84,6 @@ export type AnyTool = ToolDefinition<never, unknown, $ZodType, $ZodType | undefi
 export type PlainTools = Readonly<Record<string, ToolDefinition>>;
 
 export type ToolSet = Readonly<Record<string, AnyTool>>;
-
-export type Eventually<T> = T | Promise<T>;
 
 type DeepReadonly<T> = T extends string | number | boolean | Date
   ? T

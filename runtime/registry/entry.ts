@@ -1,26 +1,26 @@
 // One tool in a registry: checked at once, and published and made callable on first use.
 
-import { inARow } from "./call/call.js";
-import { withContext, type ToolCall } from "./call/context.js";
-import { withMiddleware, type Middleware } from "./call/middleware.js";
-import { observed } from "./call/observe.js";
-import { reporter, type CallEvent, type ErrorHandler } from "./call/outcome.js";
-import { createInputParser, type Parser } from "./call/parsers.js";
-import { withRepair } from "./call/repair.js";
-import { createResultWriter } from "./call/result.js";
-import { isTimeout, TIMEOUT, withTimeout } from "./call/timeout.js";
-import { SETUP_ADVICE, ToolNameError, ToolSchemaError, type SchemaKind } from "./errors.js";
-import { Refusal } from "./issues.js";
-import { deepFreeze } from "./json.js";
-import { lazy } from "./lazy.js";
-import type { ToolResult } from "./mcp-result.js";
-import { checkOptions } from "./options.js";
-import { checkMetadata } from "./publish/metadata.js";
-import { describeInput, publishInput, publishOutput } from "./publish/schemas.js";
-import { emptySource } from "./source.js";
-import { partsOf, type ToolParts } from "./tool.js";
-import type { ToolDescriptor } from "./descriptor.js";
-import type { AnyTool, Handler } from "./types.js";
+import { inARow } from "../call/call.js";
+import { withContext, type ToolCall } from "../call/context.js";
+import { withMiddleware, type Middleware } from "../call/middleware.js";
+import { observed } from "../call/observe.js";
+import { reporter, type CallEvent, type ErrorHandler } from "../call/outcome.js";
+import { createInputParser, type Parser } from "../source/parsers.js";
+import { withRepair } from "../source/repair.js";
+import { createResultWriter } from "../call/result.js";
+import { isTimeout, TIMEOUT, withTimeout } from "../call/timeout.js";
+import { SETUP_ADVICE, ToolNameError, ToolSchemaError, type SchemaKind } from "../base/errors.js";
+import { Refusal } from "../base/issues.js";
+import { deepFreeze } from "../base/json.js";
+import { lazy } from "../base/lazy.js";
+import type { ToolResult } from "../define/mcp-result.js";
+import { checkOptions } from "../base/options.js";
+import { checkMetadata } from "../define/metadata.js";
+import { describeInput, publishInput, publishOutput } from "../source/publish.js";
+import { emptySource } from "../source/source.js";
+import { partsOf, type ToolParts } from "../define/tool.js";
+import type { ToolDescriptor } from "../base/descriptor.js";
+import type { AnyTool, Handler } from "../define/types.js";
 
 /** The options of a registry that bear on each of its tools. */
 export interface EntryOptions<Locals = unknown> {

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { lazy } from "./lazy.js";
-import { iconSchema, parseOrThrow } from "./publish/metadata.js";
-import { toJson } from "./to-json.js";
-import type { Icon } from "./descriptor.js";
+import { lazy } from "../base/lazy.js";
+import { iconSchema, parseOrThrow } from "./metadata.js";
+import { toJson } from "../base/to-json.js";
+import type { Icon } from "../base/descriptor.js";
 
 type Meta = Readonly<Record<string, unknown>>;
 

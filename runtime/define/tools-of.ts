@@ -1,6 +1,6 @@
 import type { ZodType } from "zod";
-import { SETUP_ADVICE, ToolSchemaError } from "./errors.js";
-import type { InferredMember, InferredMembers } from "./schema/kit.js";
+import { SETUP_ADVICE, ToolSchemaError } from "../base/errors.js";
+import type { InferredMember, InferredMembers } from "../schema/kit.js";
 import { checkFormat, tool } from "./tool.js";
 import type { Handler, LocalsIn, ToolDefinition } from "./types.js";
 

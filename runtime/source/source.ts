@@ -1,12 +1,12 @@
 import * as z from "zod";
 import type { $ZodType } from "zod/v4/core";
-import { SETUP_ADVICE } from "./errors.js";
-import { isRecord } from "./json.js";
-import { lazy } from "./lazy.js";
-import { toTree, type Build } from "./schema/kit.js";
-import type { Direction, Node } from "./schema/node.js";
-import { toZod } from "./zod/build.js";
-import { isZodSchema } from "./zod/tree.js";
+import { SETUP_ADVICE } from "../base/errors.js";
+import { isRecord } from "../base/json.js";
+import { lazy } from "../base/lazy.js";
+import { toTree, type Build } from "../schema/kit.js";
+import type { Direction, Node } from "../schema/node.js";
+import { toZod } from "../zod/build.js";
+import { isZodSchema } from "../zod/tree.js";
 
 /** Where a tool's input or output schema comes from. */
 export interface Source {

@@ -1,7 +1,7 @@
 // What clients make of a published schema.
 
-import { isRecord } from "../json.js";
-import type { JsonSchema } from "../descriptor.js";
+import { isRecord } from "../base/json.js";
+import type { JsonSchema } from "../base/descriptor.js";
 import { anyOf, distinct } from "./root.js";
 
 const MAPS = ["properties", "patternProperties", "$defs"];

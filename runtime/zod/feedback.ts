@@ -1,8 +1,8 @@
 // Issues as short text that a model can act on: each bad path, and all that it allows.
 
-import { countOf, MAX_ISSUES, type Issue } from "./issues.js";
-import { formatPath } from "./json.js";
-import { wordingOf } from "./zod/wording.js";
+import { countOf, MAX_ISSUES, type Issue } from "../base/issues.js";
+import { formatPath } from "../base/json.js";
+import { wordingOf } from "./wording.js";
 
 const MAX_MESSAGE_LENGTH = 2000;
 const MAX_ALTERNATIVES = 4;
