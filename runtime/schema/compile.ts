@@ -101,7 +101,7 @@ class Generator {
       else leading.push(`${key}: ${v}`);
     }
     let extra = `if (!${this.#isWithinLimits("x[key]")}) return NO;`;
-    if (this.strays === "refuse") extra = "return NO;";
+    if (this.strays === "refuse" || this.strays === "destructive") extra = "return NO;";
     if (this.strays === "slips" && !rest) {
       steps.push("let isSearched = false;");
       const args = `${this.#constant(node)}, x, levels === ${MAX_DEPTH - 1}`;

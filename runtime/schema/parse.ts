@@ -6,11 +6,12 @@
 
 import { alsoTaking, heaviest, Issues, Refusal, type Issue } from "../base/issues.js";
 import { isRecord, MAX_DEPTH, tooDeep } from "../base/json.js";
+import { CONVERSIONS } from "./conversions.js";
 import { FORMATS, toDate } from "./formats.js";
 import { addressed, candidatesFor, contradictedTag, declaredAt } from "./members.js";
 import { has, isContainer, ranked, type Container } from "./members.js";
 import { extrasAt, isNever, isOptional, itemAt, minimumLength, resolve } from "./node.js";
-import type { Direction, ListNode, Node, ObjectNode } from "./node.js";
+import type { ConversionNode, Direction, ListNode, Node, ObjectNode } from "./node.js";
 import { createIdentify, meaningOf, RULES, type Identify } from "./rules.js";
 import { strayIssue, wrapperIssue, type Strays } from "./strays.js";
 
@@ -70,7 +71,7 @@ export class Parse {
         return input;
       case "conversion":
         if (node.name === "date") return this.#date(input);
-        throw new TypeError(`A ${node.name} cannot be parsed.`);
+        return this.#converted(node, input);
       case "foreign":
       case "opaque":
         throw new TypeError(`A ${node.kind} node cannot be parsed.`);
@@ -118,6 +119,13 @@ export class Parse {
       if (rule.name === "maxLength" || rule.name === "maxItems") break;
     }
     return found ? new Refusal(found) : value;
+  }
+
+  #converted({ name, wire }: ConversionNode, input: unknown): unknown {
+    const parsed = this.value(wire, input);
+    if (parsed instanceof Refusal) return parsed;
+    const value = CONVERSIONS[name].decode(parsed as never);
+    return value ?? refuse(RULES.format.issue("uri", ""), input);
   }
 
   #date(input: unknown): unknown {

@@ -6,7 +6,7 @@ import { declaredAt, has, type Container } from "./members.js";
 import { isNever, leavesOf, perNode, type Node, type ObjectNode } from "./node.js";
 
 /** "slips" refuses a stray key only where it shows that another was meant. */
-export type Strays = "strip" | "slips" | "refuse";
+export type Strays = "strip" | "slips" | "refuse" | "destructive";
 
 const publishedKeys = perNode((node: Node) => {
   const fields = node.kind === "object" ? [...node.fields] : [];
@@ -34,7 +34,7 @@ export function strayIssue(
   );
   if (meant.length > 0)
     return { code: "custom", message: `Unknown key: did you mean ${quoted(meant, " or ")}?` };
-  return strays === "refuse"
+  return strays !== "slips"
     ? { code: "custom", message: "Unknown key: leave this key out" }
     : undefined;
 }

@@ -72,3 +72,12 @@ export function createOutputParser(source: Source): Parser {
     ? createTreeParser(source.tree(), "output", "strip")
     : createZodParser(source.schema(), "output");
 }
+
+/** Validates the JSON that was written for an inferred output. */
+export function createWireCheck(tree: Node): (json: unknown) => Refusal | undefined {
+  const parse = createTreeParser(tree, "input", "strip");
+  return (json) => {
+    const parsed = parse(json);
+    return parsed instanceof Refusal ? parsed : undefined;
+  };
+}

@@ -24,7 +24,12 @@ function withOrigin(schema: $ZodType, origin: Build | "missing"): $ZodType {
   return Object.defineProperty(schema, ORIGIN, { value: origin });
 }
 
-export function inferredSource(build: Build, direction: Direction): Source {
+/** `schemas` is the tool's option of that name, as the user gave it. */
+export function inferredSource(
+  build: Build,
+  direction: Direction,
+  _schemas?: readonly unknown[],
+): Source {
   const tree = lazy(() => toTree(build));
   return { tree, schema: lazy(() => withOrigin(toZod(tree(), direction), build)) };
 }

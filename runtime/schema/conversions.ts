@@ -1,0 +1,67 @@
+// The built-in types that have one form in a handler and another on the wire.
+
+import { toDate } from "./formats.js";
+import type { ConversionName, Node } from "./node.js";
+
+interface Conversion {
+  /** The tag that `Object.prototype.toString` gives the handler's form, in any realm. */
+  readonly tag: string;
+  /** From a valid wire form, whose own parts are already converted. Undefined if there is none. */
+  decode(wire: never): unknown;
+  /** The wire form, with its own parts not yet converted. Throws for an invalid `Date`. */
+  encode(value: never, wire: Node): unknown;
+}
+
+/** A `URL` keeps some characters as they are, which the format `uri` wants escaped. */
+function toUri({ href }: URL): string {
+  const outsideHost = /^[^/]*\/\/[^/]*\]|([ "<>[\\\]^`{|}]|%(?![\da-f]{2})|(?<=#.*)#)/gi;
+  return href.replace(outsideHost, (match, sign) => (sign ? encodeURIComponent(match) : match));
+}
+
+function fromBase64(text: string): Uint8Array {
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
+  // A `Buffer` is also a `Uint8Array`, so it serves both types. This one shares no pool.
+  return globalThis.Buffer?.from(bytes.buffer) ?? bytes;
+}
+
+function toBase64(bytes: Uint8Array): string {
+  const chunk = 8192;
+  let binary = "";
+  for (let at = 0; at < bytes.length; at += chunk)
+    binary += Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + chunk)) as string;
+  return btoa(binary);
+}
+
+export const CONVERSIONS: Record<ConversionName, Conversion> = {
+  date: { tag: "Date", decode: toDate, encode: (date: Date) => date.toISOString() },
+  bigint: { tag: "BigInt", decode: BigInt, encode: (value: bigint) => String(value) },
+  url: {
+    tag: "URL",
+    decode: (text: string) => (URL.canParse(text) ? new URL(text) : undefined),
+    encode: toUri,
+  },
+  bytes: { tag: "Uint8Array", decode: fromBase64, encode: toBase64 },
+  set: {
+    tag: "Set",
+    decode: (items: unknown[]) => new Set(items),
+    encode: (set: Set<unknown>) => [...set],
+  },
+  map: {
+    tag: "Map",
+    decode: (wire: [unknown, unknown][] | object) =>
+      new Map(Array.isArray(wire) ? wire : Object.entries(wire)),
+    encode: (map: Map<string, unknown>, wire) =>
+      wire.kind === "list" ? [...map] : Object.fromEntries(map),
+  },
+};
+
+const BY_TAG = new Map(
+  Object.entries(CONVERSIONS).map(([name, { tag }]) => [`[object ${tag}]`, name as ConversionName]),
+);
+
+/** Which conversion has this value as its handler's form, if any. */
+export function conversionOf(value: unknown): ConversionName | undefined {
+  return BY_TAG.get(Object.prototype.toString.call(value));
+}
