@@ -1,7 +1,7 @@
 // How to write what Zod's own API cannot say exactly.
 
 import { templatePattern } from "../model/pattern.js";
-import type { Template } from "../model/shape.js";
+import type { Direction, Template } from "../model/shape.js";
 import { patternText, valueText } from "./text.js";
 
 export interface Extras {
@@ -17,7 +17,7 @@ export interface Dialect {
   format(name: string): string;
   /** What stands in place of a regular expression. */
   template(template: Template): string;
-  date(direction: "input" | "output"): string;
+  date(direction: Direction): string;
   exactObject(shape: string, extras: Extras): string;
   losslessUnion(members: string): string;
   spreadTuple(items: string, rest: string, tail: string[]): string;

@@ -4,6 +4,7 @@ import { mapEach } from "../model/map-each.js";
 import {
   alternativesOf,
   core,
+  type Direction,
   type Field,
   type Literal,
   type Notes,
@@ -81,7 +82,7 @@ function identifierFrom(hint: string): string {
   return /^[A-Z]/.test(name) ? name : `Type${name}`;
 }
 
-export function toZod(shape: Shape, direction: "input" | "output", dialect: Dialect): ZodSource {
+export function toZod(shape: Shape, direction: Direction, dialect: Dialect): ZodSource {
   const { root, uses, defined } = planSharing(shape);
   const isRepeated = (each: Shape): boolean => (uses.get(each) ?? 1) > 1;
   const constants = new Map<Shape, string>();

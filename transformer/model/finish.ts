@@ -19,6 +19,7 @@ import {
   isContainer,
   WIDE_UNION,
   mapChildren,
+  type Direction,
   type Field,
   type ObjectShape,
   type Shape,
@@ -68,7 +69,7 @@ function alsoHiding(shape: Shape, keys: string[]): Shape {
     : shape;
 }
 
-export function finish(draft: Shape, direction: "input" | "output", options: Options): Finished {
+export function finish(draft: Shape, direction: Direction, options: Options): Finished {
   const lacks = findLacks(draft);
   const findings: Finding[] = [];
   const notes: string[] = [];
@@ -141,7 +142,7 @@ export function finish(draft: Shape, direction: "input" | "output", options: Opt
       const absent = new Set([...object.hidden, ...object.fields.map(({ name }) => name)]);
       for (const { name } of fields) absent.delete(name);
       result.hidden = [...absent];
-    }
+    } else result.hidden = object.fields.filter((each) => each.isSupplied).map(({ name }) => name);
     return result;
   }
 

@@ -288,11 +288,12 @@ export function formatPath(path: Path): string {
   return steps.join("").replace(/^\./, "");
 }
 
-export type Part = "input" | "output" | "handler" | "type" | "source";
+export type Part = "input" | "output" | "result" | "handler" | "type" | "source";
 
 export function describeSubject(part: Part, path: Path): string {
   if (path.length === 0) return `the ${part}`;
-  return `${part === "output" ? "output " : ""}property "${formatPath(path)}"`;
+  const prefix = part === "output" || part === "result" ? `${part} ` : "";
+  return `${prefix}property "${formatPath(path)}"`;
 }
 
 function asSentence(text: string): string {

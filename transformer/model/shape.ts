@@ -1,6 +1,9 @@
 import { mapEach } from "./map-each.js";
 import type { Fault, Site } from "./problems.js";
 
+/** An "output" is published and validated. A "result" is only written by its type. */
+export type Direction = "input" | "output" | "result";
+
 export type Literal = string | number | boolean;
 export type Json = Literal | null | Json[] | { [key: string]: Json };
 
@@ -48,6 +51,7 @@ export interface Field {
   site?: (() => Site) | undefined;
   inLibrary?: boolean;
   isHidden?: boolean;
+  isSupplied?: boolean;
   isDescribed?: boolean;
 }
 
@@ -110,6 +114,11 @@ export const PRIMITIVES = {
 
 export function emptyObject(): ObjectShape {
   return { kind: "object", fields: [], patterns: [], hidden: [] };
+}
+
+/** A key that the runtime supplies, and that a client can neither see nor set. */
+export function suppliedField(name: string): Field {
+  return { name, isOptional: true, isHidden: true, isSupplied: true, shape: { kind: "never" } };
 }
 
 export function unsupported(fault: Fault): Shape {

@@ -1,7 +1,7 @@
 // What the parts of the reader hand to each other.
 
 import type { Node, Type } from "../compiler/compiler.js";
-import type { Field, Shape } from "../model/shape.js";
+import type { Direction, Field, Shape } from "../model/shape.js";
 import type { Classify, View } from "./classify.js";
 import type { Comments } from "./comments/comments.js";
 import type { Context } from "./context.js";
@@ -9,6 +9,15 @@ import type { MarkedProgram } from "./marked/program.js";
 import type { Namesakes } from "./namesakes.js";
 import type { Constituent, Operand } from "./written/constituent.js";
 import type { Walker } from "./written/walker.js";
+
+/** What a type is read for. */
+export interface Reading {
+  direction: Direction;
+  /** The entries of the tool's `schemas`, as expressions. */
+  schemas?: readonly Node[] | undefined;
+  /** Top-level keys that the runtime supplies. Their types are not read. */
+  supplied?: readonly string[] | undefined;
+}
 
 /** What a position inherits from the ones around it. */
 export interface Surroundings {
@@ -29,6 +38,8 @@ export interface Position extends Surroundings {
   counterpart(program: MarkedProgram): readonly Type[] | undefined;
   role: "root" | "element" | "property";
   field?: Field;
+  /** It is a positional parameter, whose keys are top-level as those of a root are. */
+  isParameter?: boolean;
   /** The comments that are applied to it apart from its type's. */
   own?: readonly Node[];
 }

@@ -13,7 +13,7 @@ import { MarkedProgram } from "./marked/program.js";
 import { findTagged, type Tagged } from "./marked/tagged.js";
 import { Namesakes } from "./namesakes.js";
 import { ObjectReader } from "./objects.js";
-import type { Member, Position, Reader } from "./position.js";
+import type { Member, Position, Reader, Reading } from "./position.js";
 import { readValue } from "./values.js";
 import { isComputed } from "./written/constituent.js";
 import { Walker } from "./written/walker.js";
@@ -57,7 +57,7 @@ export class TypeReader implements Reader {
   }
 
   /** The draft of a whole input or output, unless it has no end. */
-  root(position: Position): Shape | Finding {
+  root(position: Position, _reading: Reading = { direction: "input" }): Shape | Finding {
     this.#current = undefined;
     const shape = this.value(position);
     // Depth first, which finds an endless type soonest. All that one container holds is found
