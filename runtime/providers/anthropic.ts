@@ -1,9 +1,9 @@
 import type { ToolResult } from "../define/mcp-result.js";
 import type { Registry } from "../registry/registry.js";
 import type { LocalsArgument } from "../define/types.js";
-import { IMAGES, isText, partsOf, PDF, textOf } from "./content.js";
+import { IMAGES, isText, orPlaceholder, partsOf, PDF, textOf } from "./content.js";
 import { ANTHROPIC } from "./dialects.js";
-import { createToolset, rewriterFor } from "./toolset.js";
+import { createToolset, isFinished, rewriterFor } from "./toolset.js";
 import type { ObjectSchema, ProviderTools } from "./toolset.js";
 
 interface ToolUse {
@@ -11,6 +11,7 @@ interface ToolUse {
   id: string;
   name: string;
   input: unknown;
+  toolset_name?: string | null;
 }
 
 type Source<MimeType> = { type: "base64"; media_type: MimeType; data: string };
@@ -33,11 +34,15 @@ export type AnthropicTools = ProviderTools<
   { role: "user"; content: ResultBlock[] }
 >;
 
-const CUT_OFF = ["max_tokens", "model_context_window_exceeded", "refusal"];
+const FINISHED = ["tool_use", "end_turn"];
+
+function isOurs(block: ToolUse | { type: string }): block is ToolUse {
+  return block.type === "tool_use" && !(block as ToolUse).toolset_name;
+}
 
 function contentOf(result: ToolResult): string | Block[] {
   const parts = partsOf(result, result.isError ? [] : [...IMAGES, PDF]);
-  if (parts.every(isText)) return textOf(parts);
+  if (parts.every(isText)) return orPlaceholder(textOf(parts));
   return parts.map((part) => {
     if (isText(part)) return { type: "text", text: part };
     const { mimeType, data } = part;
@@ -67,11 +72,18 @@ export function forAnthropic<Locals = unknown>(
     })),
     notes,
     async answer({ content, stop_reason }, answerOptions) {
-      // The input of a call that was cut off arrives parsed, less the keys that never came.
-      const unfinished = CUT_OFF.includes(stop_reason ?? "") && content.at(-1);
-      const calls = content
-        .filter((block): block is ToolUse => block.type === "tool_use")
-        .map((use) => ({ ...use, args: use.input, isCutOff: use === unfinished }));
+      // What comes before a fallback is from a model that gave up, perhaps in mid-call.
+      const fallback = content.findLastIndex((block) => block.type === "fallback");
+      const calls = content.flatMap((block, index) => {
+        if (!isOurs(block)) return [];
+        const { id, name, input: args } = block;
+        return {
+          id,
+          name,
+          args,
+          isFinished: isFinished(stop_reason, FINISHED) && index > fallback,
+        };
+      });
       const blocks = (await run(calls, answerOptions)).map(([{ id }, result]): ResultBlock => ({
         type: "tool_result",
         tool_use_id: id,

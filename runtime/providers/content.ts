@@ -28,7 +28,7 @@ export function partsOf<MimeType extends string>(
   carried: readonly MimeType[],
 ): Part<MimeType>[] {
   const parts = content.map(partOf).flatMap<Part<MimeType>>((part) => {
-    if (typeof part === "string") return part || [];
+    if (typeof part === "string") return part.trim() ? part : [];
     const mimeType = carried.find((each) => each === part.mimeType.toLowerCase());
     if (mimeType) return { mimeType, data: part.data };
     return `[The result holds ${part.mimeType} data, which cannot be shown here.]`;
@@ -36,6 +36,11 @@ export function partsOf<MimeType extends string>(
   const json = JSON.stringify(structuredContent) as string | undefined;
   if (json !== undefined && !parts.includes(json)) parts.push(json);
   return isError && parts.length === 0 ? ["Tool execution failed"] : parts;
+}
+
+/** For APIs that refuse a whole request over one blank text. */
+export function orPlaceholder(text: string): string {
+  return text.trim() ? text : "[The result is empty.]";
 }
 
 export function isText(part: Part): part is string {

@@ -3,7 +3,7 @@ import type { LocalsArgument } from "../define/types.js";
 import { isText, partsOf, PDF, textOf, type Media } from "./content.js";
 import { GEMINI } from "./dialects.js";
 import { toLoose } from "./loose.js";
-import { createToolset } from "./toolset.js";
+import { createToolset, isFinished } from "./toolset.js";
 import type { ObjectSchema, ProviderTools } from "./toolset.js";
 
 interface Declaration {
@@ -12,10 +12,18 @@ interface Declaration {
   parametersJsonSchema: ObjectSchema;
 }
 
+interface FunctionCall {
+  id?: string;
+  name?: string;
+  args?: unknown;
+  /** These two mark a piece of a streamed call. */
+  willContinue?: boolean;
+  partialArgs?: readonly unknown[];
+}
+
 interface Candidate {
-  content?: {
-    parts?: readonly { functionCall?: { id?: string; name?: string; args?: unknown } }[];
-  };
+  content?: { parts?: readonly { functionCall?: FunctionCall }[] };
+  finishReason?: string;
 }
 
 interface FunctionResponse {
@@ -31,6 +39,7 @@ export type GeminiTools = ProviderTools<
   { role: "user"; parts: { functionResponse: FunctionResponse }[] }
 >;
 
+const FINISHED = ["STOP"];
 const MEDIA = ["image/png", "image/jpeg", "image/webp", PDF];
 
 /** A registry's tools for Gemini's `generateContent`. */
@@ -52,9 +61,13 @@ export function forGemini<Locals = unknown>(
     tools: declarations.length > 0 ? [{ functionDeclarations: declarations }] : [],
     notes,
     async answer({ candidates }, answerOptions) {
-      const calls = (candidates?.[0]?.content?.parts ?? []).flatMap(({ functionCall: call }) =>
-        call ? { ...call, name: call.name ?? "" } : [],
-      );
+      const { content, finishReason } = candidates?.[0] ?? {};
+      const calls = (content?.parts ?? []).flatMap(({ functionCall }) => {
+        if (!functionCall) return [];
+        const { id, name = "", args, willContinue, partialArgs } = functionCall;
+        const isWhole = !willContinue && !partialArgs?.length;
+        return { id, name, args, isFinished: isWhole && isFinished(finishReason, FINISHED) };
+      });
       const parts = (await run(calls, answerOptions)).map(([{ id, name }, result]) => {
         const all = partsOf(result, MEDIA);
         const media = all.flatMap((part) => (isText(part) ? [] : { inlineData: part }));

@@ -3,7 +3,7 @@ import type { Registry } from "../registry/registry.js";
 import type { LocalsArgument } from "../define/types.js";
 import { IMAGES, isText, partsOf, PDF, textOf, type Part } from "./content.js";
 import { OPENAI } from "./dialects.js";
-import { createToolset, rewriterFor } from "./toolset.js";
+import { createToolset, isFinished, rewriterFor } from "./toolset.js";
 import type { ObjectSchema, ProviderTools, Toolset } from "./toolset.js";
 
 interface Declaration {
@@ -13,12 +13,16 @@ interface Declaration {
   strict: boolean;
 }
 
+type Caller = { type: "direct" } | { type: "program"; caller_id: string };
+
 interface FunctionCall {
   type: "function_call";
   call_id: string;
   name: string;
   arguments: string;
   status?: string;
+  namespace?: string;
+  caller?: Caller | null;
 }
 
 type OutputPart =
@@ -29,8 +33,8 @@ type OutputPart =
 
 export type OpenAIResponsesTools = ProviderTools<
   { type: "function" } & Declaration,
-  { output: readonly (FunctionCall | { type: string })[] },
-  { type: "function_call_output"; call_id: string; output: string | OutputPart[] }
+  { output: readonly (FunctionCall | { type: string })[]; status?: string },
+  { type: "function_call_output"; call_id: string; output: string | OutputPart[]; caller?: Caller }
 >;
 
 interface ChatCall {
@@ -50,6 +54,8 @@ export type OpenAIChatTools = ProviderTools<
   { role: "tool"; tool_call_id: string; content: string }
 >;
 
+const FINISHED_RESPONSE = ["completed"];
+const FINISHED_CHAT = ["tool_calls", "function_call", "stop"];
 const MEDIA = [...IMAGES, PDF, "audio/wav", "audio/mpeg"];
 
 function outputPart(part: Part): OutputPart {
@@ -69,14 +75,19 @@ function forResponses(toolset: Toolset): OpenAIResponsesTools {
   return {
     tools: declarationsOf(toolset).map((declaration) => ({ type: "function", ...declaration })),
     notes: toolset.notes,
-    async answer({ output }, options) {
+    async answer({ output, status }, options) {
       const calls = output
         .filter((item): item is FunctionCall => item.type === "function_call")
-        .map((item) => ({ ...item, args: item.arguments, isCutOff: item.status === "incomplete" }));
-      return (await toolset.run(calls, options)).map(([{ call_id }, result]) => {
+        .filter(({ namespace }) => !namespace)
+        .map((item) => ({
+          ...item,
+          args: item.arguments,
+          isFinished: [status, item.status].every((state) => isFinished(state, FINISHED_RESPONSE)),
+        }));
+      return (await toolset.run(calls, options)).map(([{ call_id, caller }, result]) => {
         const parts = partsOf(result, MEDIA);
         const output = parts.every(isText) ? textOf(parts) : parts.map(outputPart);
-        return { type: "function_call_output", call_id, output };
+        return { type: "function_call_output", call_id, output, ...(caller && { caller }) };
       });
     },
   };
@@ -90,8 +101,7 @@ function forChat(toolset: Toolset): OpenAIChatTools {
       const calls = (choice?.message.tool_calls ?? [])
         .filter((call): call is ChatCall => "function" in call)
         .map(({ id, function: { name, arguments: args } }) => {
-          // Arguments that were begun and cut off are not JSON.
-          return { id, name, args, isCutOff: !args && choice?.finish_reason === "length" };
+          return { id, name, args, isFinished: isFinished(choice?.finish_reason, FINISHED_CHAT) };
         });
       return (await toolset.run(calls, options)).map(([{ id }, result]) => ({
         role: "tool",

@@ -52,8 +52,13 @@ export interface Call {
   readonly name: string;
   /** Parsed, or as JSON text. */
   readonly args?: unknown;
-  /** The response ended inside this call, so arguments may be missing. */
-  readonly isCutOff?: boolean;
+  /** If not, arguments may be missing, or the provider has withdrawn the call. */
+  readonly isFinished: boolean;
+}
+
+/** A state that is not listed may be one of next year's. Compatible servers may give none. */
+export function isFinished(state: string | null | undefined, finished: readonly string[]): boolean {
+  return state === undefined || state === null || finished.includes(state);
 }
 
 export interface Toolset {
@@ -95,8 +100,9 @@ export function rewriterFor(dialect: StrictDialect, strict: boolean | undefined)
   };
 }
 
-function argumentsOf({ args, isCutOff }: Call): unknown {
-  if (isCutOff) throw new Unreadable("The response ended before this call did. Send it again");
+function argumentsOf({ args, isFinished }: Call): unknown {
+  if (!isFinished)
+    throw new Unreadable("The response was not finished, so this call did not run. Send it again");
   if (typeof args !== "string") return args ?? {};
   try {
     return args.trim() ? JSON.parse(args) : {};

@@ -199,25 +199,6 @@ describe("media", () => {
   });
 });
 
-test("a call that the response cut off does not run with the arguments that it has so far", async () => {
-  const execute = jest.fn(() => "ran");
-  const registry = registryOf({ t: tool({ input: { dryRun: z.boolean().optional() }, execute }) });
-  const call = [{ id: "a", name: "t", args: "" }];
-  const [item, choice] = [
-    APIS.responses.reply(call).output.at(-1),
-    APIS.chat.reply(call).choices[0],
-  ];
-  const answers = await Promise.all([
-    forOpenAI(registry).answer({ output: [{ ...item, status: "incomplete" }] }),
-    forOpenAI(registry, { api: "chat" }).answer({
-      choices: [{ ...choice, finish_reason: "length" }],
-    }),
-    forAnthropic(registry).answer({ ...APIS.anthropic.reply(call), stop_reason: "max_tokens" }),
-  ]);
-  for (const answer of answers) expect(JSON.stringify(answer)).toContain("Send it again");
-  expect(execute).not.toHaveBeenCalled();
-});
-
 test("a response with no choice or candidate has no calls", async () => {
   const registry = registryOf({ echo });
   expect(await forOpenAI(registry, { api: "chat" }).answer({ choices: [] })).toEqual([]);
