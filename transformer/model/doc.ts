@@ -6,7 +6,16 @@ import type { Metadata } from "./plan.js";
 import { faults, isFault, type Fault } from "./problems.js";
 import type { Rules } from "./shape.js";
 import { doubtAbout, respell, type Doubt } from "./spellings.js";
-import { HINT_NAMES, isRuleName, KNOWN_TAGS, OTHER_TAGS, parseFlag, ruleTag } from "./tags.js";
+import {
+  HIDDEN_SYNONYMS,
+  HIDING_NAMES,
+  HINT_NAMES,
+  isRuleName,
+  KNOWN_TAGS,
+  OTHER_TAGS,
+  parseFlag,
+  ruleTag,
+} from "./tags.js";
 
 export interface Doc {
   description?: string | undefined;
@@ -34,31 +43,48 @@ const hint: Reader = (value, { metadata }, name) => {
   metadata.annotations = { ...metadata.annotations, [`${name}Hint`]: isOn };
 };
 
+/** Any other text after the tag is its reason. */
+const hide: Reader = (value, doc) => {
+  doc.isHidden ||= value !== "false";
+};
+
 const READERS: Record<Exclude<keyof typeof OTHER_TAGS, "param">, Reader> = {
-  // Text after these is a reason.
-  hidden: (value, doc) => void (doc.isHidden = value !== "false"),
-  tool: (value, doc) => void (doc.isTool = value !== "false"),
-  description: (value, doc) => void (doc.description = toText(value) || doc.description),
+  hidden: hide,
+  internal: hide,
+  ignore: hide,
+  private: hide,
+  tool(value, doc) {
+    doc.isTool = value !== "false";
+  },
+  description(value, doc) {
+    doc.description = toText(value) || doc.description;
+  },
   remarks(value, doc) {
     doc.description = [doc.description, toText(value)].filter(Boolean).join("\n\n") || undefined;
   },
-  default: (value, doc) => void (value !== "" && (doc.default = value)),
-  example: (value, doc) => void (value !== "" && doc.examples.push(value)),
+  default(value, doc) {
+    if (value !== "") doc.default = value;
+  },
+  example(value, doc) {
+    if (value !== "") doc.examples.push(value);
+  },
   deprecated(value, doc) {
     doc.isDeprecated = value !== "false";
     if (!/^(?:true|false)?$/.test(value)) doc.description ??= `Deprecated: ${toText(value)}`;
   },
-  title: (value, { metadata }) => void (value !== "" && (metadata.title = value)),
+  title(value, { metadata }) {
+    if (value !== "") metadata.title = value;
+  },
   readOnly: hint,
   destructive: hint,
   idempotent: hint,
   openWorld: hint,
 };
 
-const REPEATABLE = ["example", "remarks"];
-const BASIC = ["hidden", "tool"];
+const REPEATABLE = ["example", "remarks", ...HIDDEN_SYNONYMS];
+const BASIC = [...HIDING_NAMES, "tool"];
 /** On a `@param`'s own line, these are about the parameter. So is a constraint anywhere below it. */
-const ABOUT_A_VALUE = ["hidden", "default", "example", "deprecated"];
+const ABOUT_A_VALUE = [...HIDING_NAMES, "default", "example", "deprecated"];
 
 function readTag({ name, value }: Tag, doc: Doc, options: Options): Fault | void {
   if (!isRuleName(name)) return READERS[name as keyof typeof READERS](value, doc, name);
@@ -67,12 +93,20 @@ function readTag({ name, value }: Tag, doc: Doc, options: Options): Fault | void
   if (rule !== undefined) Object.assign(doc.rules, { [name]: rule });
 }
 
+/** Where it does harm that this tag is not read, if it does anywhere. */
+function placeOfNeed(name: string): Doubt["on"] | undefined {
+  if (isRuleName(name) || name === "hidden") return "anything";
+  if (HIDDEN_SYNONYMS.includes(name)) return "property";
+  if (name === "tool") return "member";
+  return (HINT_NAMES as readonly string[]).includes(name) ? "handler" : undefined;
+}
+
 /** For a tag that stands where none is read. `how` says where that is. */
 function doubtUnread(text: string, how: string, doc: Doc): void {
   for (const { name, value } of mentionsIn(text)) {
-    const isHint = (HINT_NAMES as readonly string[]).includes(name);
-    if (isHint || isRuleName(name) || name === "hidden") {
-      doc.doubts.push({ fault: faults.unreadTag(name, how), on: isHint ? "handler" : "anything" });
+    const on = placeOfNeed(name);
+    if (on) {
+      doc.doubts.push({ fault: faults.unreadTag(name, how), on });
     } else if (!KNOWN_TAGS.has(name) && /^[-\d^]/.test(value)) {
       const doubt = doubtAbout({ name, value });
       if (doubt) doc.doubts.push(doubt);
@@ -88,7 +122,8 @@ function splitParameters(tags: readonly Tag[]): [Tag[], Map<string, Comment>] {
   for (const tag of tags) {
     if (tag.name === "param") {
       const { name, text } = splitDeclaration(tag.value);
-      parameters.set(name, (open = { prose: text, tags: [] }));
+      open = { prose: text, tags: [] };
+      parameters.set(name, open);
     } else if (open && (isRuleName(tag.name) || (tag.isInline && ABOUT_A_VALUE.includes(tag.name))))
       open.tags.push(tag);
     else own.push(tag);
@@ -116,8 +151,8 @@ export function interpret(comment: Comment, options: Options): Doc {
   if (tags.length === 0) return doc;
 
   const [own, parameters] = splitParameters(tags.map(respell));
-  for (const [name, about] of parameters)
-    (doc.parameters ??= new Map()).set(name, interpret(about, options));
+  if (parameters.size > 0) doc.parameters = new Map();
+  for (const [name, about] of parameters) doc.parameters?.set(name, interpret(about, options));
   const seen = new Set<string>();
   for (const tag of own) {
     const { name, value } = tag;

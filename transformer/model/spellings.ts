@@ -2,12 +2,13 @@
 
 import type { Tag } from "./comment.js";
 import { faults, type Fault } from "./problems.js";
-import { HINT_NAMES, isRuleName, RULE_NAMES } from "./tags.js";
+import { HIDDEN_SYNONYMS, HINT_NAMES, isRuleName, RULE_NAMES } from "./tags.js";
 
 /** Some tags are ordinary JSDoc in one place and a lost wish in another. */
 export interface Doubt {
   fault: Fault;
-  on: "anything" | "property" | "handler";
+  /** A "member" is a function that `toolsOf` has passed over. */
+  on: "anything" | "property" | "handler" | "member";
 }
 
 const ON_ELEMENT = "the tag before the element's type, as in Array</** @maximum 5 */ number>";
@@ -40,7 +41,7 @@ const INSTEAD = new Map(
 const BARE_FORMATS = new Set(["email", "url", "uri", "uuid"]);
 /** Bare, or with a type in braces, these are. */
 const VALUE_LISTS = new Set(["enum", "const", "oneof", "anyof", "values"]);
-const HIDING = new Set("internal ignore private hide exclude omit secret".split(" "));
+const HIDING = new Set(["hide", "exclude", "omit", "secret"]);
 const TYPE_TAGS = new Set(["type", "asType", "TJS-type"]);
 
 /** Another tool's spelling of one of our tags, as that tag. */
@@ -57,7 +58,8 @@ function distance(a: string, b: string): number {
   const rows: number[][] = [];
   const at = (i: number, j: number): number => rows[i]?.[j] ?? Infinity;
   for (let i = 0; i <= a.length; i++) {
-    const row: number[] = (rows[i] = []);
+    const row: number[] = [];
+    rows.push(row);
     for (let j = 0; j <= b.length; j++) {
       const isSwap = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
       row[j] = Math.min(
@@ -88,6 +90,10 @@ export function doubtAbout({ name, value }: Pick<Tag, "name" | "value">): Doubt 
     on,
   });
   if (HIDING.has(word)) return foreign("@hidden", "property");
+  const synonym = HIDDEN_SYNONYMS.find((each) => distance(word, each) <= (value === "" ? 1 : 0));
+  if (synonym) return { fault: faults.misspeltTag(name, synonym), on: "property" };
+  if (distance(word.replace(/^(?:mcp|ai)/, ""), "tool") <= 1)
+    return { fault: faults.misspeltTag(name, "tool"), on: "member" };
   if (BARE_FORMATS.has(word)) return value === "" ? foreign(`@format ${word}`) : undefined;
   if (VALUE_LISTS.has(word))
     return /^[^{]/.test(value) ? foreign("the values as a union of literal types") : undefined;

@@ -159,9 +159,16 @@ export function ruleTag(name: keyof Rules): RuleTag<unknown> {
 /** The MCP annotations, each of which is its tag's name with "Hint". */
 export const HINT_NAMES = ["readOnly", "destructive", "idempotent", "openWorld"] as const;
 
+/** Documentation generators' words for `@hidden`. On a key they mean the same. */
+export const HIDDEN_SYNONYMS: readonly string[] = ["internal", "ignore", "private"];
+export const HIDING_NAMES: readonly string[] = ["hidden", ...HIDDEN_SYNONYMS];
+
 /** The tags that do not constrain a value. */
 export const OTHER_TAGS = {
   hidden: { looksLikeValue: FLAG },
+  internal: { looksLikeValue: FLAG, takesText: true },
+  ignore: { looksLikeValue: FLAG, takesText: true },
+  private: { looksLikeValue: FLAG, takesText: true },
   tool: { looksLikeValue: FLAG },
   param: { looksLikeValue: NEVER, takesText: true },
   description: { looksLikeValue: NEVER, takesText: true },

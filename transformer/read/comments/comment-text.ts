@@ -49,8 +49,13 @@ function commentBetween(
     if (!(declaresType(comment) && isInJavaScript(node))) blocks.push(unmask(comment));
   }
 
-  for (let match; (match = matchAt(TRIVIA, text, position)); position += match[0].length)
-    add(match[2] as string, /\n\s*\n/.test(match[1] as string));
+  let trivia = matchAt(TRIVIA, text, position);
+  while (trivia) {
+    const [all, space = "", comment = ""] = trivia;
+    add(comment, /\n\s*\n/.test(space));
+    position += all.length;
+    trivia = matchAt(TRIVIA, text, position);
+  }
   const trailing = end === undefined ? undefined : matchAt(TRAILING, text, end)?.[1];
   if (trailing) add(trailing, false);
   if (blocks.length + detached.length + unread.length === 0) return undefined;

@@ -8,6 +8,7 @@ import { applyNotes } from "../../model/notes.js";
 import { faults, withCause, type Fault } from "../../model/problems.js";
 import { applyRules } from "../../model/rules.js";
 import { flagged, type Shape } from "../../model/shape.js";
+import { HIDDEN_SYNONYMS } from "../../model/tags.js";
 import { commentOfDeclaration, commentOfType } from "./comment-text.js";
 import type { Context } from "../context.js";
 import { htmlToText } from "./html.js";
@@ -73,7 +74,7 @@ export class Comments {
 
   readonly hides = (node: Node): boolean => this.#own(node)?.isHidden === true;
 
-  /** Its faults go to `flag`, to be put around the whole value. */
+  /** The shape with a comment's rules. Its faults go to `flags`, to be put around the whole value. */
   withRules(
     shape: Shape,
     node: Node,
@@ -143,6 +144,20 @@ export class Comments {
     return typeParameters !== undefined && members === undefined;
   }
 
+  /** There `@internal` keeps the name out of a library's documentation, and says nothing of values. */
+  #declaresOnlyAName(node: Node): boolean {
+    const kinds = this.context.compiler.SyntaxKind;
+    const { InterfaceDeclaration, ClassDeclaration, EnumDeclaration, VariableDeclaration } = kinds;
+    const named = [InterfaceDeclaration, ClassDeclaration, EnumDeclaration, VariableDeclaration];
+    if (node.kind !== kinds.TypeAliasDeclaration) return named.includes(node.kind);
+    const { type, typeParameters } = node as ts.TypeAliasDeclaration;
+    return (
+      type.kind === kinds.TypeLiteral ||
+      typeParameters !== undefined ||
+      this.context.isTolerated(node)
+    );
+  }
+
   #isType({ kind }: Node): boolean {
     const { FirstTypeNode, LastTypeNode } = this.context.compiler.SyntaxKind;
     return (kind >= FirstTypeNode && kind <= LastTypeNode) || this.#typeKeywords.has(kind);
@@ -156,10 +171,13 @@ export class Comments {
     node: Node,
     find: (compiler: Context["compiler"], node: Node) => Comment | undefined,
   ): Doc | undefined {
-    let doc = this.#docs.get(node);
-    const comment = doc ? undefined : find(this.context.compiler, node);
-    if (!comment) return doc;
-    doc = interpret(comment, this.context.options);
+    const known = this.#docs.get(node);
+    if (known) return known;
+    const comment = find(this.context.compiler, node);
+    if (!comment) return undefined;
+    if (this.#declaresOnlyAName(node))
+      comment.tags = comment.tags.filter(({ name }) => !HIDDEN_SYNONYMS.includes(name));
+    let doc = interpret(comment, this.context.options);
     if (this.context.isTolerated(node)) doc = asTolerated(doc);
     this.#docs.set(node, doc);
     return doc;
