@@ -1,4 +1,4 @@
-import { Consumer, run, succeeded, tsconfig, type Version } from "../support/consumer.js";
+import { Consumer, PLUGIN, run, succeeded, tsconfig, type Version } from "../support/consumer.js";
 import { matrix } from "../support/matrix.js";
 import { expectFresh, ORDERS, orderType, WHERE } from "../support/orders.js";
 
@@ -110,16 +110,25 @@ matrix(() => {
   describe("plain ts-jest on ts-patch's compiler", () => {
     const transform = ["ts-jest", { compiler: "ts-patch/compiler" }];
 
-    test("infers when it checks types, but its cache hides an edit", () => {
-      const app = create(transform, {
-        options: { isolatedModules: false, module: "commonjs", moduleResolution: "bundler" },
-      });
-      app.write({ "src/place.ts": ORDERS["src/place.ts"].replace(" & Extras", "") });
-      expect(app.run("jest", "-i")).toMatchObject(passesWith(9));
-      app.write({ "src/types.ts": orderType(80) });
-      expect(app.run("jest", "-i")).toMatchObject(passesWith(9));
-      expect(app.run("jest", "-i", "--no-cache")).toMatchObject(passesWith(80));
-    });
+    test.each([PLUGIN, { transform: PLUGIN.transform }])(
+      "with %j runs no stale schema",
+      (entry) => {
+        const modules = { module: "commonjs", moduleResolution: "bundler" };
+        const app = create(transform, {
+          options: { isolatedModules: false, ...modules, plugins: [entry] },
+        });
+        app.write({ "src/place.ts": ORDERS["src/place.ts"].replace(" & Extras", "") });
+        expect(app.run("jest", "-i")).toMatchObject(passesWith(9));
+        app.write({ "src/types.ts": `// No schema changes.\n${orderType(9)}` });
+        expect(app.run("jest", "-i")).toMatchObject(passesWith(9));
+        app.write({ "src/types.ts": orderType(80) });
+        expect(app.run("jest", "-i", "main")).toMatchObject({
+          status: 1,
+          output: expect.stringContaining('write "toolshape/jest" in place of "ts-jest"'),
+        });
+        expect(app.run("jest", "-i", "--no-cache", "main")).toMatchObject(passesWith(80));
+      },
+    );
 
     test("cannot see imports under isolatedModules, and so infers nothing", () => {
       expect(create(transform).run("jest", "-i", "main").output).toContain(

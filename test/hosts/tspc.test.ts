@@ -62,12 +62,15 @@ describe.each<Version>(["6", ...inMatrix("5.9")])("TypeScript %s", (version) => 
     });
   });
 
-  test("the bare entry builds, and warns only where it can go stale", () => {
+  test("the bare entry builds from scratch, and refuses a build that could go stale", () => {
     const app = create({ plugins: [{ transform: PLUGIN.transform }] });
     expect(buildAndRun(app, "tspc")).toMatch(/^LISTED .*"maximum":9}/);
-    expect(
-      buildAndRun(app, "tspc", "--incremental").match(/Add "transformProgram": true/g),
-    ).toHaveLength(1);
+    // Twice, since the compiler skips a build that it has recorded.
+    for (const flag of ["--incremental", "--incremental", ...inMatrix("-b", "--watch")])
+      expect(app.remove("out").run("tspc", flag)).toMatchObject({
+        status: 1,
+        output: expect.stringContaining('"transformProgram": true }, or run: npx toolshape init'),
+      });
     expect(buildAndRun(app.write({ "src/types.ts": orderType(9, UNSUPPORTED) }), "tspc")).toContain(
       "TS91002",
     );
@@ -141,6 +144,25 @@ matrix(() => {
       }
     },
   );
+
+  test("-b --watch sees it too", async () => {
+    const app = new Consumer({
+      ...ORDERS,
+      "tsconfig.json": tsconfig({ composite: true }),
+      "src/barrel.ts": 'export type { Order } from "vendor-sdk";',
+      "node_modules/vendor-sdk/index.d.ts": orderType(9),
+    });
+    const watcher = app.start("tspc", "-b", "--watch");
+    try {
+      expect(await nextBuild(app, watcher)).toContain('"maximum":9}');
+      for (const maximum of [80, 700]) {
+        app.write({ "node_modules/vendor-sdk/index.d.ts": orderType(maximum) });
+        expect(await nextBuild(app, watcher)).toContain(`"maximum":${maximum}}`);
+      }
+    } finally {
+      watcher.stop();
+    }
+  });
 
   test("-b still skips a project that it can judge by itself", () => {
     const app = new Consumer({ ...ORDERS, "tsconfig.json": tsconfig({ composite: true }) });

@@ -100,17 +100,23 @@ matrix(() => {
   });
 });
 
-test("a host that leaves out an ambient file, as ts-node does, is warned of", () => {
+test("a host that leaves out an ambient file, as ts-node does, is refused if a schema rests on it", () => {
   const script = `
     const ts = require("typescript");
     const json = require("./tsconfig.json");
     const { options, fileNames } = ts.parseJsonConfigFileContent(json, ts.sys, __dirname, {}, __dirname + "/tsconfig.json");
-    for (const roots of [fileNames, [__dirname + "/src/main.ts"]]) {
-      console.error("next");
+    for (const roots of [fileNames, [__dirname + "/src/other.ts"], [__dirname + "/src/main.ts"]]) {
       require("toolshape/transformer")(ts.createProgram(roots, options), undefined, {}, { ts }).emit();
+      console.log("built");
     }`;
-  const app = new Consumer({ ...ORDERS, "host.cjs": script });
-  expect(app.run("host.cjs").output).toMatch(
-    /^next\nnext\n.*not given src.ambient\.d\.ts.*--files\.\n$/,
-  );
+  const app = new Consumer({
+    ...ORDERS,
+    "src/place.ts": `interface Empty {}\ndeclare global { interface Extras extends Empty {} }\n${ORDERS["src/place.ts"]}`,
+    "host.cjs": script,
+  });
+  expect(app.run("host.cjs")).toMatchObject({
+    status: 1,
+    stdout: "built\nbuilt\n",
+    output: expect.stringMatching(/src.main\.ts rest on .*src.ambient\.d\.ts.*--files\./),
+  });
 });

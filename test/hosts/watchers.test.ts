@@ -44,6 +44,19 @@ matrix(() => {
     await expectWatched(app, watcher, printedBy(watcher));
   });
 
+  test("so does a watcher that, like tsup's, knows only the bundled files", async () => {
+    const script = `import fs from "node:fs";
+      import { build } from "esbuild";
+      import toolshape from "toolshape/esbuild";
+      const options = { entryPoints: ["src/main.ts"], outdir: "out", define: { TSUP_FORMAT: '"cjs"' }, plugins: [toolshape()] };
+      const run = () => build(options).catch(() => {});
+      fs.watch("src/main.ts", run);
+      await run();`;
+    const app = create({ "tsup.mjs": script });
+    const watcher = app.start("tsup.mjs");
+    await expectWatched(app, watcher, builtIn(app, watcher));
+  });
+
   test("so does Vitest", async () => {
     const app = create(VITEST);
     const watcher = app.start("vitest", "--watch");

@@ -15,7 +15,10 @@ export function createWarningPrinter(
 ): (fileName: string, warnings: readonly Located[]) => void {
   const printed = new Map<string, string[]>();
   return (fileName, warnings) => {
-    if (warnings.length === 0) return void printed.delete(fileName);
+    if (warnings.length === 0) {
+      printed.delete(fileName);
+      return;
+    }
     const lines = warningLines(warnings);
     const known = new Set([...printed.values()].flat());
     printed.set(fileName, lines);

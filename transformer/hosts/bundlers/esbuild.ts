@@ -5,6 +5,7 @@ import path from "node:path";
 import type { OnLoadResult, PluginBuild } from "esbuild";
 import type { EsbuildPlugin } from "unplugin";
 import { formatLine } from "../format.js";
+import { touch } from "../project/sentinel.js";
 import { loaderOf, OWN_SOURCES, withEdits } from "../source-text.js";
 import { fileOf, Session, type BundlerOptions } from "./session.js";
 
@@ -33,7 +34,6 @@ function setup(build: PluginBuild, session: Session): void {
     workspace.refresh();
   });
   build.onEnd(() => watcher.start());
-  build.onDispose(() => session.close());
   build.onLoad({ filter: OWN_SOURCES, namespace: "file" }, ({ path: name, suffix }) => {
     const fileName = fileOf(name + suffix);
     if (fileName === undefined) return undefined;
@@ -48,9 +48,30 @@ function setup(build: PluginBuild, session: Session): void {
   });
 }
 
-const toolshape = (options?: BundlerOptions): EsbuildPlugin => ({
-  name: "toolshape",
-  setup: (build) => setup(build, new Session(options)),
-});
+/**
+ * `tsup --watch` has a watcher of its own, which looks only at the files that went into the bundle,
+ * and it starts esbuild anew for each build. So one session serves them all and is never closed.
+ */
+function createTsupSession(options: BundlerOptions | undefined): Session {
+  const session = new Session(options);
+  session.onStale = (fileNames) => fileNames.forEach(touch);
+  return session;
+}
+
+function toolshape(options?: BundlerOptions): EsbuildPlugin {
+  let tsupSession: Session | undefined;
+  return {
+    name: "toolshape",
+    setup(build) {
+      if (build.initialOptions.define?.TSUP_FORMAT !== undefined) {
+        tsupSession ??= createTsupSession(options);
+        return setup(build, tsupSession);
+      }
+      const session = new Session(options);
+      build.onDispose(() => session.close());
+      setup(build, session);
+    },
+  };
+}
 
 export = toolshape;

@@ -35,7 +35,7 @@ function answerNow(workspace: Workspace, fileName: string, text: string): Answer
   return workspace.answer(fileName, text);
 }
 
-/** Turbopack keeps a loader's result across builds, so it is told all that it can be of the basis. */
+/** Turbopack keeps a loader's result across builds, so it is told of every input that it can watch. */
 function dependOn(context: LoaderContext, snapshot: Snapshot, fileName: string): void {
   const { files, listings } = snapshot.data.facts;
   const manifests = Object.keys(files).filter((name) => name.endsWith("/package.json"));

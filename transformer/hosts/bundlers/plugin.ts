@@ -65,8 +65,10 @@ class Bundling {
       name: "toolshape",
       enforce: "pre",
       buildStart: () => workspace.refresh(),
-      // A dev server has no next build. Looking now makes one reload of the save and its effects.
-      watchChange: () => void (this.#servers.size > 0 && watcher.look()),
+      // A dev server never starts another build. Looking at once lets one reload cover the whole save.
+      watchChange: () => {
+        if (this.#servers.size > 0) watcher.look();
+      },
       transform: {
         filter: SOURCES,
         handler(code, id) {
@@ -79,7 +81,9 @@ class Bundling {
       rspack: (compiler) => compiler.hooks.watchClose.tap("toolshape", closeWatcher),
       vite: {
         configureServer: (server) => this.#attach(server),
-        closeBundle: () => void (this.#servers.size > 0 && this.#session.close()),
+        closeBundle: () => {
+          if (this.#servers.size > 0) this.#session.close();
+        },
         closeWatcher,
         ...{ configureVitest },
       },

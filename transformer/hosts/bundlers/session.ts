@@ -43,7 +43,7 @@ export class Session {
   readonly watcher: PlanWatcher;
   readonly sentinel = new Sentinel();
   /** How to make the bundler ask for these files again. */
-  onStale: (fileNames: string[]) => void = () => this.sentinel.touch();
+  onStale: (fileNames: string[]) => void = () => this.sentinel.write();
   readonly #warn = createWarningPrinter();
 
   constructor(options: BundlerOptions | undefined) {

@@ -1,6 +1,6 @@
 import type ts from "typescript";
 import { findPluginEntry } from "../../model/options.js";
-import type { Basis } from "../project/basis.js";
+import type { ReadLog } from "../project/read-log.js";
 import { ClassicDisk, readingReferencedSources } from "../project/classic-disk.js";
 import { attachToProgram } from "../tspc/program.js";
 import type { Builder, BuildFlags, Outcome } from "./builder.js";
@@ -26,9 +26,9 @@ export function createClassicBuilder(
   host: typeof ts,
   configPath: string,
   flags: BuildFlags,
-  basis: Basis,
+  reads: ReadLog,
 ): Builder {
-  const disk = new ClassicDisk(host, basis);
+  const disk = new ClassicDisk(host, reads);
   let builder: ts.EmitAndSemanticDiagnosticsBuilderProgram | undefined;
   const format = isPretty ? host.formatDiagnosticsWithColorAndContext : host.formatDiagnostics;
   const formatHost = {

@@ -9,7 +9,7 @@ import type { NativeModules } from "../../compiler/native.js";
 import { splice } from "../../emit/splice.js";
 import type { Plan } from "../../model/plan.js";
 import { formatLine, formatWithFrame, locate, type Located } from "../format.js";
-import type { Basis } from "../project/basis.js";
+import type { ReadLog } from "../project/read-log.js";
 import { nativeDisk } from "../project/native-disk.js";
 import { inspectProject } from "../project/native-engine.js";
 import { warningLines } from "../warnings.js";
@@ -47,13 +47,13 @@ export function createNativeBuilder(
   modules: NativeModules,
   configPath: string,
   flags: BuildFlags,
-  basis: Basis,
+  reads: ReadLog,
 ): Builder {
   const { sync } = modules;
-  // Only a watcher pays for keeping the basis.
+  // Only a watcher pays for keeping the read log.
   const api = new sync.API({
     cwd: process.cwd(),
-    fs: flags.watch ? nativeDisk(modules, basis) : undefined,
+    fs: flags.watch ? nativeDisk(modules, reads) : undefined,
   });
   const format = isPretty ? sync.formatDiagnosticsWithColorAndContext : sync.formatDiagnostics;
 
@@ -108,7 +108,7 @@ export function createNativeBuilder(
       hasDeclarations && (!isEmitting || options.noEmitOnError === true),
     );
 
-    const loaded = inspectProject(modules, api, project, configPath, basis);
+    const loaded = inspectProject(modules, api, project, configPath, reads);
     const files = loaded.ownFiles();
     const plans = loaded.plans(files);
     const located = (kind: "problems" | "warnings"): Located[] =>

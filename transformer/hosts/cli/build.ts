@@ -1,6 +1,6 @@
 import path from "node:path";
 import { PLUGIN_NAME } from "../../model/options.js";
-import { Basis } from "../project/basis.js";
+import { ReadLog } from "../project/read-log.js";
 import { isSolution, readConfig, withReferences } from "../project/tsconfig.js";
 import { loadTypeScript, type TypeScript } from "../project/typescript.js";
 import { createClassicBuilder } from "./build-classic.js";
@@ -32,11 +32,11 @@ function skippedPlugins(typescript: TypeScript, configPath: string): string[] {
 /** A project and those that it references. */
 class Solution {
   readonly #typescript: TypeScript;
-  readonly #projects = new Map<string, { builder: Builder; basis: Basis }>();
+  readonly #projects = new Map<string, { builder: Builder; reads: ReadLog }>();
   /** What the list of projects rests on. */
-  #basis = new Basis();
+  #reads = new ReadLog();
   /** Those of the projects that the last build got to. */
-  #reached: Basis[] = [];
+  #reached: ReadLog[] = [];
 
   constructor(
     readonly configPath: string,
@@ -46,9 +46,9 @@ class Solution {
   }
 
   build(): Outcome {
-    this.#basis = new Basis();
+    this.#reads = new ReadLog();
     this.#reached = [];
-    const outcomes = withReferences(this.configPath, this.#basis)
+    const outcomes = withReferences(this.configPath, this.#reads)
       .filter((each) => !isSolution(each))
       .map((each) => this.#buildOne(each));
     const all = (key: "errors" | "warnings" | "outputs"): string[] => [
@@ -61,21 +61,21 @@ class Solution {
   }
 
   changes(): string[] {
-    return [this.#basis, ...this.#reached].flatMap((basis) => basis.changes());
+    return [this.#reads, ...this.#reached].flatMap((reads) => reads.changes());
   }
 
   #buildOne(configPath: string): Outcome {
     const typescript = this.#typescript;
-    const basis = this.#projects.get(configPath)?.basis ?? new Basis();
+    const reads = this.#projects.get(configPath)?.reads ?? new ReadLog();
     const builder =
       this.#projects.get(configPath)?.builder ??
       (typescript.generation === "classic"
-        ? createClassicBuilder(typescript.host, configPath, this.flags, basis)
-        : createNativeBuilder(typescript.modules, configPath, this.flags, basis));
-    if (this.flags.watch) this.#projects.set(configPath, { builder, basis });
-    this.#reached.push(basis);
+        ? createClassicBuilder(typescript.host, configPath, this.flags, reads)
+        : createNativeBuilder(typescript.modules, configPath, this.flags, reads));
+    if (this.flags.watch) this.#projects.set(configPath, { builder, reads });
+    this.#reached.push(reads);
     try {
-      const outcome = builder.build(basis.renew());
+      const outcome = builder.build(reads.renew());
       outcome.warnings.unshift(...skippedPlugins(typescript, configPath));
       return outcome;
     } finally {
@@ -86,7 +86,10 @@ class Solution {
 
 export function build(configPath: string, flags: BuildFlags): number | undefined {
   const solution = new Solution(configPath, flags);
-  if (flags.watch) return void watch(solution);
+  if (flags.watch) {
+    watch(solution);
+    return undefined;
+  }
   const { errors, wasSkipped } = solution.build();
   if (errors.length === 0) return 0;
   if (isPretty) console.log(`\nFound ${counted(errors.length, "error")}.\n`);

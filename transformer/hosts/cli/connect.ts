@@ -50,7 +50,12 @@ export async function withServer<Result>(
   // tsx would take its path aliases from the working folder's tsconfig, and not from the server's.
   const env = { TSX_TSCONFIG_PATH: findConfig(folder), ...process.env } as Record<string, string>;
   const transport = new Transport({ command: process.execPath, args, env });
-  const ending = new Promise((resolve) => (transport.onclose = () => resolve((hasEnded = true))));
+  const ending = new Promise<void>((resolve) => {
+    transport.onclose = () => {
+      hasEnded = true;
+      resolve();
+    };
+  });
   async function close(): Promise<void> {
     await transport.close();
     // The SDK does not wait for a server that it had to kill, and that one's child may hold its pipes.

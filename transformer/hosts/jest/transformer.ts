@@ -11,6 +11,7 @@ import { toError } from "../format.js";
 import type { FilePlan } from "../project/snapshot.js";
 import { Workspace } from "../project/workspace.js";
 import { warnOnce } from "./warnings.js";
+import { isWatchingInBand } from "./watching.js";
 
 type Transformed = ReturnType<TsJestTransformer["process"]>;
 
@@ -36,11 +37,11 @@ function workspaceFor(rootDir: string, { tsconfig }: TsJestTransformerOptions): 
  * of the configuration. So they are given a property that changes whenever any type may have.
  */
 function trackRevisions(options: TsJestTransformerOptions, workspace: Workspace): void {
-  const isWatchingInBand =
-    !process.send &&
-    process.argv.some((flag) => flag.startsWith("--watch") && flag !== "--watchman");
-  if (!isWatchingInBand || "toolshapeRevision" in options) return;
-  const get = (): number => (workspace.refresh(), workspace.revision);
+  if (!isWatchingInBand() || "toolshapeRevision" in options) return;
+  function get(): number {
+    workspace.refresh();
+    return workspace.revision;
+  }
   Object.defineProperty(options, "toolshapeRevision", { enumerable: true, get });
 }
 

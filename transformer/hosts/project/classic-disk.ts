@@ -1,9 +1,9 @@
-// The disk as TypeScript 5 and 6 see it: through a basis, with each file parsed once per text.
+// The disk as TypeScript 5 and 6 see it: through a read log, with each file parsed once per text.
 
 import path from "node:path";
 import type ts from "typescript";
 import { SetupError } from "../../model/options.js";
-import type { Basis } from "./basis.js";
+import type { ReadLog } from "./read-log.js";
 
 /** What `sys.readDirectory` calls. No public function lets a host see which folders are listed. */
 interface Matching {
@@ -21,7 +21,7 @@ export class ClassicDisk {
 
   constructor(
     readonly host: typeof ts,
-    readonly basis: Basis,
+    readonly reads: ReadLog,
     readonly overlays?: ReadonlyMap<string, string>,
   ) {}
 
@@ -32,7 +32,7 @@ export class ClassicDisk {
   }
 
   parseConfig(configPath: string, options: ts.CompilerOptions = {}): ts.ParsedCommandLine {
-    const { host, basis } = this;
+    const { host, reads } = this;
     const parsed = host.getParsedCommandLineOfConfigFile(configPath, options, {
       ...host.sys,
       ...this.#system(),
@@ -40,7 +40,7 @@ export class ClassicDisk {
         throw new SetupError(host.flattenDiagnosticMessageText(messageText, "\n"));
       },
     }) as ts.ParsedCommandLine;
-    basis.facts.takesJavaScript ||= Boolean(parsed.options.allowJs ?? parsed.options.checkJs);
+    reads.facts.takesJavaScript ||= Boolean(parsed.options.allowJs ?? parsed.options.checkJs);
     return parsed;
   }
 
@@ -63,22 +63,22 @@ export class ClassicDisk {
   }
 
   #system(): Partial<ts.System> {
-    const { host, basis, overlays } = this;
+    const { host, reads, overlays } = this;
     const { useCaseSensitiveFileNames, realpath } = host.sys;
     return {
-      fileExists: basis.isFile,
-      directoryExists: basis.isFolder,
-      realpath: basis.realpath,
+      fileExists: reads.isFile,
+      directoryExists: reads.isFolder,
+      realpath: reads.realpath,
       // The build's own record is no input.
       readFile: (name) =>
         name.endsWith(".tsbuildinfo")
           ? host.sys.readFile(name)
-          : (overlays?.get(name) ?? basis.read(name)),
-      getDirectories: (folder) => basis.list(folder).directories,
+          : (overlays?.get(name) ?? reads.read(name)),
+      getDirectories: (folder) => reads.list(folder).directories,
       readDirectory: (folder, extensions, excludes, includes, depth) =>
         (host as unknown as Matching).matchFiles(
           ...[folder, extensions, excludes, includes, useCaseSensitiveFileNames],
-          ...[process.cwd(), depth, basis.list, realpath],
+          ...[process.cwd(), depth, reads.list, realpath],
         ),
     };
   }

@@ -6,8 +6,8 @@ import { ClassicDisk, readingReferencedSources } from "./classic-disk.js";
 import { configError, NO_INPUTS, type Engine, type EngineInputs, type Loaded } from "./engine.js";
 
 export function createClassicEngine(host: typeof ts, inputs: EngineInputs): Engine {
-  const { configPath, overrides, basis, overlays } = inputs;
-  const disk = new ClassicDisk(host, basis, overlays);
+  const { configPath, overrides, reads, overlays } = inputs;
+  const disk = new ClassicDisk(host, reads, overlays);
   // Tags are read from the text.
   const { ParseForTypeInfo } = host.JSDocParsingMode;
   let last: ProgramPlans | undefined;
@@ -55,5 +55,9 @@ export function createClassicEngine(host: typeof ts, inputs: EngineInputs): Engi
     };
   }
 
-  return { load, close: () => (last = undefined) };
+  function close(): void {
+    last = undefined;
+  }
+
+  return { load, close };
 }

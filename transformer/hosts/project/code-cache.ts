@@ -4,7 +4,7 @@
 import { createRequire } from "node:module";
 import path from "node:path";
 import vm from "node:vm";
-import { stampOf } from "./basis.js";
+import { stampOf } from "./read-log.js";
 import type { DiskCache } from "./disk-cache.js";
 import { readFileSync } from "./files.js";
 

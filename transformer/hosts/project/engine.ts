@@ -3,13 +3,13 @@ import { SetupError } from "../../model/options.js";
 import type { Plan } from "../../model/plan.js";
 import type { Problem } from "../../model/problems.js";
 import type { ImportGraph } from "../import-graph.js";
-import type { Basis } from "./basis.js";
+import type { ReadLog } from "./read-log.js";
 
 export interface EngineInputs {
   configPath: string;
   /** Compiler options, as in a tsconfig, that win over the file's. */
   overrides: Record<string, unknown>;
-  basis: Basis;
+  reads: ReadLog;
   /** Text that a host holds and the disk does not. */
   overlays: ReadonlyMap<string, string>;
 }

@@ -5,7 +5,7 @@ import type { SourceFile } from "../../compiler/compiler.js";
 import { createNativeCompiler, type NativeModules } from "../../compiler/native.js";
 import { parseOptions } from "../../model/options.js";
 import { importGraph, type ImportGraph } from "../import-graph.js";
-import type { Basis } from "./basis.js";
+import type { ReadLog } from "./read-log.js";
 import { configError, NO_INPUTS, type Engine, type EngineInputs, type Loaded } from "./engine.js";
 import { isInNodeModules } from "./files.js";
 import { nativeDisk } from "./native-disk.js";
@@ -17,14 +17,14 @@ export function inspectProject(
   api: Api.API,
   project: Api.Project,
   configPath: string,
-  basis: Basis,
+  reads: ReadLog,
 ): Loaded {
   const { program } = project;
   const compiler = createNativeCompiler(modules, api, project, configPath);
-  const analyzer = createAnalyzer(compiler, parseOptions(pluginEntryOf(configPath, basis.read)));
-  const references = withReferences(configPath, basis).slice(0, -1);
+  const analyzer = createAnalyzer(compiler, parseOptions(pluginEntryOf(configPath, reads.read)));
+  const references = withReferences(configPath, reads).slice(0, -1);
   const { allowJs, checkJs } = program.getCompilerOptions();
-  basis.facts.takesJavaScript ||= Boolean(allowJs ?? checkJs);
+  reads.facts.takesJavaScript ||= Boolean(allowJs ?? checkJs);
   const sourceOf = (name: string): SourceFile | undefined =>
     program.getSourceFile(name) as SourceFile | undefined;
 
@@ -80,10 +80,10 @@ function start({ sync }: NativeModules, options: Api.APIOptions): Api.API {
 }
 
 export function createNativeEngine(modules: NativeModules, inputs: EngineInputs): Engine {
-  const { configPath, basis, overlays } = inputs;
+  const { configPath, reads, overlays } = inputs;
   const api = start(modules, {
     cwd: path.dirname(configPath),
-    fs: nativeDisk(modules, basis, overlays),
+    fs: nativeDisk(modules, reads, overlays),
   });
   let last: Api.Snapshot | undefined;
 
@@ -109,7 +109,7 @@ export function createNativeEngine(modules: NativeModules, inputs: EngineInputs)
     });
     last = snapshot;
     const [program] = snapshot.operation.createdPrograms;
-    return inspectProject(modules, api, program.getProject(), configPath, basis);
+    return inspectProject(modules, api, program.getProject(), configPath, reads);
   }
 
   return { load, close: () => api.close() };

@@ -42,7 +42,7 @@ export class Planner {
     const isStale =
       this.#snapshots.length > 0
         ? !this.#snapshots.every((snapshot) => snapshot.holds())
-        : (this.#project?.basis.changes().length ?? 0) > 0;
+        : (this.#project?.reads.changes().length ?? 0) > 0;
     if (isStale) {
       this.#snapshots = [];
       this.#hasSeenChange = true;
@@ -78,7 +78,10 @@ export class Planner {
     this.#triedRoots.add(root);
     const data = this.#disk?.read(root);
     const snapshot = data && new Snapshot(data);
-    if (!snapshot?.holds()) return void (this.#isBeingEdited ||= data !== undefined);
+    if (!snapshot?.holds()) {
+      this.#isBeingEdited ||= data !== undefined;
+      return undefined;
+    }
     this.#snapshots.push(snapshot);
     return snapshot;
   }

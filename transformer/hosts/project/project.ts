@@ -4,7 +4,7 @@ import path from "node:path";
 import { EMPTY_PLAN, type Plan } from "../../model/plan.js";
 import type { Problem } from "../../model/problems.js";
 import { locate, type Located } from "../format.js";
-import { Basis } from "./basis.js";
+import { ReadLog } from "./read-log.js";
 import { createClassicEngine } from "./classic-engine.js";
 import type { Engine, Loaded } from "./engine.js";
 import { isJavaScript } from "./files.js";
@@ -14,7 +14,7 @@ import { takeSnapshot } from "./take-snapshot.js";
 import { loadTypeScript, type LoadModule } from "./typescript.js";
 
 export class Project {
-  readonly basis = new Basis();
+  readonly reads = new ReadLog();
   readonly #engine: Engine;
   readonly #overlays = new Map<string, string>();
   readonly #extraRoots = new Set<string>();
@@ -23,7 +23,7 @@ export class Project {
 
   constructor(configPath: string, overrides: Record<string, unknown> = {}, load?: LoadModule) {
     const typescript = loadTypeScript(path.dirname(configPath), load);
-    const inputs = { configPath, overrides, basis: this.basis, overlays: this.#overlays };
+    const inputs = { configPath, overrides, reads: this.reads, overlays: this.#overlays };
     this.#engine =
       typescript.generation === "classic"
         ? createClassicEngine(typescript.host, inputs)
@@ -62,9 +62,9 @@ export class Project {
 
   /** The plans of the program that is on disk now, but for this one file's text. */
   snapshot(fileName: string, text: string): SnapshotData {
-    if (!this.#loaded || this.basis.changes().length > 0) this.#invalidate(this.basis.renew());
+    if (!this.#loaded || this.reads.changes().length > 0) this.#invalidate(this.reads.renew());
     const taken = takeSnapshot(this.#having(fileName, text));
-    return { ...taken, facts: this.basis.facts, extraRoots: [...this.#extraRoots] };
+    return { ...taken, facts: this.reads.facts, extraRoots: [...this.#extraRoots] };
   }
 
   locate(problem: Problem): Located {

@@ -4,7 +4,7 @@
 import type { Edit } from "../../model/plan.js";
 import type { Located } from "../format.js";
 import { reachOf, type Links } from "../import-graph.js";
-import { Basis, type Facts } from "./basis.js";
+import { ReadLog, type Facts } from "./read-log.js";
 import { digest, isInNodeModules, isJavaScript, readText } from "./files.js";
 import { importsOfPlainModule } from "./outline.js";
 
@@ -45,16 +45,16 @@ export interface SnapshotData {
 }
 
 export class Snapshot {
-  readonly #basis: Basis;
+  readonly #reads: ReadLog;
   #graph: Map<string, FileEntry> | undefined;
 
   constructor(readonly data: SnapshotData) {
-    this.#basis = new Basis(data.facts);
+    this.#reads = new ReadLog(data.facts);
   }
 
   /** Whether the disk would still give these plans. */
   holds(): boolean {
-    for (const name of this.#basis.eachChange()) {
+    for (const name of this.#reads.eachChange()) {
       const text = this.data.files[name]?.specifiers && readText(name);
       if (text === undefined || !this.#isHarmless(name, text)) return false;
     }

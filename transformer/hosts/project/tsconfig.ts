@@ -6,7 +6,7 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import type { ParseError } from "jsonc-parser";
 import { findPluginEntry, SetupError } from "../../model/options.js";
-import type { Basis } from "./basis.js";
+import type { ReadLog } from "./read-log.js";
 import { findUp, normalize, readText } from "./files.js";
 
 type Read = (fileName: string) => string | undefined;
@@ -111,8 +111,8 @@ export function pluginEntryOf(
 }
 
 /** One that only lists other projects. */
-export function isSolution(configPath: string, basis?: Basis): boolean {
-  const { files, include, references } = readConfig(configPath, basis?.read);
+export function isSolution(configPath: string, reads?: ReadLog): boolean {
+  const { files, include, references } = readConfig(configPath, reads?.read);
   return (
     references !== undefined &&
     (files ?? include) !== undefined &&
@@ -121,18 +121,18 @@ export function isSolution(configPath: string, basis?: Basis): boolean {
 }
 
 /** A project and all that it references, each after those that it needs. */
-export function withReferences(configPath: string, basis?: Basis): string[] {
+export function withReferences(configPath: string, reads?: ReadLog): string[] {
   const ordered = new Set<string>();
   function visit(current: string, waiting: readonly string[]): void {
     const trail = [...waiting, current];
     if (waiting.includes(current))
       throw new SetupError(`project references form a cycle: ${trail.join(" -> ")}`);
     if (ordered.has(current)) return;
-    for (const reference of readConfig(current, basis?.read).references ?? []) {
+    for (const reference of readConfig(current, reads?.read).references ?? []) {
       if (typeof reference?.path !== "string")
         throw new SetupError(`cannot read ${current}: each reference needs a "path".`);
       const given = path.resolve(current, "..", reference.path.replaceAll("\\", "/"));
-      visit(resolveConfig(given, basis?.isFile), trail);
+      visit(resolveConfig(given, reads?.isFile), trail);
     }
     ordered.add(current);
   }
@@ -141,15 +141,18 @@ export function withReferences(configPath: string, basis?: Basis): string[] {
 }
 
 /** Picks among a project and its references the one that lists a file. */
-export function createConfigPicker(configPath: string, basis: Basis): (fileName: string) => string {
+export function createConfigPicker(
+  configPath: string,
+  reads: ReadLog,
+): (fileName: string) => string {
   // Most projects have none, and then a warm start parses nothing.
-  if (!basis.read(configPath)?.includes("references")) return () => configPath;
-  const paths = [...new Set([configPath, ...withReferences(configPath, basis)])].filter(
-    (each) => !isSolution(each, basis),
+  if (!reads.read(configPath)?.includes("references")) return () => configPath;
+  const paths = [...new Set([configPath, ...withReferences(configPath, reads)])].filter(
+    (each) => !isSolution(each, reads),
   );
   const { createFilesMatcher } = load("get-tsconfig") as typeof import("get-tsconfig");
   const matchers = paths.map((each) =>
-    createFilesMatcher({ path: each, config: readConfig(each, basis.read) }),
+    createFilesMatcher({ path: each, config: readConfig(each, reads.read) }),
   );
   return (fileName) =>
     paths[matchers.findIndex((matches) => matches(fileName))] ?? paths[0] ?? configPath;

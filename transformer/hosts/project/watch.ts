@@ -1,4 +1,4 @@
-// How every watcher learns of a change. It polls the basis: events from the file system miss files
+// How every watcher learns of a change. It polls the read log: events from the file system miss files
 // that do not exist yet, files replaced twice, and saves that fall between a read and a watch.
 
 import { readText } from "./files.js";
@@ -88,7 +88,7 @@ export class PlanWatcher {
   }
 }
 
-/** A host does not watch a file that we read for it until we return, so its text counts too. */
+/** The text counts too, since a host can miss a save that falls between our read and its watch. */
 function keyOf(plan: FilePlan, text: string): string {
   return plan.hash && plan.hash + text.replace(/^\uFEFF/, "");
 }

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { SetupError } from "../../model/options.js";
-import { Basis } from "./basis.js";
+import { ReadLog } from "./read-log.js";
 import { findUp, isJavaScript, isOwnSource, normalize } from "./files.js";
 import { mayCallTool } from "./outline.js";
 import { Planner, type Answer, type PlannerOptions } from "./planner.js";
@@ -30,14 +30,14 @@ export class Workspace {
   readonly #planners = new Map<string, Planner>();
   readonly #pickers = new Map<string, (fileName: string) => string>();
   /** What the choice of each file's project rests on. */
-  #basis = new Basis();
+  #reads = new ReadLog();
 
   constructor(readonly options: WorkspaceOptions = {}) {}
 
   /** Call when files may have changed. */
   refresh(): void {
-    if (this.#basis.changes().length > 0) {
-      this.#basis = new Basis();
+    if (this.#reads.changes().length > 0) {
+      this.#reads = new ReadLog();
       this.#pickers.clear();
       this.revision++;
     }
@@ -62,7 +62,7 @@ export class Workspace {
 
   /** The tsconfig files that have been read, for a watcher to know of when one is at fault. */
   get settings(): string[] {
-    return Object.keys(this.#basis.facts.files);
+    return Object.keys(this.#reads.facts.files);
   }
 
   /** Frees the compilers. It can still be used. */
@@ -72,7 +72,7 @@ export class Workspace {
 
   #plannerOf(fileName: string, text: string): Planner | undefined {
     const { tsconfig, overrides } = this.options;
-    const { isFile, read } = this.#basis;
+    const { isFile, read } = this.#reads;
     const nearest = tsconfig
       ? resolveConfig(tsconfig, isFile)
       : (findUp(path.dirname(fileName), "tsconfig.json", isFile) ??
@@ -81,7 +81,7 @@ export class Workspace {
     if (!nearest)
       throw new SetupError(`no tsconfig.json was found for ${fileName}. Run: npx toolshape init`);
 
-    const pick = this.#pickers.get(nearest) ?? createConfigPicker(nearest, this.#basis);
+    const pick = this.#pickers.get(nearest) ?? createConfigPicker(nearest, this.#reads);
     this.#pickers.set(nearest, pick);
     const configPath = pick(fileName);
     if (isJavaScript(fileName)) {

@@ -20,15 +20,16 @@ function hookCommonJs(sourceOf: SourceOf): void {
     const source = sourceOf(fileName);
     if (source === undefined) return load.call(this, fileName);
     const { readFileSync } = fs;
-    const restore = (): void =>
-      void (fs.readFileSync === answer && (fs.readFileSync = readFileSync));
+    function restore(): void {
+      if (fs.readFileSync === answer) fs.readFileSync = readFileSync;
+    }
     const answer = ((name: fs.PathOrFileDescriptor, options?: BufferEncoding) => {
       if (name !== fileName) return readFileSync(name, options);
       restore();
       return options ? source : Buffer.from(source);
     }) as typeof readFileSync;
     fs.readFileSync = answer;
-    // Where a hook has supplied the text there is no read, and the module must not meet ours.
+    // If a hook has supplied the text there is no read, so `fs` is restored before the module runs.
     const { _compile } = this;
     this._compile = function (...args) {
       restore();
@@ -50,7 +51,11 @@ function hookInThread(report: Report | undefined): void {
   port1.on("message", report).unref();
   // An inference error ends the program before the message is delivered.
   process.once("exit", () => {
-    for (let left; (left = receiveMessageOnPort(port1));) report(left.message as string[]);
+    let left = receiveMessageOnPort(port1);
+    while (left) {
+      report(left.message as string[]);
+      left = receiveMessageOnPort(port1);
+    }
   });
   Module.register(url, { data: port2, transferList: [port2] });
 }

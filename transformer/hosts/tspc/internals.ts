@@ -43,6 +43,11 @@ export function isRebuildable(program: ts.Program): boolean {
   return program.getSourceFiles().some((file) => (file as Versioned).version !== undefined);
 }
 
+/** Whether a builder decides which files are emitted. It is known only once emitting has begun. */
+export function hasBuilder(program: ts.Program): boolean {
+  return (program as unknown as ProgramInternals).getBuildInfo !== undefined;
+}
+
 /** Makes the builder see a file as changed when its plan has, though its text has not. */
 export function stampVersion(file: ts.SourceFile, hash: string): void {
   const versioned = file as Versioned;
@@ -78,7 +83,9 @@ export function preventSkipping(host: typeof ts, program: ts.Program): void {
   let original: ProgramInternals["getBuildInfo"];
   Object.defineProperty(internalsOf(host, program), "getBuildInfo", {
     configurable: true,
-    set: (value: typeof original) => (original = value),
+    set(value: typeof original) {
+      original = value;
+    },
     get: () => original && ((): BuildInfo => markedUnfinished(original?.() ?? {})),
   });
 }

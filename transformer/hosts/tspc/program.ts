@@ -3,57 +3,25 @@
 
 import type ts from "typescript";
 import { hashOf } from "../../analyze.js";
-import { declarationOutputs } from "../../compiler/classic.js";
 import { createTransformer } from "../../emit/ast.js";
 import { parseOptions, SetupError } from "../../model/options.js";
 import { BAD_OPTION } from "../../model/problems.js";
 import { toDiagnostic } from "../diagnostics.js";
-import { reachOf } from "../import-graph.js";
 import { ProgramPlans, type SavedPlans } from "../program-plans.js";
-import { isInNodeModules } from "../project/files.js";
 import { printLines } from "../warnings.js";
+import { checksFor } from "./foreign-hosts.js";
 import {
   addBuilderDiagnostics,
   isRebuildable,
   isSolutionBuild,
-  preventSkipping,
   stampVersion,
 } from "./internals.js";
+import { keepSolutionFresh } from "./solution-build.js";
 import { isWatching, newWarnings } from "./warnings.js";
 
 /** By tsconfig, for watch mode. */
 const savedPlans = new Map<unknown, SavedPlans>();
 const attached = new WeakSet<ts.Program>();
-
-/** `tsc -b` looks only at a project's listed files and its direct references. */
-function readsUnlistedFiles(plans: ProgramPlans): boolean {
-  const { host, program } = plans;
-  const withTools = [...plans.ownFiles].filter((file) => plans.plan(file).inferences.length > 0);
-  if (withTools.length === 0) return false;
-  const references = (program.getResolvedProjectReferences() ?? []).filter(
-    (project) => project !== undefined,
-  );
-  const listed = new Set([
-    ...program.getRootFileNames(),
-    ...references.flatMap((project) => declarationOutputs(host, project)),
-  ]);
-  const reached = [
-    ...reachOf(
-      plans.graph,
-      withTools.map((file) => file.fileName),
-    ),
-  ].filter((name) => !isInNodeModules(name));
-  return [...reached, ...plans.filesRead].some((name) => {
-    const file = program.getSourceFile(name);
-    return (
-      file && !listed.has(name) && !program.isSourceFileDefaultLibrary(file) && !isOwnPackage(name)
-    );
-  });
-}
-
-function isOwnPackage(name: string): boolean {
-  return /\/toolshape\/dist\//.test(name);
-}
 
 function keepFresh(plans: ProgramPlans): void {
   const { host, program } = plans;
@@ -61,10 +29,7 @@ function keepFresh(plans: ProgramPlans): void {
   plans.restore(savedPlans.get(configFilePath));
   for (const file of plans.ownFiles) stampVersion(file, hashOf(plans.plan(file)));
   if (isWatching(program)) savedPlans.set(configFilePath, plans.save());
-  if (!isSolutionBuild(program)) return;
-  // Under `noCheck`, `tsc -b` would also skip a project whose last build failed.
-  const hasProblems = [...plans.ownFiles].some((file) => plans.plan(file).problems.length > 0);
-  if (hasProblems || readsUnlistedFiles(plans)) preventSkipping(host, program);
+  if (isSolutionBuild(program)) keepSolutionFresh(plans);
 }
 
 /** An error like the compiler's own, so that watch mode lives to see the tsconfig mended. */
@@ -108,9 +73,10 @@ function install(plans: ProgramPlans, warn: () => void): void {
   const transformer = createTransformer(host, (file) =>
     own.has(file) ? plans.plan(file).edits : [],
   );
+  const before = [transformer, ...checksFor(plans)];
   program.emit = (file, write, token, onlyDeclarations, given, ...others) => {
     warn();
-    const transformers = { ...given, before: [transformer, ...(given?.before ?? [])] };
+    const transformers = { ...given, before: [...before, ...(given?.before ?? [])] };
     return emit(file, write, token, onlyDeclarations, transformers, ...others);
   };
 }

@@ -4,7 +4,6 @@ import type ts from "typescript";
 import { locate } from "../format.js";
 import type { ProgramPlans } from "../program-plans.js";
 import { warningLines } from "../warnings.js";
-import { leftOutWarnings } from "./left-out.js";
 
 const printedInProcess = new Set<string>();
 const printedInProgram = new WeakMap<ts.Program, Set<string>>();
@@ -20,14 +19,13 @@ export function isWatching(program: ts.Program): boolean {
 /** Those not printed yet. A watcher clears the screen, so each of its builds starts afresh. */
 export function newWarnings(plans: ProgramPlans, files: readonly ts.SourceFile[]): string[] {
   const { program } = plans;
-  const isNewProgram = !printedInProgram.has(program);
   const printed =
     printedInProgram.get(program) ?? (isWatching(program) ? new Set<string>() : printedInProcess);
   printedInProgram.set(program, printed);
   const located = files
     .flatMap((file) => plans.plan(file).warnings)
     .map((warning) => locate(warning, program.getSourceFile(warning.site.file)));
-  const lines = warningLines(located);
-  if (isNewProgram) lines.push(...leftOutWarnings(plans));
-  return lines.filter((line) => !printed.has(line) && printed.add(line));
+  const lines = warningLines(located).filter((line) => !printed.has(line));
+  for (const line of lines) printed.add(line);
+  return lines;
 }

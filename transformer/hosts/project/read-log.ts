@@ -1,5 +1,5 @@
-// The one account of what plans rest on. Compilers reach the disk through it, and it keeps each
-// answer. The cache and every watcher then ask it the same question: which answers differ now?
+// A log of everything that plans rest on. Compilers reach the disk through it, and it keeps each
+// answer. The cache and every watcher then ask it which answers differ now.
 
 import fs from "node:fs";
 import { digest, isInNodeModules, isJavaScript, isTypeScript, readText } from "./files.js";
@@ -7,7 +7,7 @@ import { digest, isInNodeModules, isJavaScript, isTypeScript, readText } from ".
 type Kind = "file" | "folder" | "absent";
 
 interface FileFact {
-  /** Left out while a further save could go unnoticed by it. */
+  /** Its dates, size and inode. Left out while the file is so new that another save could keep them. */
   stamp?: string | undefined;
   /** Left out for an installed file that has a stamp. */
   hash?: string | undefined;
@@ -64,7 +64,7 @@ function isSame(name: string, fact: FileFact): boolean {
   return true;
 }
 
-export class Basis {
+export class ReadLog {
   constructor(
     readonly facts: Facts = {
       files: {},
@@ -82,16 +82,24 @@ export class Basis {
     return stamp !== undefined;
   }
 
+  /** Notes a file that someone else has read. */
+  noteText(name: string, text: string): void {
+    this.facts.files[name] = { hash: digest(text) };
+  }
+
   readonly read = (name: string): string | undefined => {
     if (this.note(name)) return readText(name);
     // The stamp comes first, so that a save during the read shows as a change.
     const stamp = stampOf(name);
     const text = readText(name);
-    if (text === undefined) return void (this.facts.kinds[name] ??= kindOf(name));
+    if (text === undefined) {
+      this.#look(name);
+      return undefined;
+    }
     const hash = digest(text);
-    const known = (this.facts.files[name] ??= { stamp, hash });
-    // Two texts have been handed out, so no state of the disk fits both.
-    if (known.hash !== hash) this.facts.files[name] = {};
+    const known = this.facts.files[name] ?? { stamp, hash };
+    // If two different texts were handed out, an empty fact makes the file count as changed.
+    this.facts.files[name] = known.hash === hash ? known : {};
     return text;
   };
 
@@ -128,7 +136,7 @@ export class Basis {
   }
 
   /**
-   * Starts the account of a new program. What it will look at again is forgotten. A file's fact is
+   * Starts the log of a new program. What it will look at again is forgotten. A file's fact is
    * kept until the file changes, since a compiler keeps the file's syntax for that long.
    */
   renew(): string[] {
