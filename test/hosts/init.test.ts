@@ -1,14 +1,16 @@
 import fs from "node:fs";
-import { withPluginEntries } from "../../transformer/hosts/cli/edit-config.js";
+import { parse } from "jsonc-parser";
+import { withOurEntries, withSettings } from "../../transformer/hosts/cli/edit-config.js";
 import { Consumer, PLUGIN, succeeded, type Version } from "../support/consumer.js";
 import { inMatrix } from "../support/matrix.js";
 
 const TRANSFORMER = '{ "transform": "toolshape/transformer", "transformProgram": true }';
 const EDITOR = '{ "name": "toolshape/editor" }';
-const BOTH = `${TRANSFORMER}, ${EDITOR}`;
 const MAIN = 'import { tool } from "toolshape";\ntool((input: { n: number }) => input);';
 
-const edited = (bytes, inherited = []) => withPluginEntries(bytes, "tsconfig.json", inherited);
+const pluginsIn = (text) => parse(text.replace("\uFEFF", ""))?.compilerOptions?.plugins ?? [];
+const edited = (text) =>
+  withSettings(Buffer.from(text), { plugins: withOurEntries(pluginsIn(text)) });
 
 function withoutConfig(files = {}, version: Version = "6") {
   const app = new Consumer({ "package.json": { type: "module" }, ...files }, version);
@@ -18,51 +20,28 @@ function withoutConfig(files = {}, version: Version = "6") {
 
 describe("a tsconfig that exists", () => {
   test.each([
-    ["{}", `{ "compilerOptions": { "plugins": [${BOTH}] } }`],
-    [
-      '\uFEFF{\r\n\t"compilerOptions": { // Mine.\r\n\t\t/* Keep. */\r\n\t\t"strict": true, // Too.\r\n\t}\r\n}\r\n',
-      `\uFEFF{\r\n\t"compilerOptions": { // Mine.\r\n\t\t"plugins": [${BOTH}],\r\n\t\t/* Keep. */\r\n\t\t"strict": true, // Too.\r\n\t}\r\n}\r\n`,
-    ],
-    [
-      '{\n  "compilerOptions": {\n  }\n}',
-      `{\n  "compilerOptions": {\n    "plugins": [${BOTH}]\n  }\n}`,
-    ],
-    [
-      '{ "compilerOptions": { "plugins": [{ "name": "x" }] } }',
-      `{ "compilerOptions": { "plugins": [${BOTH}, { "name": "x" }] } }`,
-    ],
-    [
-      `{ "compilerOptions": { "plugins": [\n\t${TRANSFORMER} // Mine.\n] } }`,
-      `{ "compilerOptions": { "plugins": [\n\t${EDITOR},\n\t${TRANSFORMER} // Mine.\n] } }`,
-    ],
-    [
-      `{ "compilerOptions": { "plugins": [${EDITOR}] } }`,
-      `{ "compilerOptions": { "plugins": [${BOTH}] } }`,
-    ],
-    [
-      '{ "compilerOptions": { "plugins": [{ "transform": "toolshape/transformer" }] } }',
-      `{ "compilerOptions": { "plugins": [${EDITOR}, { "transformProgram": true, "transform": "toolshape/transformer" }] } }`,
-    ],
-    [
-      '{ "compilerOptions": {}, "compilerOptions": {} }',
-      `{ "compilerOptions": {}, "compilerOptions": { "plugins": [${BOTH}] } }`,
-    ],
-  ])("adds to %j and keeps the rest", (before, after) => {
-    expect(edited(Buffer.from(before)).toString()).toBe(after);
-    expect(edited(Buffer.from(after)).toString()).toBe(after);
+    ["{}", []],
+    ["", []],
+    ["// Later.\n", []],
+    ['{\n  "compilerOptions": {\n  }\n}', []],
+    ['{ "compilerOptions": { "plugins": [/* Mine. */ { "name": "x" }] } }', [{ name: "x" }]],
+    [`{ "compilerOptions": { "plugins": [\n\t${TRANSFORMER} // Mine.\n] } }`, []],
+    [`{ "compilerOptions": { "plugins": [${EDITOR},] } }`, []],
+    ['{ "compilerOptions": { "plugins": [{ "transform": "toolshape/transformer" }] } }', []],
+  ])("adds to %j, keeps its comments, and then has no more to add", (before, others) => {
+    const after = edited(before);
+    const wanted = [PLUGIN, JSON.parse(EDITOR), ...others];
+    expect(pluginsIn(after)).toEqual(expect.arrayContaining(wanted));
+    expect(pluginsIn(after)).toHaveLength(wanted.length);
+    expect(after.match(/\w+\./g)).toEqual(before.match(/\w+\./g));
+    expect(edited(after)).toBe(after);
   });
 
-  test.each([
-    ["UTF-8", (text) => Buffer.from(text)],
-    ["Latin-1", (text) => Buffer.from(text, "latin1")],
-    ["UTF-16", (text) => Buffer.from(`\uFEFF${text}`, "utf16le")],
-    ["big-endian UTF-16", (text) => Buffer.from(`\uFEFF${text}`, "utf16le").swap16()],
-  ])("stays in %s", (_, encode) => {
-    const text = (member) => `{ // Réglages\r\n${member}\t"include": ["café"]\r\n}`;
-    const plugins = `[${BOTH}, { "name": "\\u65e5" }]`;
-    expect(edited(encode(text("")), [{ name: "日" }])).toEqual(
-      encode(text(`\t"compilerOptions": { "plugins": ${plugins} },\r\n`)),
-    );
+  test("keeps a byte-order mark, tabs, line ends and the other lines", () => {
+    const start = '\uFEFF{\r\n\t"compilerOptions": {\r\n';
+    const end = '\t\t/* Réglages */\r\n\t\t"lib": ["a","b"], // Too.\r\n\t}\r\n}\r\n';
+    const lines = JSON.stringify([PLUGIN, JSON.parse(EDITOR)], null, "\t").split("\n");
+    expect(edited(start + end)).toBe(`${start}\t\t"plugins": ${lines.join("\r\n\t\t")},\r\n${end}`);
   });
 
   test("keeps inherited plugins and options, and adds nothing that is inherited", () => {
@@ -75,32 +54,34 @@ describe("a tsconfig that exists", () => {
     const { plugins } = JSON.parse(app.read("tsconfig.json")).compilerOptions;
     expect(plugins).toEqual([JSON.parse(EDITOR), ...inherited]);
     app.write({
-      "base.json": { compilerOptions: { plugins } },
+      "base.json": { compilerOptions: { plugins, types: ["jest"] } },
       "tsconfig.json": '{ "extends": "./base.json" }',
     });
     expect(succeeded(app.run("toolshape", "init"))).toContain("already");
     expect(app.read("tsconfig.json")).toBe('{ "extends": "./base.json" }');
   });
 
+  const LINES = '"plugins": [{"transform":"toolshape/transformer"';
   test.each([
-    ['{\n"compilerOptions": {\n"strict" true } }', "line 3"],
-    ["", "tsconfig.json is empty. Put {} in it"],
-    ["\uFEFF\r\n", "tsconfig.json is empty. Put {} in it"],
-    ["// Later.\n", "is empty, apart from comments"],
-    ['{ "compilerOptions": { "plugins": {} } }', '"plugins" a list'],
-  ])("leaves %j as it is, and says why", (text, cause) => {
-    const app = new Consumer({ "tsconfig.json": text });
+    ["broken JSON", Buffer.from('{\n"compilerOptions": {\n"strict" true } }'), "line 3"],
+    ["a wrong value", Buffer.from('{ "compilerOptions": { "plugins": {} } }'), LINES],
+    ["options that are a list", Buffer.from('{ "compilerOptions": [] }'), LINES],
+    ["a key twice", Buffer.from('{ "compilerOptions": {}, "compilerOptions": {} }'), LINES],
+    ["Latin-1", Buffer.from("{} // Réglages", "latin1"), LINES],
+    ["UTF-16", Buffer.from("\uFEFF{}", "utf16le"), LINES],
+  ])("leaves a file with %s as it is, and says what to do", (_, bytes, advice) => {
+    const app = new Consumer({ "tsconfig.json": bytes });
     expect(app.run("toolshape", "init")).toMatchObject({
       status: 1,
-      output: expect.stringContaining(cause),
+      output: expect.stringContaining(advice),
     });
-    expect(app.read("tsconfig.json")).toBe(text);
+    expect(fs.readFileSync(app.path("tsconfig.json"))).toEqual(bytes);
   });
 
   test.each<Version>(["6", ...inMatrix("5.9", "7")])(
     "sets up what tsc --init writes, on TypeScript %s",
     (version) => {
-      const app = withoutConfig({ "main.ts": MAIN }, version);
+      const app = withoutConfig({ "main.ts": `${MAIN}\nconsole.log(process.env.HOME);` }, version);
       succeeded(app.run("tsc", "--init"));
       const advice = succeeded(app.run("toolshape", "init"));
       expect(advice).not.toContain("To do");
@@ -137,7 +118,7 @@ describe("no tsconfig", () => {
   test("names Node's types only if they are installed, and takes a folder", () => {
     const app = withoutConfig({ "my api/main.ts": MAIN });
     fs.rmSync(app.path("node_modules/@types"));
-    succeeded(app.run("toolshape", "init", "-p", "my api"));
+    expect(succeeded(app.run("toolshape", "init", "-p", "my api"))).toContain("-D @types/node");
     expect(JSON.parse(app.read("my api/tsconfig.json")).compilerOptions).not.toHaveProperty(
       "types",
     );

@@ -8,7 +8,7 @@ import type * as sdk from "@modelcontextprotocol/client";
 import type * as stdio from "@modelcontextprotocol/client/stdio";
 import { SetupError } from "../../model/options.js";
 import { findConfig } from "../project/tsconfig.js";
-import { installedVersion } from "../project/typescript.js";
+import { installedVersion } from "../project/packages.js";
 import { argumentsToRun, CLIENT, findPackage } from "./launch.js";
 
 /** The longest that a timer can wait. */

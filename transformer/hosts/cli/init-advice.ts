@@ -1,38 +1,45 @@
 // What `init` says of the packages that are installed.
 
+import parse from "semver/functions/parse.js";
 import { findUp, readText } from "../project/files.js";
-import { installedVersion } from "../project/typescript.js";
+import { installedVersion } from "../project/packages.js";
+import { isAtLeast, supportedGeneration } from "../versions.js";
 import { CLIENT, findPackage, STRIPS_TYPES } from "./launch.js";
-
-export function isAtLeast(version: string | undefined, major: number, minor: number): boolean {
-  const [actualMajor = 0, actualMinor = 0] = (version ?? "").split(".").map(Number);
-  return actualMajor > major || (actualMajor === major && actualMinor >= minor);
-}
 
 function has(name: string, version: string | undefined): string {
   return version ? `${name} ${version} is installed` : `${name} is not installed`;
 }
 
 export function missingPackages(folder: string): string[] {
-  const [typescript, zod] = ["typescript", "zod"].map((name) => installedVersion(name, folder));
-  const isSupported =
-    isAtLeast(typescript, 7, 1) || (isAtLeast(typescript, 5, 9) && !isAtLeast(typescript, 7, 0));
-  return [
-    !isAtLeast(zod, 4, 6) && `${has("Zod", zod)}; 4.6 or later is needed. Run: npm install zod@4`,
-    !isSupported &&
+  const typescript = installedVersion("typescript", folder);
+  const zod = installedVersion("zod", folder);
+  const advice: string[] = [];
+  if (!isAtLeast(zod, "4.6.0"))
+    advice.push(`${has("Zod", zod)}; 4.6 or later is needed. Run: npm install zod@4`);
+  if (!supportedGeneration(typescript))
+    advice.push(
       `${has("TypeScript", typescript)}; 5.9, 6 or 7.1 is needed. Run: npm install -D typescript@6`,
-  ].filter((advice) => advice !== false);
+    );
+  if (!hasNodeTypes(folder))
+    advice.push(
+      "Node's types are not installed, so `process` is unknown. Run: npm install -D @types/node && npx toolshape init",
+    );
+  return advice;
+}
+
+export function hasNodeTypes(folder: string): boolean {
+  return installedVersion("@types/node", folder) !== undefined;
 }
 
 function howToBuild(folder: string): string[] {
   const typescript = installedVersion("typescript", folder);
-  if (isAtLeast(typescript, 7, 1))
+  if (supportedGeneration(typescript) === "native")
     return [
       `TypeScript ${typescript} runs no plugins, in tsc or in the editor. Build with: npx toolshape build`,
       "To build with tspc instead, run: npm install -D typescript@6 ts-patch@4",
     ];
-  const wanted = typescript?.startsWith("5.9.") ? "3" : "4";
-  return installedVersion("ts-patch", folder)?.startsWith(`${wanted}.`)
+  const wanted = typescript === undefined || isAtLeast(typescript, "6.0.0") ? 4 : 3;
+  return parse(installedVersion("ts-patch", folder))?.major === wanted
     ? ["Build with: npx tspc"]
     : [
         "Build with: npx toolshape build",

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { parseOptions, SetupError } from "../../model/options.js";
 import {
   findConfig,
@@ -9,12 +10,13 @@ import {
   resolveConfig,
   withReferences,
 } from "../project/tsconfig.js";
-import { installedVersion } from "../project/typescript.js";
-import { EDITOR_ENTRY, oneLine, TRANSFORMER_ENTRY, withPluginEntries } from "./edit-config.js";
-import { isAtLeast, missingPackages, nextSteps } from "./init-advice.js";
+import { installedVersion } from "../project/packages.js";
+import { isAtLeast } from "../versions.js";
+import { withOurEntries, withSettings, type Settings } from "./edit-config.js";
+import { hasNodeTypes, missingPackages, nextSteps } from "./init-advice.js";
 import { paint } from "./terminal.js";
 
-function save(configPath: string, content: string | Buffer): void {
+function save(configPath: string, content: string): void {
   try {
     fs.writeFileSync(configPath, content);
   } catch (error) {
@@ -23,47 +25,66 @@ function save(configPath: string, content: string | Buffer): void {
 }
 
 function writeConfig(configPath: string): void {
-  const hasNodeTypes = installedVersion("@types/node", path.dirname(configPath)) !== undefined;
-  save(
-    configPath,
-    `{
-  "compilerOptions": {
-    "strict": true,
-    "target": "es2022",
-    "module": "nodenext",
-    "isolatedModules": true,
-    "rewriteRelativeImportExtensions": true,
-    "skipLibCheck": true,
-    "rootDir": ".",
-    "outDir": "dist",${hasNodeTypes ? '\n    "types": ["node"],' : ""}
-    "plugins": [
-      ${oneLine(TRANSFORMER_ENTRY)},
-      ${oneLine(EDITOR_ENTRY)}
-    ]
-  }
-}
-`,
-  );
+  const compilerOptions = {
+    strict: true,
+    target: "es2022",
+    module: "nodenext",
+    isolatedModules: true,
+    rewriteRelativeImportExtensions: true,
+    skipLibCheck: true,
+    rootDir: ".",
+    outDir: "dist",
+    // Listing types that are not installed would fail every build.
+    ...(hasNodeTypes(path.dirname(configPath)) && { types: ["node"] }),
+    plugins: withOurEntries([]),
+  };
+  save(configPath, `${JSON.stringify({ compilerOptions }, null, 2)}\n`);
   console.log(`Wrote ${path.relative(process.cwd(), configPath)}.`);
+}
+
+/** From TypeScript 6, `strict` is on by default and `types` is empty. */
+function hasNewDefaults(folder: string): boolean {
+  const typescript = installedVersion("typescript", folder);
+  return typescript === undefined || isAtLeast(typescript, "6.0.0");
+}
+
+/** A tsconfig's own `plugins` replace those that it inherits, so the new list repeats them. */
+function missingSettings(configPath: string): Settings {
+  const folder = path.dirname(configPath);
+  const { plugins, types } = readConfig(configPath).compilerOptions ?? {};
+  const wanted = withOurEntries(Array.isArray(plugins) ? plugins : []);
+  const hasNoTypes = types === undefined ? hasNewDefaults(folder) : isDeepStrictEqual(types, []);
+  return {
+    ...(!isDeepStrictEqual(wanted, plugins) && { plugins: wanted }),
+    ...(hasNoTypes && hasNodeTypes(folder) && { types: ["node"] }),
+  };
+}
+
+function addSettings(configPath: string, name: string): void {
+  const settings = missingSettings(configPath);
+  const added = [settings.plugins && "the plugin entries", settings.types && "Node's types"];
+  if (!added.some(Boolean)) return console.log(`${name} has the plugin entries already.`);
+  const text = withSettings(fs.readFileSync(configPath), settings);
+  if (text === undefined) {
+    const lines = Object.entries(settings).map(
+      ([key, value]) => `  "${key}": ${JSON.stringify(value)},`,
+    );
+    throw new SetupError(
+      `${name} is left as it is, since it is not UTF-8, or has a key twice or a value of the wrong kind. ` +
+        `Put this in its "compilerOptions":\n${lines.join("\n")}`,
+    );
+  }
+  save(configPath, text);
+  console.log(`Added ${added.filter(Boolean).join(" and ")} to ${name}.`);
 }
 
 /** Returns what is left to do. */
 function editConfig(configPath: string): string[] {
   const name = path.relative(process.cwd(), configPath);
-  const { plugins, strict, strictNullChecks } = readConfig(configPath).compilerOptions ?? {};
-  const before = fs.readFileSync(configPath);
-  const after = withPluginEntries(before, name, Array.isArray(plugins) ? plugins : []);
-  if (after.equals(before)) console.log(`${name} has the plugin entries already.`);
-  else {
-    save(configPath, after);
-    console.log(`Added the plugin entries to ${name}.`);
-  }
+  addSettings(configPath, name);
   parseOptions(pluginEntryOf(configPath));
-
-  // `strict` is on by default from TypeScript 6.
-  const typescript = installedVersion("typescript", path.dirname(configPath));
-  const isStrict =
-    strictNullChecks ?? strict ?? (typescript === undefined || isAtLeast(typescript, 6, 0));
+  const { strict, strictNullChecks } = readConfig(configPath).compilerOptions ?? {};
+  const isStrict = strictNullChecks ?? strict ?? hasNewDefaults(path.dirname(configPath));
   return isStrict
     ? []
     : [`strictNullChecks is off in ${name}. Add to its compilerOptions: "strictNullChecks": true`];

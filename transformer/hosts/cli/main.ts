@@ -2,7 +2,7 @@
 import { parseArgs, type ParseArgsConfig } from "node:util";
 import { SetupError } from "../../model/options.js";
 import { findConfig, resolveConfig } from "../project/tsconfig.js";
-import { installedVersion } from "../project/typescript.js";
+import { installedVersion } from "../project/packages.js";
 
 const HELP = `Usage: toolshape <command> [options]
 

@@ -1,6 +1,6 @@
 import type { TsJestTransformer, TsJestTransformerOptions } from "ts-jest";
 import { SetupError } from "../../model/options.js";
-import { installedVersion } from "../project/typescript.js";
+import { installedVersion } from "../project/packages.js";
 import { generationOf } from "../versions.js";
 
 /** The Jest transform. It takes ts-jest's options. */

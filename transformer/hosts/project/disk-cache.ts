@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { digest, findUp, readFileSync } from "./files.js";
 import type { SnapshotData } from "./snapshot.js";
-import { manifestOf } from "./typescript.js";
+import { manifestOf } from "./packages.js";
 
 const MAX_ENTRIES = 100;
 const MAX_BYTES = 64 * 2 ** 20;

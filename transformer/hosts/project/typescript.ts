@@ -1,37 +1,14 @@
-import { createRequire } from "node:module";
-import path from "node:path";
 import type ts from "typescript";
 import type { NativeModules } from "../../compiler/native.js";
 import { SetupError } from "../../model/options.js";
 import { generationOf } from "../versions.js";
-import { readText } from "./files.js";
+import { installedVersion, requireFrom } from "./packages.js";
 
 export type TypeScript =
   { generation: "classic"; host: typeof ts } | { generation: "native"; modules: NativeModules };
 
 /** Gives a module's exports, or undefined to leave it to `require`. */
 export type LoadModule = (fileName: string) => unknown;
-
-function requireFrom(folder: string): NodeJS.Require {
-  return createRequire(path.join(folder, "package.json"));
-}
-
-/** Read as text, since Deno cannot require JSON from inside a load hook. */
-export function manifestOf(
-  name: string,
-  folder: string,
-): { path: string; version: string } | undefined {
-  try {
-    const path = requireFrom(folder).resolve(`${name}/package.json`);
-    return { path, version: (JSON.parse(readText(path) ?? "") as { version: string }).version };
-  } catch {
-    return undefined;
-  }
-}
-
-export function installedVersion(name: string, folder: string): string | undefined {
-  return manifestOf(name, folder)?.version;
-}
 
 /** The project's own compiler, never one of ours. */
 export function loadTypeScript(folder: string, loadClassic?: LoadModule): TypeScript {
