@@ -8,8 +8,10 @@ export type Literal = string | number | boolean | null;
 
 interface Common {
   readonly rules?: readonly Rule[];
-  /** Published, and never checked. */
+  /** Published, and never checked: prose, and from JSON Schema any keyword that no rule models. */
   readonly notes?: JsonSchema;
+  /** The definitions that a `$ref` in `notes`, or in an opaque node, points at. */
+  readonly refers?: readonly NamedNode[];
   /** In a result: the value is an instance, and this node describes what its `toJSON` gives. */
   readonly viaToJson?: boolean;
 }
@@ -85,7 +87,12 @@ export type Node =
         | { readonly kind: "string" | "number" | "boolean" | "null" | "unknown" | "never" }
         | { readonly kind: "literal"; readonly values: ReadonlySet<Literal> }
         | { readonly kind: "optional" | "nullable"; readonly inner: Node }
-        | { readonly kind: "union"; readonly members: readonly Node[] }
+        | {
+            readonly kind: "union";
+            readonly members: readonly Node[];
+            /** Read from `oneOf`: a value must fit exactly one member. */
+            readonly isExclusive?: true;
+          }
       ));
 
 export function perNode<N extends Node, T>(compute: (node: N) => T): (node: N) => T {
