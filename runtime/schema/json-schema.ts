@@ -14,11 +14,21 @@ function literal(values: Literal[]): JsonSchema {
   return others.length === 0 ? { type, ...allowed } : allowed;
 }
 
+export function referenceTo(name: string): string {
+  return `#/$defs/${name.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+}
+
+/** A key of type `never` is left out, unless it was read from a schema that publishes it. */
+function isPublished(field: Node): boolean {
+  if (field.kind === "optional") return isPublished(field.inner);
+  return field.kind !== "never" || field.notes?.not !== undefined;
+}
+
 export function toJsonSchema(root: Node): Described {
   const named = new Map<string, NamedNode>();
 
   function object({ fields, patterns = [], rest, keys }: ObjectNode): JsonSchema {
-    const published = [...fields].filter(([, field]) => !isNever(field));
+    const published = [...fields].filter(([, field]) => isPublished(field));
     const required = published.filter(([, field]) => !isOptional(field)).map(([key]) => key);
     const json: JsonSchema = { type: "object" };
     if (published.length > 0 || !rest)
@@ -72,19 +82,22 @@ export function toJsonSchema(root: Node): Described {
       case "nullable":
         return anyOf([write(node.inner), { type: "null" }]);
       case "union":
-        return anyOf(node.members.map(write));
+        return node.isExclusive
+          ? { oneOf: node.members.map(write) }
+          : anyOf(node.members.map(write));
       case "object":
         return object(node);
       case "list":
         return list(node);
       case "named":
         named.set(node.name, node);
-        return { $ref: `#/$defs/${node.name}` };
+        return { $ref: referenceTo(node.name) };
     }
   }
 
   function write(node: Node): JsonSchema {
     const json = own(node);
+    for (const definition of node.refers ?? []) named.set(definition.name, definition);
     for (const { name, value } of node.rules ?? []) {
       const bound = name === "pattern" ? value.source : value;
       if (name === "integer") json.type = name;

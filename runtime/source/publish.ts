@@ -1,6 +1,7 @@
 import { isRecord } from "../base/json.js";
 import { toJsonSchema } from "../schema/json-schema.js";
-import { withoutKeys } from "../schema/node.js";
+import { fromJsonSchema } from "../schema/from-json-schema.js";
+import { withoutKeys, type Direction, type Node } from "../schema/node.js";
 import type { Source } from "./source.js";
 import type { JsonSchema, ToolDescriptor } from "../base/descriptor.js";
 import { zodToJsonSchema } from "../zod/json-schema.js";
@@ -16,6 +17,21 @@ function withoutProperties(schema: JsonSchema, keys: readonly string[]): JsonSch
   if (keys.length === 0 || !isRecord(schema.properties)) return schema;
   const kept = Object.entries(schema.properties).filter(([key]) => !keys.includes(key));
   return { ...schema, properties: Object.fromEntries(kept) };
+}
+
+function treeOf(source: Source, direction: Direction): Node {
+  if (source.tree) return source.tree();
+  const { schema, defs } = zodToJsonSchema(source.schema(), direction);
+  return fromJsonSchema({ ...schema, $defs: defs });
+}
+
+/** Describes a tool's input, inferred or explicit. A union at the root is still a union. */
+export function inputTree(source: Source, omit: readonly string[]): Node {
+  return withoutKeys(treeOf(source, "input"), omit);
+}
+
+export function outputTree(source: Source): Node {
+  return treeOf(source, "output");
 }
 
 export function publishOutput(source: Source): JsonSchema {

@@ -1,0 +1,43 @@
+// JSON Schema's keywords: which of them bear on validity, and which hold other schemas.
+
+import type { JsonSchema } from "../base/descriptor.js";
+import { isRecord } from "../base/json.js";
+
+const words = (text: string): string[] => text.split(/\s+/);
+
+const OF_NUMBERS = words("minimum maximum exclusiveMinimum exclusiveMaximum multipleOf format");
+
+/** The keywords that say nothing about a value of any other type. */
+export const KEYWORDS_OF_TYPE: Record<string, string[]> = {
+  null: [],
+  boolean: [],
+  number: OF_NUMBERS,
+  integer: OF_NUMBERS,
+  string: words("minLength maxLength pattern format"),
+  array: words(`minItems maxItems uniqueItems prefixItems items additionalItems unevaluatedItems
+    contains minContains maxContains`),
+  object: words(`properties patternProperties additionalProperties unevaluatedProperties required
+    propertyNames minProperties maxProperties dependencies dependentRequired dependentSchemas`),
+};
+
+const CONSTRAINTS = new Set([
+  ...Object.values(KEYWORDS_OF_TYPE).flat(),
+  ...words("type nullable const enum anyOf oneOf allOf not if then else"),
+  ...words("$ref $dynamicRef $recursiveRef"),
+]);
+
+/** Whether a keyword can get a value refused. Any other is prose, known or not. */
+export function constrains(keyword: string): boolean {
+  return CONSTRAINTS.has(keyword);
+}
+
+const HOLDS_SCHEMAS_BY_KEY = /^(properties|patternProperties|dependencies|dependentSchemas)$/;
+
+/** The schemas directly below one, each with the keyword that holds it. */
+export function subschemasOf(schema: JsonSchema): [JsonSchema, string][] {
+  return Object.entries(schema).flatMap(([keyword, value]) => {
+    if (!constrains(keyword) || keyword === "const" || keyword === "enum") return [];
+    const held = HOLDS_SCHEMAS_BY_KEY.test(keyword) ? Object.values(value ?? {}) : [value].flat();
+    return held.filter(isRecord).map((each): [JsonSchema, string] => [each, keyword]);
+  });
+}
