@@ -156,7 +156,7 @@ export function fromJsonSchema(document: JsonSchema): Node {
 
   /** A copy of what is not modelled, whose references go by the names that are given here. */
   function kept(keywords: JsonSchema): [JsonSchema, Pick<Node, "refers">] {
-    const json = structuredClone(keywords);
+    const json = JSON.parse(JSON.stringify(keywords)) as JsonSchema;
     const refers: NamedNode[] = [];
     const schemas = [json];
     for (const schema of schemas) {
