@@ -7,8 +7,8 @@
 import type { JsonSchema } from "../base/descriptor.js";
 import { isRecord, MAX_DEPTH, tooDeep, typeOf } from "../base/json.js";
 import { FORMATS } from "./formats.js";
-import { constrains, KEYWORDS_OF_TYPE, subschemasOf } from "./keywords.js";
-import { referenceTo } from "./json-schema.js";
+import { constrains, KEYWORDS_OF_TYPE, withReferences } from "./keywords.js";
+import { createNamer, referenceTo } from "./json-schema.js";
 import type { Literal, NamedNode, Node } from "./node.js";
 import { RULES, type Matcher, type Rule } from "./rules.js";
 
@@ -33,6 +33,12 @@ function take(keywords: JsonSchema, name: string): unknown {
   return value;
 }
 
+/** Leaves only the prose. */
+function takeConstraints(keywords: JsonSchema): JsonSchema {
+  const names = Object.keys(keywords).filter(constrains);
+  return Object.fromEntries(names.map((name) => [name, take(keywords, name)]));
+}
+
 function toMatcher(source: string): Matcher | undefined {
   try {
     const pattern = new RegExp(source, "u");
@@ -49,41 +55,61 @@ function toBound(name: string, value: unknown): unknown {
   return typeof value === "number" ? value : undefined;
 }
 
+function toRule(type: string, [name, bound]: [string, unknown]): Rule | undefined {
+  // The formats that have a rule are all of strings.
+  const applies = name === "format" ? type === "string" : KEYWORDS_OF_TYPE[type]!.includes(name);
+  const value = applies && name in RULES ? toBound(name, bound) : undefined;
+  return value === undefined ? undefined : ({ name, value } as Rule);
+}
+
 function takeRules(keywords: JsonSchema, type: string): Rule[] {
   const rules: Rule[] = type === "integer" ? [{ name: type, value: true }] : [];
-  for (const name of KEYWORDS_OF_TYPE[type]!) {
-    // The formats that have a rule are all of strings.
-    const isRule = name in RULES && (name !== "format" || type === "string");
-    const value = isRule ? toBound(name, keywords[name]) : undefined;
-    if (value === undefined) continue;
-    rules.push({ name, value } as Rule);
-    delete keywords[name];
+  // A second pattern or bound stands in an `allOf`.
+  const repeated = listOf(keywords.allOf)
+    .flatMap((part) => Object.entries(toKeywords(part)))
+    .map((entry) => toRule(type, entry));
+  if (repeated.includes(undefined)) repeated.length = 0;
+  else delete keywords.allOf;
+  for (const entry of Object.entries(keywords)) {
+    const rule = toRule(type, entry);
+    if (!rule) continue;
+    rules.push(rule);
+    delete keywords[rule.name];
   }
-  return rules;
+  return [...rules, ...(repeated as Rule[])];
 }
+
+const both = (a: unknown, b: unknown): unknown =>
+  a === undefined || b === undefined ? (a ?? b) : { allOf: [a, b] };
+
+/** Keywords whose meaning depends on others beside them, in ways that `addPart` does not follow. */
+const UNMERGEABLE = /^(nullable|patternProperties|unevaluated.*|if|then|else|m..Contains)$/;
 
 /** Adds a part of an `allOf` to the sum of the others, unless that would change what either means. */
 function addPart(sum: JsonSchema, part: JsonSchema): boolean {
-  const isSimple = (name: string): boolean =>
-    name in RULES || ["type", "required", "properties"].includes(name) || !constrains(name);
-  const sides = [sum, part].map((side) => Object.keys(side).every(isSimple));
-  if (!sides.includes(true)) return false;
-  // Keywords such as `additionalProperties` depend on the `properties` beside them.
-  if (sides.includes(false) && (sides[0] ? sum : part).properties) return false;
-  for (const [name, value] of Object.entries(part)) {
-    if (!(name in sum)) {
-      sum[name] = value;
-    } else if (name === "required") {
-      sum[name] = [...listOf(sum[name]), ...listOf(value)];
-    } else if (name === "properties") {
-      const fields = new Map(Object.entries(sum[name] ?? {}));
-      for (const [key, field] of Object.entries(value ?? {}))
-        fields.set(key, fields.has(key) ? { allOf: [fields.get(key), field] } : field);
-      sum[name] = Object.fromEntries(fields);
-    } else if (constrains(name) && sum[name] !== value) {
-      return false;
-    }
+  const { properties, additionalProperties, required, ...others } = part;
+  if (
+    (sum.items ?? sum.prefixItems) !== undefined &&
+    (part.items ?? part.prefixItems) !== undefined
+  )
+    return false;
+  for (const [name, value] of Object.entries(others)) {
+    if (UNMERGEABLE.test(name)) return false;
+    if (!(name in sum)) sum[name] = value;
+    else if (constrains(name) && sum[name] !== value) return false;
   }
+  if (required) sum.required = [...listOf(sum.required), ...listOf(required)];
+  if (sum.properties ?? properties) {
+    const ours = new Map(Object.entries(sum.properties ?? {}));
+    const theirs = new Map(Object.entries(properties ?? {}));
+    const fields = [...ours.keys(), ...theirs.keys()].map((key) => [
+      key,
+      both(ours.get(key) ?? sum.additionalProperties, theirs.get(key) ?? additionalProperties),
+    ]);
+    sum.properties = Object.fromEntries(fields);
+  }
+  if (additionalProperties !== undefined)
+    sum.additionalProperties = both(sum.additionalProperties, additionalProperties);
   return true;
 }
 
@@ -91,7 +117,7 @@ function addPart(sum: JsonSchema, part: JsonSchema): boolean {
 export function fromJsonSchema(document: JsonSchema): Node {
   const definitions = new Map<unknown, NamedNode>();
   const targets = new Map<unknown, Node>();
-  const names = new Map<string, number>();
+  const nameFor = createNamer();
   const widths = new Map<unknown, number>();
   let depth = 0;
   let merges = 0;
@@ -116,13 +142,7 @@ export function fromJsonSchema(document: JsonSchema): Node {
     const target = targetOf(reference);
     if (target === undefined) return undefined;
     if (!definitions.has(target)) {
-      const wanted = stepsOf(reference)!.at(-1) ?? "Root";
-      let name = wanted;
-      while (names.has(name)) {
-        names.set(wanted, names.get(wanted)! + 1);
-        name = wanted + names.get(wanted);
-      }
-      names.set(name, 1);
+      const name = nameFor(stepsOf(reference)!.at(-1) ?? "Root");
       const order = definitions.size;
       definitions.set(target, { kind: "named", name, order, target: () => targets.get(target)! });
     }
@@ -155,17 +175,13 @@ export function fromJsonSchema(document: JsonSchema): Node {
   }
 
   /** A copy of what is not modelled, whose references go by the names that are given here. */
-  function kept(keywords: JsonSchema): [JsonSchema, Pick<Node, "refers">] {
-    const json = JSON.parse(JSON.stringify(keywords)) as JsonSchema;
+  function kept(keywords: JsonSchema): [JsonSchema, { refers?: NamedNode[] }] {
     const refers: NamedNode[] = [];
-    const schemas = [json];
-    for (const schema of schemas) {
-      for (const [below] of subschemasOf(schema)) schemas.push(below);
-      const definition = named(schema.$ref);
-      if (!definition) continue;
-      refers.push(definition);
-      schema.$ref = referenceTo(definition.name);
-    }
+    const json = withReferences(keywords, (reference) => {
+      const definition = named(reference);
+      if (definition) refers.push(definition);
+      return definition && referenceTo(definition.name);
+    });
     return [json, refers.length > 0 ? { refers } : {}];
   }
 
@@ -191,16 +207,17 @@ export function fromJsonSchema(document: JsonSchema): Node {
       const inner = read(schema);
       fields.set(key, required.delete(key) ? inner : { kind: "optional", inner });
     }
-    // A required key that is not named is still bound by `additionalProperties`.
-    if (required.size === 0 || additional === undefined || additional === true) {
-      for (const key of required) fields.set(key, { kind: "unknown" });
+    // A required key that is not named is bound by `additionalProperties`, or by some pattern.
+    if (required.size === 0 || (!keywords.patternProperties && reads < MAX_READS)) {
+      for (const key of required) fields.set(key, read(additional));
       delete keywords.required;
     }
     const patterns = Object.entries(take(keywords, "patternProperties") ?? {}).map(
       ([source, schema]) => [toMatcher(source) ?? { source, test: () => true }, read(schema)],
     );
     // In a tree, `keys` does not apply to the keys that are named.
-    const keys = fields.size === 0 ? take(keywords, "propertyNames") : undefined;
+    const allowsAnyKey = JSON.stringify(keywords.propertyNames) === '{"type":"string"}';
+    const keys = fields.size === 0 || allowsAnyKey ? take(keywords, "propertyNames") : undefined;
     return {
       kind: "object",
       fields,
@@ -236,8 +253,7 @@ export function fromJsonSchema(document: JsonSchema): Node {
 
   /** Each member gets the constraints that bear on its type, and the union gets the prose. */
   function ofTypes(keywords: JsonSchema, types: string[]): Node {
-    const constraints = Object.keys(keywords).filter(constrains);
-    const taken = constraints.map((name) => [name, take(keywords, name)] as const);
+    const taken = Object.entries(takeConstraints(keywords));
     const typed = Object.values(KEYWORDS_OF_TYPE).flat();
     const members = types.map((type) => {
       const own = taken.filter(
@@ -248,38 +264,63 @@ export function fromJsonSchema(document: JsonSchema): Node {
     return noted(unionOf(members), keywords);
   }
 
-  function merged(schema: JsonSchema): Node | undefined {
-    if (merges === MAX_NESTED_MERGES || reads > MAX_READS) return undefined;
+  /** One schema that says what the parts of an `allOf`, a `$ref` and the rest say together. */
+  function merged(schema: JsonSchema): JsonSchema | undefined {
     const sum: JsonSchema = {};
     const parts: unknown[] = [schema];
     for (const part of parts) {
       const { $ref, allOf, ...own } = toKeywords(part);
-      reads += Object.keys(own.properties ?? sum).length;
       if ($ref !== undefined) parts.push(targetOf($ref));
       for (const each of listOf(allOf)) parts.push(each);
-      if (part === undefined || !addPart(sum, own)) return undefined;
+      reads += 1 + Object.keys(sum.properties ?? {}).length;
+      if (part === undefined || reads > MAX_READS || !addPart(sum, own)) return undefined;
     }
+    return sum;
+  }
+
+  /** A union whose members each hold the constraints that stood beside it. */
+  function distributed(schema: JsonSchema): JsonSchema | undefined {
+    const keyword = "anyOf" in schema ? "anyOf" : "oneOf";
+    const prose = { ...schema };
+    const members = listOf(take(prose, keyword));
+    const shared = takeConstraints(prose);
+    const sums = members.map((member) => merged({ allOf: [shared, member] }));
+    return sums.includes(undefined) ? undefined : { ...prose, [keyword]: sums };
+  }
+
+  function intersection(schema: JsonSchema): Node | undefined {
+    if (merges === MAX_NESTED_MERGES) return undefined;
+    const simpler = "$ref" in schema || "allOf" in schema ? merged(schema) : distributed(schema);
     merges++;
-    const node = read(sum);
+    const node = simpler && read(simpler);
     merges--;
     return node;
   }
 
   /** A schema that is made of others, unless what stands beside them rules that out. */
   function composed(schema: JsonSchema): Node | undefined {
-    const keywords = { ...schema };
-    if (impliesType(schema, schema.type)) delete keywords.type;
-    const [only, other] = Object.keys(keywords).filter(constrains);
-    const value = take(keywords, only!);
-    const parts = listOf(value);
-    let node: Node | undefined;
-    if (other !== undefined || (only === "allOf" && parts.length > 1))
-      return "$ref" in schema || "allOf" in schema ? merged(schema) : undefined;
-    if (only === "$ref") node = named(value);
-    else if (parts.length === 1) node = read(parts[0]);
-    else if (only === "anyOf") node = unionOf(parts.map(read));
-    else node = { kind: "union", members: parts.map(read), isExclusive: true };
-    return node && noted(node, keywords);
+    const prose = { ...schema };
+    const { $ref, ...others } = takeConstraints(prose);
+    // Zod repeats a definition beside the reference to it, when that is refined.
+    const isRepeated =
+      $ref !== undefined &&
+      JSON.stringify(others) === JSON.stringify(takeConstraints(toKeywords(targetOf($ref))));
+    if (impliesType(schema, schema.type)) delete others.type;
+    const [keyword, another] = isRepeated ? [] : Object.keys(others);
+    if (keyword === undefined) {
+      const definition = named($ref);
+      return definition && noted(definition, prose);
+    }
+    const parts = listOf(others[keyword]);
+    if ($ref ?? another) return intersection(schema);
+    if (parts.length === 1) return noted(read(parts[0]), prose);
+    if (keyword === "allOf") return intersection(schema);
+    const members = parts.map(read);
+    const isExclusive = keyword === "oneOf";
+    return noted(
+      isExclusive ? ({ kind: "union", members, isExclusive } as Node) : unionOf(members),
+      prose,
+    );
   }
 
   function toNode(schema: JsonSchema): Node {

@@ -3,6 +3,7 @@
 
 import { anyOf, type Described } from "./root.js";
 import type { JsonSchema } from "../base/descriptor.js";
+import { withReferences } from "./keywords.js";
 import { isNever, isOptional, minimumLength } from "./node.js";
 import type { ListNode, Literal, NamedNode, Node, ObjectNode } from "./node.js";
 
@@ -24,14 +25,48 @@ function isPublished(field: Node): boolean {
   return field.kind !== "never" || field.notes?.not !== undefined;
 }
 
+/** Gives each name that it is asked for once, and a numbered one after that. */
+export function createNamer(): (wanted: string) => string {
+  const counts = new Map<string, number>();
+  return (wanted) => {
+    let name = wanted;
+    while (counts.has(name)) {
+      counts.set(wanted, counts.get(wanted)! + 1);
+      name = wanted + counts.get(wanted);
+    }
+    counts.set(name, 1);
+    return name;
+  };
+}
+
 export function toJsonSchema(root: Node): Described {
-  const named = new Map<string, NamedNode>();
+  // By target, since trees from different sources may use one name for different things.
+  const named = new Map<NamedNode["target"], { name: string; order: number }>();
+  const nameFor = createNamer();
+
+  function refer({ name, order, target }: NamedNode): string {
+    if (!named.has(target)) named.set(target, { name: nameFor(name), order });
+    return referenceTo(named.get(target)!.name);
+  }
+
+  /** A copy of keywords that no node models, which points at definitions by their names here. */
+  function unmodelled(
+    json: JsonSchema | undefined,
+    { refers }: Node & { refers?: readonly NamedNode[] },
+  ): JsonSchema | undefined {
+    if (!json || !refers) return json;
+    const definitions = new Map(refers.map((each) => [referenceTo(each.name), each]));
+    return withReferences(json, (reference) => {
+      const definition = definitions.get(reference);
+      return definition && refer(definition);
+    });
+  }
 
   function object({ fields, patterns = [], rest, keys }: ObjectNode): JsonSchema {
     const published = [...fields].filter(([, field]) => isPublished(field));
     const required = published.filter(([, field]) => !isOptional(field)).map(([key]) => key);
     const json: JsonSchema = { type: "object" };
-    if (published.length > 0 || !rest)
+    if (published.length > 0 || !rest || isNever(rest))
       json.properties = Object.fromEntries(published.map(([key, field]) => [key, write(field)]));
     if (required.length > 0) json.required = required;
     // Implied by `required`, but Ajv, which most clients use, overlooks a required "".
@@ -74,7 +109,7 @@ export function toJsonSchema(root: Node): Described {
       case "foreign":
         return write(node.wire);
       case "opaque":
-        return { ...node.json };
+        return { ...unmodelled(node.json, node) };
       case "literal":
         return literal([...node.values]);
       case "optional":
@@ -82,7 +117,7 @@ export function toJsonSchema(root: Node): Described {
       case "nullable":
         return anyOf([write(node.inner), { type: "null" }]);
       case "union":
-        return node.isExclusive
+        return "isExclusive" in node
           ? { oneOf: node.members.map(write) }
           : anyOf(node.members.map(write));
       case "object":
@@ -90,14 +125,12 @@ export function toJsonSchema(root: Node): Described {
       case "list":
         return list(node);
       case "named":
-        named.set(node.name, node);
-        return { $ref: referenceTo(node.name) };
+        return { $ref: refer(node) };
     }
   }
 
   function write(node: Node): JsonSchema {
     const json = own(node);
-    for (const definition of node.refers ?? []) named.set(definition.name, definition);
     for (const { name, value } of node.rules ?? []) {
       const bound = name === "pattern" ? value.source : value;
       if (name === "integer") json.type = name;
@@ -107,12 +140,12 @@ export function toJsonSchema(root: Node): Described {
       // Once from a property, and once from its alias.
       else json.allOf = [...((json.allOf as JsonSchema[]) ?? []), { [name]: bound }];
     }
-    return Object.assign(json, node.notes);
+    return Object.assign(json, unmodelled(node.notes, node));
   }
 
   const schema = write(root);
   const defs: [number, string, JsonSchema][] = [];
-  for (const { order, name, target } of named.values()) defs.push([order, name, write(target())]);
+  for (const [target, { order, name }] of named) defs.push([order, name, write(target())]);
   defs.sort(([a], [b]) => a - b);
   return { schema, defs: Object.fromEntries(defs.map(([, ...entry]) => entry)) };
 }

@@ -41,3 +41,17 @@ export function subschemasOf(schema: JsonSchema): [JsonSchema, string][] {
     return held.filter(isRecord).map((each): [JsonSchema, string] => [each, keyword]);
   });
 }
+
+/** A copy of a schema in which each `$ref` is replaced, if `replace` has something for it. */
+export function withReferences(
+  schema: JsonSchema,
+  replace: (reference: string) => string | undefined,
+): JsonSchema {
+  const copy = JSON.parse(JSON.stringify(schema)) as JsonSchema;
+  const pending = [copy];
+  for (const each of pending) {
+    if (typeof each.$ref === "string") each.$ref = replace(each.$ref) ?? each.$ref;
+    for (const [below] of subschemasOf(each)) pending.push(below);
+  }
+  return copy;
+}

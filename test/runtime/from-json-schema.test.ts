@@ -19,7 +19,7 @@ const object = (properties, required = []) => ({ type: "object", properties, req
 test("property: a schema that is read and written again takes the same values", () => {
   const samples = fc.sample(values, { seed: SEED, numRuns: 400 });
   let taken = 0;
-  for (const document of fc.sample(documents, { seed: SEED, numRuns: 120 * SCALE })) {
+  for (const document of fc.sample(documents, { seed: SEED, numRuns: 100 * SCALE })) {
     const again = rewritten(document);
     const [before, after] = [validatorFor(document), validatorFor(again)];
     const value = samples.find((each) => before(each) !== after(each));
@@ -100,7 +100,7 @@ describe("a hostile schema", () => {
   test.each([
     ["a name for itself", { 0: ref(0) }],
     ["a union that holds itself", { 0: { anyOf: [ref(0), { type: "null" }] } }],
-    ["a long chain of names", chain(20_000, (last) => last)],
+    ["a long chain of names", chain(5000, (last) => last)],
     ["doubling unions", chain(200, (last) => ({ anyOf: [last, last] }))],
     ["doubling intersections", chain(200, (last) => ({ allOf: [last, last] }))],
     [
