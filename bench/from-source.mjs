@@ -50,7 +50,7 @@ const afterEdit = (cwd, flags) => (round) => {
 };
 
 export async function fromSource(scratch) {
-  const rival = createProject(scratch, "rival", "rival");
+  const rival = createProject(scratch, "rival", "sdk");
   const classic = createProject(scratch, "6", "toolshape");
   const native = createProject(scratch, "7", "toolshape", "typescript7");
   await settle();

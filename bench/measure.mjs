@@ -1,3 +1,14 @@
+import { once } from "node:events";
+
+export const megabytes = (value) => `${Math.round(value)} MB`;
+
+/** What a child that has preloaded report-usage.cjs has used so far. */
+export async function usageOf(child) {
+  child.send("usage");
+  const [usage] = await once(child, "message");
+  return usage;
+}
+
 export function median(values) {
   return [...values].sort((a, b) => a - b)[values.length >> 1];
 }

@@ -1,5 +1,6 @@
-// A server of the size that most people write, two ways: with toolshape, and in hand-written Zod on
-// the SDK's `McpServer`. Each serves stdio, or HTTP when it is given a port.
+// A server of the size that most people write, three ways: with toolshape, and in hand-written Zod on
+// the SDK's `McpServer` and on tmcp. Each serves HTTP when it is given a port, and the first two
+// serve stdio otherwise.
 import fs from "node:fs";
 import path from "node:path";
 
@@ -17,40 +18,27 @@ export const SMALL_ARGUMENTS = {
 
 const each = (write) => Array.from({ length: TOOL_COUNT }, (_, n) => write(n)).join("\n");
 
-/** Another `maximum` is an edit that changes the first tool's schema. */
-export const typesText = (maximum = 100) =>
-  each(
-    (n) => `export interface Order${n} {
+const TYPES = each(
+  (n) => `export interface Order${n} {
   /** The order's id.
    * @minLength 1 */
   id: string;
   /** How many.
    * @minimum 1
-   * @maximum ${n === 0 ? maximum : 100} */
+   * @maximum 100 */
   count: number;
   status: "draft" | "open" | "stage${n}";
   note?: string;
   lines: { sku: string; quantity: number }[];
+}
+export interface Receipt${n} {
+  id: string;
+  count: number;
+  placed: boolean;
 }`,
-  );
+);
 
-const INFO = 'name: "orders", version: "1.0.0"';
-
-const SOURCES = {
-  toolshape: {
-    "src/types.ts": typesText(),
-    "src/tools.ts": `import { tool } from "toolshape";
-import type * as types from "./types.js";
-${each((n) => `/** Place an order. */\nexport const tool${n} = tool((order: types.Order${n}) => order.id);`)}`,
-    "src/server.ts": `import { createServer } from "toolshape/mcp";
-import * as tools from "./tools.js";
-
-const server = createServer({ ${INFO}, tools });
-if (process.argv[2]) console.log((await server.serveHttp({ port: Number(process.argv[2]) })).url);
-else server.serveStdio();`,
-  },
-  rival: {
-    "src/types.ts": `import * as z from "zod";
+const ZOD_TYPES = `import * as z from "zod";
 ${each(
   (n) => `export const Order${n} = z.object({
   id: z.string().min(1).describe("The order's id."),
@@ -59,12 +47,37 @@ ${each(
   note: z.string().optional(),
   lines: z.array(z.object({ sku: z.string(), quantity: z.number() })),
 });`,
-)}`,
+)}`;
+
+const RECEIPT = "{ id: order.id, count: order.count, placed: true }";
+/** What toolshape makes of a returned object. */
+const REPLY = `const reply = (data: Record<string, unknown>) => ({
+  content: [{ type: "text" as const, text: JSON.stringify(data) }],
+  structuredContent: data,
+});`;
+const INFO = 'name: "orders", version: "1.0.0"';
+
+const SOURCES = {
+  toolshape: {
+    "src/types.ts": TYPES,
+    "src/tools.ts": `import { tool } from "toolshape";
+import type * as types from "./types.js";
+${each((n) => `/** Place an order. */\nexport const tool${n} = tool((order: types.Order${n}): types.Receipt${n} => (${RECEIPT}));`)}`,
+    "src/server.ts": `import { createServer } from "toolshape/mcp";
+import * as tools from "./tools.js";
+
+const server = createServer({ ${INFO}, tools });
+if (process.argv[2]) console.log((await server.serveHttp({ port: Number(process.argv[2]) })).url);
+else server.serveStdio();`,
+  },
+  sdk: {
+    "src/types.ts": ZOD_TYPES,
     "src/tools.ts": `import type { McpServer } from "@modelcontextprotocol/server";
 import * as types from "./types.js";
 
+${REPLY}
 export function addTools(server: McpServer) {
-${each((n) => `  server.registerTool("tool${n}", { description: "Place an order.", inputSchema: types.Order${n} }, (order) => ({ content: [{ type: "text", text: order.id }] }));`)}
+${each((n) => `  server.registerTool("tool${n}", { description: "Place an order.", inputSchema: types.Order${n} }, (order) => reply(${RECEIPT}));`)}
   return server;
 }`,
     "src/server.ts": `import type { AddressInfo } from "node:net";
@@ -85,9 +98,26 @@ if (process.argv[2]) {
   );
 } else serveStdio(factory);`,
   },
+  tmcp: {
+    "src/types.ts": ZOD_TYPES,
+    "src/server.ts": `import { serve } from "@hono/node-server";
+import { ZodJsonSchemaAdapter } from "@tmcp/adapter-zod";
+import { HttpTransport } from "@tmcp/transport-http";
+import { McpServer } from "tmcp";
+import * as types from "./types.js";
+
+${REPLY}
+const server = new McpServer({ ${INFO} }, { adapter: new ZodJsonSchemaAdapter(), capabilities: { tools: {} } });
+${each((n) => `server.tool({ name: "tool${n}", description: "Place an order.", schema: types.Order${n} }, (order) => reply(${RECEIPT}) as never);`)}
+const transport = new HttpTransport(server, { path: "/mcp" });
+const fetch = async (request: Request) => (await transport.respond(request)) ?? new Response(null, { status: 404 });
+serve({ fetch, port: Number(process.argv[2]), hostname: "127.0.0.1" }, ({ port }) =>
+  console.log(\`http://127.0.0.1:\${port}/mcp\`),
+);`,
+  },
 };
 
-/** Writes the project of "toolshape" or of the "rival". Its entry is src/server.ts. */
+/** Writes the project of "toolshape", the "sdk" or "tmcp". Its entry is src/server.ts. */
 export function writeSmallServer(root, style) {
   const compilerOptions = {
     strict: true,
