@@ -62,6 +62,24 @@ test("an edit that no tool can see stays warm, unless it may add a tool or a glo
   );
 });
 
+test("an edit is replanned on the last log, which still covers every later change", async () => {
+  const app = prepareForChanges(create());
+  load(app);
+  await CHANGES.byEdit(app);
+  expect(load(app)).toEqual(cold("byEdit"));
+  await CHANGES.byField(app);
+  expect(load(app)).toEqual(cold("byField"));
+
+  // A new import makes the compiler look for a file that the last log knows nothing of.
+  app.write({
+    "lib/later.d.ts": "export interface Near { byImport?: 1 }",
+    "src/near.ts": 'export type { Near } from "../lib/later.js";',
+  });
+  expect(load(app)).toEqual(cold("byImport"));
+  app.write({ "lib/later.ts": "export interface Near { byNearerFile?: 1 }" });
+  expect([load(app), load(app)]).toEqual([cold("byNearerFile"), warm("byNearerFile")]);
+});
+
 test("a file that cannot hold a tool call loads no compiler", () => {
   const app = create("7", { "src/plain.ts": "function twice(n: number) {}\ntwice(Math.abs(-1));" });
   expect([load(app, "src/plain.ts"), app.has(FOLDER)]).toEqual(["WARM undefined\n", false]);

@@ -103,7 +103,9 @@ test("the complete snippets build, with no error or warning", () => {
 });
 
 test.each(snippets.filter(canRun))("$file runs", ({ file }) => {
-  expect(app.run(`out/${file}.js`)).toMatchObject({ status: 0, output: expect.any(String) });
+  const { status, stdout, output } = app.run(`out/${file}.js`);
+  // A failure inside a tool does not end the program, but is reported on stderr.
+  expect({ status, stderr: output.slice(stdout.length) }).toEqual({ status: 0, stderr: "" });
 });
 
 test.each(commands)("$folder: toolshape $command", ({ folder, command, printed }) => {

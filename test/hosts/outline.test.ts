@@ -55,6 +55,7 @@ test.each([
 
 test.each([
   ['import a from "a";\nimport "b";\nexport * from "c";\nimport("d");', ["a", "b", "c", "d"]],
+  ['import a = require("a");\nexport const b = Buffer.from("b"), c = x.import("c");', ["a"]],
   ["const script = 1;", undefined],
   ["export {};\ndeclare global { var a: 1 }", undefined],
   ['export {};\ndeclare module "a" {}', undefined],

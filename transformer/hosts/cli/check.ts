@@ -1,11 +1,11 @@
 import { formatWithFrame } from "../format.js";
-import { survey } from "./survey.js";
+import { findCalls } from "./findings.js";
 import { counted, paint } from "./terminal.js";
 
 export async function check(configPath: string, { target }: { target?: unknown }): Promise<number> {
   // Loaded on use, since it needs Zod.
   const report = typeof target === "string" && (await import("./targets.js")).reportFor(target);
-  const calls = survey(configPath);
+  const calls = findCalls(configPath);
   const errors = calls.flatMap((call) => call.errors);
   const warnings = calls.flatMap((call) => call.warnings);
   for (const warning of warnings) console.log(formatWithFrame(warning, "warning", paint));

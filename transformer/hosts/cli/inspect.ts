@@ -5,13 +5,13 @@ import { SetupError } from "../../model/options.js";
 import { formatWithFrame } from "../format.js";
 import { publish, type Published } from "./publish.js";
 import { sizeOf } from "./size.js";
-import { survey, type Surveyed } from "./survey.js";
+import { findCalls, type Finding } from "./findings.js";
 import { counted, paint } from "./terminal.js";
 import { treeOf } from "./tree.js";
 
 const PARTS = ["input", "output"] as const;
 
-function treeText({ inference, warnings }: Surveyed, published: Published): string {
+function treeText({ inference, warnings }: Finding, published: Published): string {
   const { title, description, annotations, inputSchema, outputSchema } = published;
   const schemas = { input: inputSchema, output: outputSchema };
   const hints = Object.entries(annotations ?? {}).map(
@@ -35,14 +35,14 @@ function treeText({ inference, warnings }: Surveyed, published: Published): stri
   ].join("\n");
 }
 
-function treesText(tools: Surveyed[]): string {
+function treesText(tools: Finding[]): string {
   const published = tools.map(({ inference }) => publish(inference));
   const trees = tools.map((tool, index) => treeText(tool, published[index]!));
   const total = `${counted(tools.length, "tool")}: ${sizeOf(published)}.`;
   return [...trees, total].join("\n\n");
 }
 
-function zodText({ inference }: Surveyed): string {
+function zodText({ inference }: Finding): string {
   const blocks = PARTS.flatMap((part) => {
     const shape = inference[part];
     if (!shape) return inference.given[part] ? [`// The ${part} is explicit already.`] : [];
@@ -61,7 +61,7 @@ export function inspect(
   flags: { json?: unknown; zod?: unknown },
 ): number {
   if (flags.json && flags.zod) throw new SetupError("choose one of --json and --zod.");
-  const tools = survey(configPath).filter(({ inference }) => inference.kind === "tool");
+  const tools = findCalls(configPath).filter(({ inference }) => inference.kind === "tool");
   const chosen = tools.filter(({ inference }) => name === undefined || inference.name === name);
   if (name !== undefined && chosen.length === 0) {
     const names = tools.map(({ inference }) => inference.name).join(", ") || "none";

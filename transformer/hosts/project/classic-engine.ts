@@ -49,7 +49,6 @@ export function createClassicEngine(host: typeof ts, inputs: EngineInputs): Engi
       sourceOf: (name) => program.getSourceFile(name),
       ownFiles: () => [...plans.ownFiles],
       plans: (files) => files.map((file) => plans.plan(file)),
-      adviseOn: (file) => plans.analyzer.adviseOn(file),
       graph: () => plans.graph,
       filesRead: () => plans.filesRead,
     };

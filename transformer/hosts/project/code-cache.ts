@@ -1,5 +1,6 @@
-// TypeScript 5 and 6 are nine megabytes of JavaScript, which V8 need not compile anew after each edit.
-// Node's own compile cache is not in Node 20, and would take in the user's modules too.
+// TypeScript 5 and 6 are nine megabytes of JavaScript. Keeping V8's compiled code for them takes a
+// tenth off each start after an edit (`npm run bench -- source`). Node's own compile cache is not
+// in Node 20, and would take in the user's modules too.
 
 import { createRequire } from "node:module";
 import path from "node:path";

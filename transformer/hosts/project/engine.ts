@@ -1,7 +1,6 @@
 import type { SourceFile } from "../../compiler/compiler.js";
 import { SetupError } from "../../model/options.js";
 import type { Plan } from "../../model/plan.js";
-import type { Problem } from "../../model/problems.js";
 import type { ImportGraph } from "../import-graph.js";
 import type { ReadLog } from "./read-log.js";
 
@@ -10,6 +9,8 @@ export interface EngineInputs {
   /** Compiler options, as in a tsconfig, that win over the file's. */
   overrides: Record<string, unknown>;
   reads: ReadLog;
+  /** The log holds every path that the compiler will look at, so it need not be told of them. */
+  isLogComplete: boolean;
   /** Text that a host holds and the disk does not. */
   overlays: ReadonlyMap<string, string>;
 }
@@ -22,7 +23,6 @@ export interface Loaded {
   textOf?(fileName: string): string | undefined;
   ownFiles(): readonly SourceFile[];
   plans(files: readonly SourceFile[]): Plan[];
-  adviseOn(file: SourceFile): Problem[];
   graph(): ImportGraph;
   filesRead(): ReadonlySet<string>;
 }

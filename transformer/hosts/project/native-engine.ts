@@ -57,7 +57,6 @@ export function inspectProject(
       analyzer.expect(files);
       return files.map((file) => analyzer.plan(file));
     },
-    adviseOn: analyzer.adviseOn,
     graph: () =>
       (graph ??= importGraph(
         compiler,
@@ -67,11 +66,11 @@ export function inspectProject(
   };
 }
 
-/** Parsing makes little garbage, yet Go spends a third of its time looking for some. */
+/** Parsing makes little garbage, so Go's collector is told to run less often. */
 function start({ sync }: NativeModules, options: Api.APIOptions): Api.API {
   if (process.env.GOGC !== undefined) return new sync.API(options);
   // The API takes no environment for its process.
-  process.env.GOGC = "300";
+  process.env.GOGC = "400";
   try {
     return new sync.API(options);
   } finally {
@@ -80,10 +79,10 @@ function start({ sync }: NativeModules, options: Api.APIOptions): Api.API {
 }
 
 export function createNativeEngine(modules: NativeModules, inputs: EngineInputs): Engine {
-  const { configPath, reads, overlays } = inputs;
+  const { configPath, reads, overlays, isLogComplete } = inputs;
   const api = start(modules, {
     cwd: path.dirname(configPath),
-    fs: nativeDisk(modules, reads, overlays),
+    fs: isLogComplete ? undefined : nativeDisk(modules, reads, overlays),
   });
   let last: Api.Snapshot | undefined;
 

@@ -1,4 +1,4 @@
-// What a file's tokens show without a compiler. Every doubt leads to the compiler.
+// What a file's tokens show without a compiler. In any doubt, the answer sends the caller to the compiler.
 
 /** The runtime's exports whose calls are planned. A test holds this list to their declarations. */
 export const PLANNED = ["tool", "toolsOf", "schemaOf"];
@@ -65,29 +65,64 @@ export function useOf(fileName: string, text: string): Use {
   return tokens ? useIn(tokens) : "renames";
 }
 
+function specifiersIn(tokens: readonly string[]): string[] {
+  return tokens.flatMap((token, index) => {
+    if (!isString(token)) return [];
+    const isArgument = tokens[index - 1] === "(";
+    const at = index - (isArgument ? 2 : 1);
+    const keywords = isArgument ? ["import", "require"] : ["import", "from", "module"];
+    return keywords.includes(tokens[at] ?? "") && tokens[at - 1] !== "." ? [unquoted(token)] : [];
+  });
+}
+
+/** Every module that a file names, or undefined if it takes a compiler to tell. */
+export function importsOf(fileName: string, text: string): string[] | undefined {
+  const tokens = tokensOf(fileName, text);
+  return tokens && specifiersIn(tokens);
+}
+
+/** Whether it is a module that declares nothing for files which do not import it. */
+function isSelfContained(tokens: readonly string[]): boolean {
+  let depth = 0;
+  let isModule = false;
+  for (const [index, token] of tokens.entries()) {
+    const [before, next, third] = [tokens[index - 1], tokens[index + 1], tokens[index + 2]];
+    depth += Number(token === "{") - Number(token === "}");
+    if (before === ".") continue;
+    if (token === "global" && next === "{") return false;
+    if (token === "module" && isString(next)) return false;
+    if (token === "as" && next === "namespace") return false;
+    const isImport = token === "import" && next !== "(" && third !== "=";
+    if (depth === 0 && (isImport || token === "export")) isModule = true;
+  }
+  return isModule;
+}
+
 /**
  * The specifiers of a module that can bear only on its importers, and names no planned function.
  * Undefined for any other file.
  */
 export function importsOfPlainModule(fileName: string, text: string): string[] | undefined {
   const tokens = tokensOf(fileName, text);
-  if (!tokens || useIn(tokens) !== "none") return undefined;
-  const specifiers: string[] = [];
-  let [depth, isModule] = [0, false];
-  for (const [index, token] of tokens.entries()) {
-    const [before, next = "", third] = [tokens[index - 1], tokens[index + 1], tokens[index + 2]];
-    depth += Number(token === "{") - Number(token === "}");
-    if (before === ".") continue;
-    if (token === "global" && next === "{") return undefined;
-    if (token === "module" && isString(next)) return undefined;
-    if (token === "as" && next === "namespace") return undefined;
-    if ((token === "from" || token === "import") && isString(next)) specifiers.push(unquoted(next));
-    if ((token === "import" || token === "require") && next === "(" && isString(third))
-      specifiers.push(unquoted(third as string));
-    const isImport = token === "import" && next !== "(" && third !== "=";
-    if (depth === 0 && (isImport || token === "export")) isModule = true;
-  }
-  return isModule ? specifiers : undefined;
+  const isPlain = tokens && useIn(tokens) === "none" && isSelfContained(tokens);
+  return isPlain ? specifiersIn(tokens) : undefined;
+}
+
+/** Whether the parenthesis at this index may open a call of a planned function under another name. */
+function mayOpenToolCall(tokens: readonly string[], index: number, declared: Set<string>): boolean {
+  const [outer, owner = "", beforeCallee, callee = ""] = [4, 3, 2, 1].map(
+    (back) => tokens[index - back],
+  );
+  const hasTypeArguments = /^>{1,3}$/.test(callee);
+  if (hasTypeArguments) return true;
+  const [first = "", second] = [tokens[index + 1], tokens[index + 2]];
+  const passesNoHandler = first === ")" || (/^["'\d]/.test(first) && second === ")");
+  if (passesNoHandler) return false;
+  const isMethod = beforeCallee === "." || beforeCallee === "?.";
+  if (isMethod) return !STANDARD.has(owner) || outer === ".";
+  if (beforeCallee === "new" || NOT_CALLEES.has(callee) || declared.has(callee)) return false;
+  const followsOperator = /^(?:=>|[-=(,:;?[{+*/%&|<]+)$/.test(callee);
+  return !followsOperator;
 }
 
 /** False only if each call is of a standard global, or of a function that the file declares. */
@@ -95,14 +130,5 @@ export function mayCallTool(fileName: string, text: string): boolean {
   const tokens = tokensOf(fileName, text);
   if (!tokens || useIn(tokens) !== "none") return true;
   const declared = new Set(tokens.filter((_, index) => tokens[index - 1] === "function"));
-  return tokens.some((token, index) => {
-    if (token !== "(") return false;
-    const [outer, owner = "", dot, callee = ""] = [4, 3, 2, 1].map((back) => tokens[index - back]);
-    if (callee === ">" || /^>{2,3}$/.test(callee)) return true;
-    const [first, second] = [tokens[index + 1], tokens[index + 2]];
-    if (first === ")" || (/^["'\d]/.test(first ?? "") && second === ")")) return false;
-    if (dot === "." || dot === "?.") return !STANDARD.has(owner) || outer === ".";
-    if (dot === "new" || NOT_CALLEES.has(callee) || declared.has(callee)) return false;
-    return !/^(?:=>|[-=(,:;?[{+*/%&|<]+)$/.test(callee);
-  });
+  return tokens.some((token, index) => token === "(" && mayOpenToolCall(tokens, index, declared));
 }

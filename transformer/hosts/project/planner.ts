@@ -5,7 +5,7 @@ import type { CachedModule } from "./code-cache.js";
 import { DiskCache } from "./disk-cache.js";
 import { mayCallTool } from "./outline.js";
 import type { Project } from "./project.js";
-import { NO_PLAN, Snapshot, type FilePlan } from "./snapshot.js";
+import { NO_PLAN, Snapshot, type FilePlan, type SnapshotData } from "./snapshot.js";
 
 export interface PlannerOptions {
   /** Compiler options, as in a tsconfig, that win over the file's. */
@@ -25,14 +25,15 @@ export class Planner {
   #snapshots: Snapshot[] = [];
   #project: Project | undefined;
   #hasSeenChange = false;
-  /** An entry on disk was out of date, so this is an author at work and not a build from scratch. */
-  #isBeingEdited = false;
+  /** An entry on disk that was out of date. It shows an author at work, not a build from scratch. */
+  #outdated: SnapshotData | undefined;
 
   constructor(
     readonly configPath: string,
     readonly options: PlannerOptions,
   ) {
-    if (options.usesDisk && process.env.TOOLSHAPE_CACHE !== "off")
+    // An entry is named by its tsconfig alone, so it cannot serve other options.
+    if (options.usesDisk && !options.overrides && process.env.TOOLSHAPE_CACHE !== "off")
       this.#disk = new DiskCache(configPath);
   }
 
@@ -79,7 +80,7 @@ export class Planner {
     const data = this.#disk?.read(root);
     const snapshot = data && new Snapshot(data);
     if (!snapshot?.holds()) {
-      this.#isBeingEdited ||= data !== undefined;
+      this.#outdated = data ?? this.#outdated;
       return undefined;
     }
     this.#snapshots.push(snapshot);
@@ -87,19 +88,37 @@ export class Planner {
   }
 
   #compile(fileName: string, text: string): Snapshot {
-    /* eslint-disable @typescript-eslint/no-require-imports */
+    const data = this.#replan(fileName, text) ?? this.#planAfresh(fileName, text);
+    this.#outdated = undefined;
+    // A watcher would write on every save.
+    if (!this.#hasSeenChange && !this.#project?.hasOverlays) this.#disk?.write(data);
+    const snapshot = new Snapshot(data);
+    this.#snapshots = [snapshot];
+    return snapshot;
+  }
+
+  /* eslint-disable @typescript-eslint/no-require-imports -- a warm start loads none of these */
+
+  #replan(fileName: string, text: string): SnapshotData | undefined {
+    if (!this.#outdated || this.#project || this.#snapshots.length > 0) return undefined;
+    const { replan } = require("./replan.js") as typeof import("./replan.js");
+    return replan(this.configPath, this.#outdated, fileName, text);
+  }
+
+  #planAfresh(fileName: string, text: string): SnapshotData {
     const { Project } = require("./project.js") as typeof import("./project.js");
     const { requireCached } = require("./code-cache.js") as typeof import("./code-cache.js");
-    const disk = this.#isBeingEdited ? this.#disk : undefined;
+    const disk = this.#outdated ? this.#disk : undefined;
     let compiler: CachedModule | undefined;
-    const load = (name: string): unknown => (compiler = disk && requireCached(name, disk))?.exports;
-    const project = (this.#project ??= new Project(this.configPath, this.options.overrides, load));
-    for (const { data } of this.#snapshots.splice(0)) project.addRoots(data.extraRoots);
-    const data = project.snapshot(fileName, text);
+    function loadCompiler(name: string): unknown {
+      compiler = disk && requireCached(name, disk);
+      return compiler?.exports;
+    }
+    const { overrides } = this.options;
+    this.#project ??= new Project(this.configPath, { overrides, loadCompiler });
+    for (const { data } of this.#snapshots.splice(0)) this.#project.addRoots(data.extraRoots);
+    const data = this.#project.snapshot(fileName, text);
     compiler?.save();
-    // A watcher would write on every save.
-    if (!this.#hasSeenChange && !project.hasOverlays) this.#disk?.write(data);
-    this.#snapshots = [new Snapshot(data)];
-    return this.#snapshots[0] as Snapshot;
+    return data;
   }
 }

@@ -13,17 +13,35 @@ import type { SnapshotData } from "./snapshot.js";
 import { takeSnapshot } from "./take-snapshot.js";
 import { loadTypeScript, type LoadModule } from "./typescript.js";
 
+export interface ProjectOptions {
+  /** Compiler options, as in a tsconfig, that win over the file's. */
+  overrides?: Record<string, unknown> | undefined;
+  loadCompiler?: LoadModule;
+  /** A log that is known to hold all that the compiler will read. It serves for one program only. */
+  completeLog?: ReadLog;
+}
+
 export class Project {
-  readonly reads = new ReadLog();
+  readonly reads: ReadLog;
   readonly #engine: Engine;
   readonly #overlays = new Map<string, string>();
   readonly #extraRoots = new Set<string>();
   #changed: string[] = [];
   #loaded: Loaded | undefined;
 
-  constructor(configPath: string, overrides: Record<string, unknown> = {}, load?: LoadModule) {
-    const typescript = loadTypeScript(path.dirname(configPath), load);
-    const inputs = { configPath, overrides, reads: this.reads, overlays: this.#overlays };
+  constructor(
+    configPath: string,
+    { overrides = {}, loadCompiler, completeLog }: ProjectOptions = {},
+  ) {
+    this.reads = completeLog ?? new ReadLog();
+    const typescript = loadTypeScript(path.dirname(configPath), loadCompiler);
+    const inputs = {
+      configPath,
+      overrides,
+      reads: this.reads,
+      isLogComplete: completeLog !== undefined,
+      overlays: this.#overlays,
+    };
     this.#engine =
       typescript.generation === "classic"
         ? createClassicEngine(typescript.host, inputs)
@@ -33,6 +51,10 @@ export class Project {
   /** Whether the program has text that a host holds and the disk does not. */
   get hasOverlays(): boolean {
     return this.#overlays.size > 0;
+  }
+
+  get fileNames(): readonly string[] {
+    return this.#load().fileNames();
   }
 
   /** Files that a host builds although the tsconfig does not list them. */
@@ -55,14 +77,14 @@ export class Project {
     return loaded.plans(loaded.ownFiles());
   }
 
-  adviseAll(): Problem[] {
-    const loaded = this.#load();
-    return loaded.ownFiles().flatMap((file) => loaded.adviseOn(file));
-  }
-
   /** The plans of the program that is on disk now, but for this one file's text. */
   snapshot(fileName: string, text: string): SnapshotData {
     if (!this.#loaded || this.reads.changes().length > 0) this.#invalidate(this.reads.renew());
+    return this.snapshotAsLogged(fileName, text);
+  }
+
+  /** The same, without first asking the log what has changed. */
+  snapshotAsLogged(fileName: string, text: string): SnapshotData {
     const taken = takeSnapshot(this.#having(fileName, text));
     return { ...taken, facts: this.reads.facts, extraRoots: [...this.#extraRoots] };
   }

@@ -31,8 +31,10 @@ export interface FileEntry extends Links {
   hash: string;
   /** Present unless the file is known to have no call of ours. */
   plan?: FilePlan | undefined;
-  /** Present if no plan can see the file. It may then be edited, so long as these stay. */
-  specifiers?: string[] | undefined;
+  /** Its imports as they are written. */
+  specifiers: string[];
+  /** No plan can see the file, so an edit that keeps its imports changes none. */
+  isUnseen: boolean;
 }
 
 export interface SnapshotData {
@@ -55,7 +57,7 @@ export class Snapshot {
   /** Whether the disk would still give these plans. */
   holds(): boolean {
     for (const name of this.#reads.eachChange()) {
-      const text = this.data.files[name]?.specifiers && readText(name);
+      const text = this.data.files[name]?.isUnseen ? readText(name) : undefined;
       if (text === undefined || !this.#isHarmless(name, text)) return false;
     }
     return true;
@@ -91,9 +93,10 @@ export class Snapshot {
   }
 
   #isHarmless(fileName: string, text: string): boolean {
-    const before = this.data.files[fileName]?.specifiers;
-    const after = before && importsOfPlainModule(fileName, text);
+    const entry = this.data.files[fileName];
+    if (!entry?.isUnseen) return false;
+    const after = importsOfPlainModule(fileName, text);
     const keyOf = (specifiers: string[]): string => [...new Set(specifiers)].sort().join("\0");
-    return before !== undefined && after !== undefined && keyOf(before) === keyOf(after);
+    return after !== undefined && keyOf(entry.specifiers) === keyOf(after);
   }
 }

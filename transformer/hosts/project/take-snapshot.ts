@@ -66,7 +66,8 @@ export function takeSnapshot(loaded: Loaded): Pick<SnapshotData, "files" | "inst
       imports: imports.filter((each) => !isInNodeModules(each)),
       isAmbient: isAmbient || importedByPackages.has(name),
       plan: plan && toFilePlan(loaded, plan),
-      specifiers: isUnseen ? specifiers : undefined,
+      specifiers,
+      isUnseen,
     };
   }
   return { files, installed: [...loaded.filesRead()].filter(isInNodeModules) };

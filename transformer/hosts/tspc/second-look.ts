@@ -27,7 +27,7 @@ function hashOfEdits(edits: readonly Edit[]): string {
 export function holds({ fileName, tsconfig, options, hash }: Claim): boolean {
   const overrides = { plugins: [{ ...options, transform: PLUGIN_NAME }] };
   const key = JSON.stringify([tsconfig, options]);
-  const workspace = workspaces.get(key) ?? new Workspace({ tsconfig, overrides, usesDisk: true });
+  const workspace = workspaces.get(key) ?? new Workspace({ tsconfig, overrides });
   workspaces.set(key, workspace);
   workspace.refresh();
   return hashOfEdits(workspace.plan(fileName, readText(fileName) ?? "").edits) === hash;
