@@ -74,9 +74,9 @@ function literalPieces(values: Literal[], name: string): Piece[] {
 
 /** For a type that `[]` or `?` follows. */
 function enclosed(pieces: Piece[]): Piece[] {
-  const isUnion = (piece: Piece): boolean =>
-    typeof piece === "string" ? piece.startsWith(" | ") : piece.kind === "union";
-  return pieces.some(isUnion) ? ["(", ...pieces, ")"] : pieces;
+  const last = pieces.at(-1)!;
+  const isUnion = typeof last === "string" ? last.startsWith(" | ") : last.kind === "union";
+  return isUnion ? ["(", ...pieces, ")"] : pieces;
 }
 
 function isScalar(node: Node): boolean {

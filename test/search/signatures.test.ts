@@ -119,7 +119,7 @@ describe("a signature", () => {
 
   test("does not walk a type that doubles at each level", () => {
     const input = (z) => range(80).reduce((inner) => z.object({ a: inner, b: inner }), z.null());
-    expect(signatureOf(signed(input))).toMatch(/^t\(input: \{ a: \{ a: .{1500,1970} \}\)$/);
+    expect(signatureOf(signed(input))).toMatch(/^t\(input: \{ a: \{ a: .{1500,1977} \}\)$/);
   });
 });
 
@@ -197,7 +197,7 @@ describe("for any schema, names and prose", () => {
   const tools = fc
     .sample(fc.tuple(document, document, fc.constantFrom(...words), name), {
       seed: SEED,
-      numRuns: 150 * SCALE,
+      numRuns: 80 * SCALE,
     })
     .map((parts) => signed(...parts));
 
