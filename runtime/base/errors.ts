@@ -19,13 +19,13 @@ function brand(errorClass: { prototype: Error }, name: string): void {
 export class ToolError extends Error {}
 brand(ToolError, "ToolError");
 
-/** A registry was given a name that MCP does not allow. */
+/** A registry was given a name that MCP does not allow, or one name for two tools. */
 export class ToolNameError extends Error {
-  constructor(readonly toolName: string) {
-    super(
-      `${JSON.stringify(toolName)} cannot name a tool. ` +
-        `Use 1 to 128 ASCII letters, digits, "_", "-" or ".".`,
-    );
+  constructor(
+    readonly toolName: string,
+    advice = 'Use 1 to 128 ASCII letters, digits, "_", "-" or ".".',
+  ) {
+    super(`${JSON.stringify(toolName)} cannot name a tool. ${advice}`);
   }
 }
 brand(ToolNameError, "ToolNameError");

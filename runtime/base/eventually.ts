@@ -6,3 +6,7 @@ export function isThenable(value: unknown): value is PromiseLike<unknown> {
     typeof value === "object" && typeof (value as PromiseLike<unknown> | null)?.then === "function"
   );
 }
+
+export function andThen(value: unknown, next: (value: unknown) => unknown): unknown {
+  return isThenable(value) ? Promise.resolve(value).then(next) : next(value);
+}

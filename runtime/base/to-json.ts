@@ -1,4 +1,4 @@
-// The last check on whatever leaves for a client.
+// Copies a value that no type describes as JSON, or throws with the path to what JSON cannot carry.
 
 import { formatPath, MAX_DEPTH, tooDeep } from "./json.js";
 
@@ -6,22 +6,34 @@ import { formatPath, MAX_DEPTH, tooDeep } from "./json.js";
  * "strict" changes nothing, and "drop" drops undefined keys. "stringify" is as `JSON.stringify`, and
  * so is "convert", which drops no function, and takes an instance only if it has `toJSON`.
  */
-type Mode = "strict" | "drop" | "convert" | "stringify";
+export type Mode = "strict" | "drop" | "convert" | "stringify";
 
 /** Judged by the length of the prototype chain, since Jest and `vm` have their own `Object`. */
-function isPlain(value: object): boolean {
+export function isPlain(value: object): boolean {
   const prototype: unknown = Object.getPrototypeOf(value);
-  return Array.isArray(value) || prototype === null || Object.getPrototypeOf(prototype) === null;
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+export function isJsonScalar(value: unknown): boolean {
+  return (
+    typeof value === "string" ||
+    Number.isFinite(value) ||
+    typeof value === "boolean" ||
+    value === null
+  );
 }
 
 const tagOf = (value: unknown): string => Object.prototype.toString.call(value).slice(8, -1);
 
+/** Whether it holds its content somewhere else than in its keys. */
+export function holdsMoreThanKeys(value: object): boolean {
+  if (Symbol.iterator in value || Symbol.asyncIterator in value) return true;
+  return /^(?:Weak|Promise|RegExp|Error|Blob|File|.*Buffer|DataView)/.test(tagOf(value));
+}
+
 /** `JSON.stringify` would write it as `{}`, or as something else that it is not. */
 function wouldBeGarbled(value: object): boolean {
-  return (
-    Symbol.iterator in value ||
-    /^(?:Weak|Promise|RegExp|Error|Blob|.*Buffer|DataView)/.test(tagOf(value))
-  );
+  return holdsMoreThanKeys(value) || (!isPlain(value) && Object.keys(value).length === 0);
 }
 
 /** What `JSON.stringify` takes a value for. */
@@ -35,56 +47,93 @@ function serialized(given: unknown, key: PropertyKey | undefined): unknown {
   return typeof key === "number" ? null : undefined;
 }
 
-/** `root` as JSON, copied only where it changes. Throws with the path to what JSON cannot carry. */
-export function toJson(root: unknown, subject: string, mode: Mode): unknown {
-  const path: PropertyKey[] = [];
-  const ancestors: unknown[] = [];
-  const converts = mode === "stringify" || mode === "convert";
+/** Sets a key, also the one that assignment would take for the prototype. */
+export function put(target: Record<string, unknown>, key: string, value: unknown): void {
+  if (key !== "__proto__") target[key] = value;
+  else Object.defineProperty(target, key, { value, enumerable: true, writable: true });
+}
 
-  function refuse(what: string, couldStringify = false): never {
-    const advice =
-      couldStringify && mode === "strict" ? ' The option results: "stringify" converts it.' : "";
-    throw new TypeError(
-      `${formatPath([subject, ...path])} is ${what}, which is not JSON.${advice}`,
-    );
+/** One walk through a value. It knows where it is, and what it is inside of. */
+export class JsonWalk {
+  readonly path: PropertyKey[] = [];
+  readonly #ancestors: unknown[] = [];
+  readonly #readings: unknown[] = [];
+
+  constructor(readonly subject: string) {}
+
+  refuse(value: unknown, why = "which is not JSON."): never {
+    let what = typeof value === "number" || value === undefined ? value : `a ${typeof value}`;
+    if (typeof value === "object") what = `an instance of ${value?.constructor?.name || "a class"}`;
+    throw new TypeError(`${this.#place()} is ${what}, ${why}`);
   }
 
-  function visitChildren(original: object): object {
-    const isList = Array.isArray(original);
-    let result = (isPlain(original) ? original : { ...original }) as Record<PropertyKey, unknown>;
-    for (const key of isList ? original.keys() : Object.keys(original)) {
-      const child = result[key];
-      path.push(key);
-      const value = visit(child, !isList && mode !== "strict");
-      path.pop();
-      if (value === child && value !== undefined) continue;
-      if (result === original) result = (isList ? [...original] : { ...original }) as never;
-      if (value === undefined) delete result[key];
-      else result[key] = value;
+  #place(): string {
+    return formatPath([this.subject, ...this.path]);
+  }
+
+  /** An object inside itself is a cycle only if it is read in the same way again. */
+  enter(value: unknown, reading?: unknown): void {
+    const ancestors = this.#ancestors;
+    for (let at = 0; at < ancestors.length; at++) {
+      if (ancestors[at] === value && this.#readings[at] === reading)
+        throw new TypeError(`${this.#place()} is a cycle, which is not JSON.`);
     }
-    return result;
+    if (ancestors.length >= MAX_DEPTH) throw tooDeep(this.#place());
+    ancestors.push(value);
+    this.#readings.push(reading);
   }
 
-  function visit(given: unknown, mayBeAbsent: boolean): unknown {
-    const isKept = !converts || (mode === "convert" && typeof given === "function");
-    const value = isKept ? given : serialized(given, path.at(-1));
-    if (typeof value === "string" || typeof value === "boolean" || value === null) return value;
-    if (typeof value === "number") return Number.isFinite(value) ? value : refuse(String(value));
-    if (value === undefined) return mayBeAbsent ? value : refuse("undefined", true);
-    if (typeof value !== "object") refuse(`a ${typeof value}`);
-    if (ancestors.length >= MAX_DEPTH) {
-      const repeat = ancestors.findIndex((each, index) => ancestors.indexOf(each) < index);
-      if (repeat < 0) throw tooDeep(formatPath([subject, ...path]));
-      path.length = repeat;
-      refuse("a cycle");
+  leave(): void {
+    this.#ancestors.pop();
+    this.#readings.pop();
+  }
+
+  /** Undefined for what is left out. */
+  copy(given: unknown, mode: Mode): unknown {
+    if (isJsonScalar(given)) return given;
+    const key = this.path.at(-1);
+    const converts = mode === "stringify" || (mode === "convert" && typeof given !== "function");
+    const value = converts ? serialized(given, key) : given;
+    if (isJsonScalar(value)) return value;
+    if (value === undefined && mode !== "strict" && typeof key === "string") return undefined;
+    if (typeof value !== "object") return this.#refuseIn(mode, value, value === undefined);
+
+    const container = value as Record<string, unknown>;
+    if (!Array.isArray(container) && (!isPlain(container) || Symbol.iterator in container)) {
+      const isGarbled = wouldBeGarbled(container);
+      if (isGarbled || mode !== "stringify") this.#refuseIn(mode, container, !isGarbled);
     }
-    if (!isPlain(value) && (mode !== "stringify" || wouldBeGarbled(value)))
-      refuse(`an instance of ${value.constructor?.name || "a class"}`, !wouldBeGarbled(value));
-    ancestors.push(given);
-    const checked = visitChildren(value);
-    ancestors.pop();
-    return checked;
+    this.enter(given);
+    const copied = Array.isArray(container)
+      ? Array.from(container, (item, index) => this.#copyAt(index, item, mode))
+      : this.#copyKeys(container, mode);
+    this.leave();
+    return copied;
   }
 
-  return visit(root, false);
+  #copyKeys(original: Record<string, unknown>, mode: Mode): object {
+    const copied = {};
+    for (const key of Object.keys(original)) {
+      const value = this.#copyAt(key, original[key], mode);
+      if (value !== undefined) put(copied, key, value);
+    }
+    return copied;
+  }
+
+  #copyAt(key: string | number, value: unknown, mode: Mode): unknown {
+    if (isJsonScalar(value)) return value;
+    this.path.push(key);
+    const copied = this.copy(value, mode);
+    this.path.pop();
+    return copied;
+  }
+
+  #refuseIn(mode: Mode, value: unknown, couldStringify: boolean): never {
+    const advice = 'which is not JSON. The option results: "stringify" converts it.';
+    return this.refuse(value, couldStringify && mode === "strict" ? advice : undefined);
+  }
+}
+
+export function toJson(value: unknown, subject: string, mode: Mode): unknown {
+  return new JsonWalk(subject).copy(value, mode);
 }

@@ -1,45 +1,40 @@
 import { lazy } from "../base/lazy.js";
 
-// One listener per signal, however many calls share it: Node warns of a leak after ten.
-const waiting = new WeakMap<AbortSignal, Set<(reason: unknown) => void>>();
-
-function tellWaiting(event: Event): void {
-  const signal = event.target as AbortSignal;
-  for (const listener of waiting.get(signal) ?? []) listener(signal.reason);
-  waiting.delete(signal);
+/** As much of an `AbortSignal` as a call needs, so that an adapter can pass something cheaper. */
+export interface Abortable {
+  readonly aborted: boolean;
+  readonly reason: unknown;
+  addEventListener(type: "abort", listener: () => void): void;
+  removeEventListener(type: "abort", listener: () => void): void;
 }
 
-/** Calls the listener when the signal aborts, or at once if it has. Returns a way to stop that. */
-export function onAbort(signal: AbortSignal, listener: (reason: unknown) => void): () => void {
-  const listeners = waiting.get(signal) ?? new Set();
-  if (signal.aborted) {
-    listener(signal.reason);
-  } else {
-    waiting.set(signal, listeners.add(listener));
-    signal.addEventListener("abort", tellWaiting, { once: true });
+interface Waiting {
+  readonly listeners: Set<() => void>;
+  readonly tellAll: () => void;
+}
+
+// One listener per signal, however many calls share it: Node warns of a leak after ten.
+const waiting = new WeakMap<Abortable, Waiting>();
+
+function waitingOn(signal: Abortable): Waiting {
+  let found = waiting.get(signal);
+  if (!found) {
+    const listeners = new Set<() => void>();
+    found = { listeners, tellAll: () => listeners.forEach((listener) => listener()) };
+    waiting.set(signal, found);
   }
+  return found;
+}
+
+/** Calls the listener when the signal aborts. Returns a way to stop that. */
+export function onAbort(signal: Abortable, listener: () => void): () => void {
+  const { listeners, tellAll } = waitingOn(signal);
+  if (listeners.size === 0) signal.addEventListener("abort", tellAll);
+  listeners.add(listener);
   return () => {
     listeners.delete(listener);
-    if (listeners.size === 0) signal.removeEventListener("abort", tellWaiting);
+    if (listeners.size === 0) signal.removeEventListener("abort", tellAll);
   };
-}
-
-/** Settles as `work` does, or rejects as soon as the signal aborts. Leaves no listener behind. */
-export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise<T>((resolve, reject) => {
-    let release: (() => void) | null | undefined;
-    const settle =
-      <Value>(how: (value: Value) => void) =>
-      (value: Value): void => {
-        release?.();
-        release = null;
-        if (signal.aborted) reject(signal.reason);
-        else how(value);
-      };
-    work.then(settle(resolve), settle(reject));
-    // Most work is done by then, and needs no listener.
-    void Promise.resolve().then(() => release === null || (release = onAbort(signal, reject)));
-  });
 }
 
 /** Shared by calls that cannot be aborted. It keeps no listeners, since it would never free them. */

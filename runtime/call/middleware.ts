@@ -1,9 +1,10 @@
 import type { ToolDescriptor } from "../base/descriptor.js";
-import type { Handler, ToolContext } from "../define/types.js";
+import type { ToolContext } from "../define/types.js";
+import type { Stage } from "./run.js";
 
 /**
- * Runs around a handler, on valid input. `next` resolves to what the handler returned, or rejects
- * with what it threw, and what this returns or throws counts as the handler's own.
+ * Runs around a handler, on valid input. `next` resolves to the handler's result, as it will be
+ * sent, or rejects with what it threw. What this returns or throws counts as the handler's own.
  */
 export type Middleware<Locals = unknown> = (
   call: {
@@ -16,16 +17,16 @@ export type Middleware<Locals = unknown> = (
 ) => unknown;
 
 export function withMiddleware(
-  execute: Handler,
+  handle: Stage,
   layers: readonly Middleware[],
   tool: ToolDescriptor,
-): Handler {
-  return (input, context) => {
-    const call = { name: tool.name, input, context, tool };
+): Stage {
+  return (input, run) => {
+    const call = { name: tool.name, input, context: run.context, tool };
     async function runFrom(index: number): Promise<unknown> {
-      context.signal.throwIfAborted();
+      run.throwIfStopped();
       const layer = layers[index];
-      if (!layer) return execute(input, context);
+      if (!layer) return handle(input, run);
       return layer(call, () => {
         const rest = runFrom(index + 1);
         // A layer that drops this promise must not end the process.

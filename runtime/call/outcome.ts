@@ -4,27 +4,37 @@ import { ToolError } from "../base/errors.js";
 import type { ToolResult } from "../define/mcp-result.js";
 
 /** "error" is one that the client may read, and "failed" a private one. */
-type Outcome = "ok" | "invalid" | "error" | "failed" | "timeout" | "aborted";
+export type Outcome = "ok" | "invalid" | "declined" | "error" | "failed" | "timeout" | "aborted";
 
-export interface CallEvent {
+export interface CallEvent<Locals = unknown> {
   readonly toolName: string;
   readonly outcome: Outcome;
   readonly durationMs: number;
+  /** Absent if the call ended before they were made. */
+  readonly locals?: Locals;
+  /** Present once the arguments have been parsed. */
+  readonly input?: unknown;
 }
 
-export type ErrorHandler = (error: unknown, details: { toolName: string }) => unknown;
+export type ErrorHandler<Locals = unknown> = (
+  error: unknown,
+  details: { toolName: string; locals?: Locals },
+) => unknown;
 
-// Beside the result and not on it, since the result goes to the client.
-const outcomes = new WeakMap<ToolResult, Outcome>();
+// Not enumerable, since the result goes to the client.
+const OUTCOME = Symbol.for("toolshape.outcome");
 
 export function errorResult(outcome: Outcome, text: string): ToolResult {
-  const result: ToolResult = { content: [{ type: "text", text }], isError: true };
-  outcomes.set(result, outcome);
-  return result;
+  const result: ToolResult = {
+    content: [{ type: "text", text: text.toWellFormed() }],
+    isError: true,
+  };
+  return Object.defineProperty(result, OUTCOME, { value: outcome });
 }
 
 export function outcomeOf(result: ToolResult): Outcome {
-  return result.isError ? (outcomes.get(result) ?? "error") : "ok";
+  if (!result.isError) return "ok";
+  return (Reflect.get(result, OUTCOME) as Outcome | undefined) ?? "error";
 }
 
 /** For a listener of the user's. A promise absorbs both ways in which it can fail. */
@@ -36,15 +46,24 @@ function logFailure(error: unknown, { toolName }: { toolName: string }): void {
   console.error(`Tool "${toolName}" failed:`, error);
 }
 
-export function reporter(toolName: string, onError: ErrorHandler = logFailure): Report {
-  return (error) => quietly(() => onError(error, { toolName }));
+export function reportFailure(
+  error: unknown,
+  toolName: string,
+  locals?: unknown,
+  onError: ErrorHandler = logFailure,
+): void {
+  quietly(() => onError(error, locals === undefined ? { toolName } : { toolName, locals }));
 }
 
 export type Report = (error: unknown) => void;
 
 /** What the client gets of something thrown. */
-export function failure(error: unknown, report: Report | undefined): ToolResult {
+export function failure(error: unknown, report: Report): ToolResult {
   if (error instanceof ToolError) return errorResult("error", String(error.message));
-  report?.(error);
+  report(error);
   return errorResult("failed", "Tool execution failed");
+}
+
+export function reporter(toolName: string, onError?: ErrorHandler): Report {
+  return (error) => reportFailure(error, toolName, undefined, onError);
 }

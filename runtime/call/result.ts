@@ -1,78 +1,107 @@
-import { faultsOf } from "../zod/feedback.js";
-import { Refusal } from "../base/issues.js";
-import { breaksLimits, MAX_DEPTH, TOO_DEEP, tooDeep } from "../base/json.js";
+// From what a handler returned to what the client gets.
+
+import { andThen } from "../base/eventually.js";
+import { toJson, type Mode } from "../base/to-json.js";
 import { checkEnvelope, isMcpResult, type ToolResult } from "../define/mcp-result.js";
-import type { Source } from "../source/source.js";
-import { toJson } from "../base/to-json.js";
-import type { Eventually } from "../base/eventually.js";
-import { toZodError } from "../zod/wording.js";
-import type { Stage } from "./call.js";
-import { createOutputParser } from "../source/parsers.js";
+import type { ToolParts } from "../define/parts.js";
+import { createWriter, type Writer } from "../schema/write.js";
+import { mayGenerateCode } from "../zod/guard.js";
+import { createOutputWriter } from "./output.js";
+import type { Run, Stage } from "./run.js";
+import { withinSize } from "./size.js";
 
-/** Content that the author wrote stands as it is; otherwise the data is repeated as text. */
-function withData(result: ToolResult, data: unknown): ToolResult {
-  if (result.content.length === 0) result.content = [{ type: "text", text: JSON.stringify(data) }];
-  result.structuredContent = data;
-  return result;
+/** How a tool's results become JSON. */
+export interface Writers {
+  readonly data: Writer;
+  /** For the structured content of an `mcpResult`. */
+  readonly structured: Writer;
+  /** "declared" writes by the return type, and "untyped" by the value alone. */
+  readonly by: "output" | "declared" | "untyped";
 }
 
-function checkParsed(value: unknown): unknown {
-  if (value instanceof Refusal) throw toZodError(faultsOf(value.issues));
-  return toJson(value, "result", "drop");
+export function untypedWriters(mode: Mode): Writers {
+  const write: Writer = (value) => toJson(value, "result", mode);
+  return { data: write, structured: write, by: "untyped" };
 }
 
-function createOutputCheck(output: Source): (value: unknown) => Eventually<unknown> {
-  const parse = createOutputParser(output);
-  return (value) => {
-    // Depth is judged after parsing, since the schema may strip what is too deep.
-    const explain = (error: unknown): never => {
-      throw error instanceof RangeError && breaksLimits(value, MAX_DEPTH)?.[0] === TOO_DEEP
-        ? tooDeep("result", error)
-        : error;
-    };
-    try {
-      const parsed = parse(value);
-      return parsed instanceof Promise ? parsed.then(checkParsed, explain) : checkParsed(parsed);
-    } catch (error) {
-      return explain(error);
-    }
+export function writersOf({ output, declared }: ToolParts, untyped: Mode): Writers {
+  if (output) {
+    const write = createOutputWriter(output);
+    return { data: write, structured: write, by: "output" };
+  }
+  if (!declared) return untypedWriters(untyped);
+  const data = createWriter(declared.result(), mayGenerateCode);
+  const structured = declared.structured && createWriter(declared.structured(), mayGenerateCode);
+  return { data, structured: structured ?? data, by: "declared" };
+}
+
+/** Gives what middleware's `next()` resolves to: the result, with its data written. */
+export function createWrittenStage({ data, structured }: Writers): Stage {
+  return (returned) => {
+    if (!isMcpResult(returned)) return data(returned);
+    if (returned.structuredContent === undefined) return returned;
+    return andThen(structured(returned.structuredContent), (structuredContent) => ({
+      ...returned,
+      structuredContent,
+    }));
   };
 }
 
-/** Turns what a handler returned into what the client gets, or throws. */
-export function createResultWriter(
-  output: Source | undefined,
-  results: "stringify" | undefined,
-): Stage {
-  const checkOutput = output && createOutputCheck(output);
+/** `JSON.stringify` escapes a surrogate only if it is unpaired. An escaped backslash is skipped. */
+const ESCAPES = /\\(?:\\|(ud[89a-f]..))/g;
 
-  function addData(result: ToolResult, data: unknown): Eventually<ToolResult> {
-    if (!checkOutput) return withData(result, toJson(data, "result", results ?? "strict"));
-    const checked = checkOutput(data);
-    return checked instanceof Promise
-      ? checked.then((settled) => withData(result, settled))
-      : withData(result, checked);
+/** Python clients and model APIs refuse an unpaired surrogate, so it leaves as U+FFFD. */
+function wellFormed<T>(json: T): [json: T, text: string] {
+  const text = JSON.stringify(json);
+  if (!text.includes("\\ud")) return [json, text];
+  const mended = text.replace(ESCAPES, (escape, surrogate) => (surrogate ? "\ufffd" : escape));
+  return [JSON.parse(mended) as T, mended];
+}
+
+export function createResultStage({ data, structured, by }: Writers, maxBytes: number): Stage {
+  function ofText(text: string, run: Run): ToolResult {
+    const result: ToolResult = { content: [{ type: "text", text: text.toWellFormed() }] };
+    return withinSize(result, text.length, maxBytes, run);
   }
 
-  return (returned, context) => {
-    if (!output && typeof returned === "string")
-      return { content: [{ type: "text", text: returned }] };
-    if (!isMcpResult(returned)) {
-      return output || returned !== undefined
-        ? addData({ content: [] }, returned)
-        : { content: [] };
+  function ofData(json: unknown, run: Run): ToolResult {
+    if (json === undefined) return { content: [] };
+    if (typeof json === "string" && by === "declared") return ofText(json, run);
+    const [structuredContent, text] = wellFormed(json);
+    const result: ToolResult = { content: [{ type: "text", text }], structuredContent };
+    return withinSize(result, text.length, maxBytes, run);
+  }
+
+  /** Content that the author wrote stands as it is. Without any, the data is repeated as text. */
+  function ofEnvelope(envelope: ToolResult, json: unknown, run: Run): ToolResult {
+    if (json !== undefined) {
+      envelope.structuredContent = json;
+      if (envelope.content.length === 0)
+        envelope.content = [{ type: "text", text: wellFormed(json)[1] }];
     }
+    const [result, text] = wellFormed(envelope);
+    return withinSize(result, text.length, maxBytes, run);
+  }
+
+  function ofMcpResult(returned: Record<string, unknown>, run: Run): unknown {
     if (returned.resultType === "input_required") {
-      if (!context.mcp) throw new TypeError("Only an MCP client can be asked for more input.");
-      const request = Object.fromEntries(Object.entries(returned));
-      return toJson(request, "mcpResult", "drop") as ToolResult;
+      if (!run.call.mcp) throw new TypeError("Only an MCP client can be asked for more input.");
+      return wellFormed(toJson(returned, "mcpResult", "drop"))[0];
     }
-    const { structuredContent, resultType: _, ...envelope } = returned;
-    const result = checkEnvelope(envelope);
-    if (structuredContent !== undefined) return addData(result, structuredContent);
-    if (!output || result.isError) return result;
+    const { structuredContent, resultType: _, ...fields } = returned;
+    const envelope = checkEnvelope(fields);
+    if (structuredContent !== undefined)
+      return run.proceed(structured(structuredContent), (json) => ofEnvelope(envelope, json, run));
+    if (by !== "output" || envelope.isError) return ofEnvelope(envelope, undefined, run);
     throw new TypeError(
       "The tool has an `output`, so a successful mcpResult needs structuredContent.",
     );
+  }
+
+  return (returned, run) => {
+    if (isMcpResult(returned)) return ofMcpResult(returned, run);
+    if (by === "untyped" && typeof returned === "string") return ofText(returned, run);
+    if (by === "untyped" && returned === undefined) return { content: [] };
+    return run.proceed(data(returned), ofData);
   };
 }

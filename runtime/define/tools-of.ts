@@ -1,8 +1,12 @@
 import type { ZodType } from "zod";
 import { SETUP_ADVICE, ToolSchemaError } from "../base/errors.js";
+import { isRecord } from "../base/json.js";
+import { checkOptions, refuseOtherOptions } from "../base/options.js";
 import type { InferredMember, InferredMembers } from "../schema/kit.js";
-import { checkFormat, tool } from "./tool.js";
-import type { Handler, LocalsIn, ToolDefinition } from "./types.js";
+import { withRoster } from "./roster.js";
+import { checkFormat, defineTool } from "./tool.js";
+import type { AnyFills, Fills, Handler, LocalsIn, LocalsOfFills } from "./types.js";
+import type { OutputSchema, ToolDefinition, ToolPolicy } from "./types.js";
 
 type Callable = (...args: never) => unknown;
 type MemberName<Source> = {
@@ -25,30 +29,53 @@ type InputOf<Parameters> = Parameters extends [infer Input] | [infer Input, { si
     : Input
   : Record<string, unknown>;
 
-type ToolOf<Member> = Member extends (...args: infer Parameters) => infer Result
+type ToolOf<Member, Locals> = Member extends (...args: infer Parameters) => infer Result
   ? ToolDefinition<
       InputOf<Parameters>,
       Awaited<Result>,
       ZodType<InputOf<Parameters>>,
       ZodType | undefined,
-      LocalsAmong<Parameters>
+      LocalsAmong<Parameters> & Locals
     >
   : never;
+
+type Tools<Source, Name, Prefix extends string, Locals> = [Name] extends [never]
+  ? { [Each in MemberName<Source> as `${Prefix}${Each}`]?: ToolOf<Source[Each], Locals> }
+  : { [Each in Name & MemberName<Source> as `${Prefix}${Each}`]: ToolOf<Source[Each], Locals> };
+
+// Each member has an input of its own, so a shared question may read what it likes.
+// eslint-disable-next-line @typescript-eslint/no-explicit-any
+interface ToolsOfOptions<Name = string, Prefix = string, Fill = Fills> extends ToolPolicy<any> {
+  /** The members to expose. Without it, those that have the tag `@tool`. */
+  readonly only?: readonly Name[];
+  /** Goes before each name. */
+  readonly prefix?: Prefix;
+  /** Optional keys or parameters that the model may neither see nor send, where a member has them. */
+  readonly omit?: readonly string[];
+  /** Keys or parameters that the application supplies for each call, where a member has them. */
+  readonly fill?: Fill;
+  /** Schemas that the members' types are derived from, and codecs for their classes. */
+  readonly schemas?: readonly OutputSchema[];
+}
 
 interface ToolsOf {
   readonly "~toolshape": "toolsOf";
   /**
    * Makes tools of the named members of a class instance, an object or a module, or else of those
    * that have the tag `@tool`.
+   * @param options A list of names is short for `{ only }`.
    * @param inferred Added by the transformer; never written by hand.
    */
-  <Source extends object, const Name extends MemberName<Source> = never>(
+  <
+    Source extends object,
+    const Name extends MemberName<Source> = never,
+    const Prefix extends string = "",
+    Fill extends AnyFills = Record<never, never>,
+  >(
     source: Source,
-    names?: readonly Name[],
+    options?: readonly Name[] | ToolsOfOptions<Name, Prefix, Fill>,
     inferred?: InferredMembers,
-  ): NoInfer<[Name]> extends [never]
-    ? { [Each in MemberName<Source>]?: ToolOf<Source[Each]> }
-    : { [Each in Name]: ToolOf<Source[Each]> };
+  ): Tools<Source, NoInfer<Name>, NoInfer<Prefix>, NoInfer<LocalsOfFills<Fill>>>;
 }
 
 function handlerOf(source: object, { name, parameters }: InferredMember): Handler {
@@ -64,10 +91,67 @@ function handlerOf(source: object, { name, parameters }: InferredMember): Handle
   };
 }
 
-export const toolsOf = ((source: object, _names: unknown, added: unknown): object => {
+const OPTION_NAMES = [
+  "only",
+  "prefix",
+  "omit",
+  "fill",
+  "schemas",
+  "confirm",
+  "scopes",
+  "timeoutMs",
+];
+
+/** The build says which members have which keys, from the options' type. Their value must agree. */
+function checkAgreement(option: string, given: readonly string[], built: readonly string[]): void {
+  const odd =
+    given.find((key) => !built.includes(key)) ?? built.find((key) => !given.includes(key));
+  if (odd === undefined) return;
+  throw new TypeError(
+    `The option "${option}" of toolsOf differs from what the build saw, in "${odd}". Write it in the call.`,
+  );
+}
+
+function optionsOf(given: unknown, members: readonly InferredMember[]): ToolsOfOptions {
+  if (!isRecord(given)) return {};
+  refuseOtherOptions(given, OPTION_NAMES, "toolsOf");
+  checkOptions(given, { prefix: [(prefix) => typeof prefix === "string", "a string"] });
+  const { only, omit = [], fill = {} }: ToolsOfOptions = given;
+  if (only)
+    checkAgreement(
+      "only",
+      only,
+      members.map(({ name }) => name),
+    );
+  checkAgreement(
+    "omit",
+    omit,
+    members.flatMap(({ omitted = [] }) => omitted),
+  );
+  checkAgreement(
+    "fill",
+    Object.keys(fill),
+    members.flatMap(({ filled = [] }) => filled),
+  );
+  return given;
+}
+
+export const toolsOf = ((source: object, given: unknown, added: unknown): object => {
   const { format, members } = (checkFormat(added) ?? {}) as Partial<InferredMembers>;
   if (!members || !format) throw new ToolSchemaError("toolsOf", "input", new Error(SETUP_ADVICE));
-  return Object.fromEntries(
-    members.map((member) => [member.name, tool(handlerOf(source, member), { ...member, format })]),
-  );
+  const { prefix = "", fill, schemas, confirm, scopes, timeoutMs } = optionsOf(given, members);
+
+  const made = members.map((member): [string, object] => {
+    const options = {
+      execute: handlerOf(source, member),
+      omit: member.omitted,
+      fill: member.filled && Object.fromEntries(member.filled.map((key) => [key, fill![key]!])),
+      schemas,
+      confirm,
+      scopes,
+      timeoutMs,
+    };
+    return [prefix + member.name, defineTool(options, { ...member, format })];
+  });
+  return withRoster(Object.fromEntries(made));
 }) as unknown as ToolsOf;

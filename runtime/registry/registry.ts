@@ -1,23 +1,24 @@
-import type { CallOptions } from "../call/call.js";
-import { isTimeout, TIMEOUT } from "../call/timeout.js";
-import { createEntry, type Entry, type EntryOptions } from "./entry.js";
-import { UnknownToolError } from "../base/errors.js";
-import type { ToolResult } from "../define/mcp-result.js";
-import { checkOptions, FUNCTION, oneOf, type Checks } from "../base/options.js";
 import type { ToolDescriptor } from "../base/descriptor.js";
+import { UnknownToolError } from "../base/errors.js";
+import { isThenable } from "../base/eventually.js";
+import { checkOptions } from "../base/options.js";
+import type { Approve, Call } from "../call/call.js";
+import { quietly } from "../call/outcome.js";
+import { createPerform } from "../call/perform.js";
+import type { ToolResult } from "../define/mcp-result.js";
+import { checkRosters } from "../define/roster.js";
 import type { IfRequired, LocalsOf, PlainTools, ToolSet } from "../define/types.js";
+import type { Catalog } from "./catalog.js";
+import { createEntry, type Entry } from "./entry.js";
+import { REGISTRY_CHECKS, type RegistryOptions } from "./options.js";
 
-export interface RegistryOptions<
-  Tools = PlainTools,
-  Locals = unknown,
-> extends EntryOptions<Locals> {
-  /** Each key is its tool's name. */
-  tools: Tools;
-  /** A tool for which this is false, or throws, is neither listed nor callable. */
-  visible?: ((name: string, locals: Locals) => boolean) | undefined;
+export type { RegistryOptions };
+
+interface CallSettings {
+  signal?: AbortSignal | undefined;
+  /** Asks a person about a tool with `confirm`. Without it, such a tool does not run. */
+  approve?: Approve | undefined;
 }
-
-type Signal = { signal?: AbortSignal | undefined };
 
 // `Tools` is only for adapters to infer. Unused, it leaves registries assignable to each other.
 // eslint-disable-next-line @typescript-eslint/no-unused-vars
@@ -31,75 +32,76 @@ export interface Registry<Locals = unknown, Tools = PlainTools> {
     name: string,
     ...rest: IfRequired<
       Locals,
-      [args: unknown, options: Signal & { locals: Locals }],
-      [args?: unknown, options?: Signal & { locals?: Locals }]
+      [args: unknown, options: CallSettings & { locals: Locals }],
+      [args?: unknown, options?: CallSettings & { locals?: Locals }]
     >
   ): Promise<ToolResult>;
 }
 
-/** What adapters may ask beyond `list` and `call`. A user's wrapper of a registry has none of it. */
-interface Internals {
-  readonly entries: ReadonlyMap<string, Entry>;
-  readonly hasVisible: boolean;
-  readonly onCall: EntryOptions["onCall"];
+// Not enumerable, so that a wrapper made by spreading a registry is not bypassed.
+const CATALOG = Symbol.for("toolshape.catalog");
+
+/** Undefined for a user's wrapper of a registry. */
+export function catalogOf(registry: object): Catalog | undefined {
+  return Object.getOwnPropertyDescriptor(registry, CATALOG)?.value as Catalog | undefined;
 }
 
-const INTERNALS = Symbol.for("toolshape.registry");
-
-export function internalsOf(registry: object): Internals | undefined {
-  return Reflect.get(registry, INTERNALS) as Internals | undefined;
+function failingClosed(visible: NonNullable<Catalog["isVisible"]>): Catalog["isVisible"] {
+  return (name, locals) => {
+    try {
+      const answer: unknown = visible(name, locals);
+      if (!isThenable(answer)) return Boolean(answer);
+      // A promise is truthy, and would show every tool to everyone.
+      quietly(() => answer);
+      return false;
+    } catch {
+      return false;
+    }
+  };
 }
 
-const CHECKS: Checks = {
-  use: [(use: unknown) => Array.isArray(use) && use.every(FUNCTION[0]), "a list of functions"],
-  onCall: FUNCTION,
-  visible: FUNCTION,
-  timeoutMs: [isTimeout, TIMEOUT],
-  results: oneOf("stringify"),
-  unknownKeys: oneOf("refuse"),
-  repair: oneOf(true, false),
-};
+function createCatalog(options: RegistryOptions): Catalog {
+  const isVisible = options.visible && failingClosed(options.visible);
+  const all = new Map<string, Entry>();
+  checkRosters(options.tools);
+  for (const [name, definition] of Object.entries(options.tools))
+    all.set(name, createEntry(name, definition, options, isVisible));
 
-// The first form is for tools that declare no locals, which generic code could not otherwise show.
+  // An unknown name waits for its locals too, so that it cannot be told from a hidden tool's.
+  function unknown(call: Call): Promise<ToolResult> {
+    if (!call.getLocals) return Promise.reject(new UnknownToolError(call.name));
+    const { timeoutMs = Infinity, onError } = options;
+    const never = (): false => false;
+    return createPerform({ timeoutMs, onError, isVisible: never, parse: never, answer: never })(
+      call,
+    );
+  }
 
-/** Names the tools, checks that each can be published, and calls them. */
-export function createRegistry<Tools extends PlainTools = PlainTools, Locals = unknown>(
-  options: RegistryOptions<Tools, Locals>,
-): Registry<NoInfer<Locals>, Tools>;
+  return {
+    all,
+    isVisible,
+    list: (locals) => [...all.values()].filter(({ name }) => isVisible?.(name, locals) ?? true),
+    target(name, args) {
+      const tool = all.get(name);
+      return tool && { tool, args };
+    },
+    run: (call) => (all.get(call.name)?.perform() ?? unknown)(call),
+    check: (call) => (all.get(call.name)?.check ?? unknown)(call),
+  };
+}
+
 /** Names the tools, checks that each can be published, and calls them. */
 export function createRegistry<Tools extends ToolSet = PlainTools, Locals = unknown>(
   options: RegistryOptions<Tools, Locals & NoInfer<LocalsOf<Tools>>>,
 ): Registry<NoInfer<Locals> & LocalsOf<Tools>, Tools>;
 export function createRegistry(options: RegistryOptions): Registry {
-  checkOptions(options, CHECKS);
-  const { visible } = options;
-  const entries = new Map<string, Entry>();
-  for (const [name, definition] of Object.entries(options.tools)) {
-    entries.set(name, createEntry(name, definition, options));
-  }
-
-  function isVisible(name: string, locals: unknown): boolean {
-    try {
-      const answer: unknown = visible ? visible(name, locals) : true;
-      // A promise is truthy, and would show every tool to everyone.
-      return answer instanceof Promise ? (answer.catch(() => {}), false) : Boolean(answer);
-    } catch {
-      return false;
-    }
-  }
-
+  checkOptions(options, REGISTRY_CHECKS);
+  const own = createCatalog(options);
+  const catalog = options.discovery?.["~wrap"](own) ?? own;
   const registry: Registry = {
-    list: (listOptions) =>
-      [...entries].flatMap(([name, { describe }]) =>
-        isVisible(name, listOptions?.locals) ? describe() : [],
-      ),
-    call(name: string, args: unknown = {}, callOptions?: CallOptions): Promise<ToolResult> {
-      const entry = entries.get(name);
-      if (!entry || (visible && !isVisible(name, callOptions?.locals)))
-        return Promise.reject(new UnknownToolError(name));
-      return entry.call()(args, callOptions);
-    },
+    list: (settings) => catalog.list(settings?.locals).map((tool) => tool.descriptor()),
+    call: (name: string, args: unknown = {}, settings?: object) =>
+      catalog.run(settings ? { ...settings, name, args } : { name, args }),
   };
-  const value: Internals = { entries, hasVisible: visible !== undefined, onCall: options.onCall };
-  return Object.freeze(Object.defineProperty(registry, INTERNALS, { value }));
+  return Object.freeze(Object.defineProperty(registry, CATALOG, { value: catalog }));
 }

@@ -1,0 +1,66 @@
+// A person approves a call before anything runs. Whatever is not a clear yes is a no.
+
+import { isThenable } from "../base/eventually.js";
+import { isRecord } from "../base/json.js";
+import type { Confirm } from "../define/types.js";
+import { errorResult, quietly } from "./outcome.js";
+import type { Stage } from "./run.js";
+
+export type QuestionFor = (input: unknown) => string | false;
+
+const DECLINED = "The user declined this call, so the tool did not run.";
+const NOBODY =
+  "This call needs a person's approval, and nobody could be asked, so the tool did not run.";
+
+/** How much of the input a question shows. */
+const SHOWN_LENGTH = 2000;
+
+function readable(_key: string, value: unknown): unknown {
+  if (value instanceof Set || value instanceof Map) return [...value];
+  return typeof value === "bigint" ? String(value) : value;
+}
+
+function plainQuestion(name: string, input: unknown, hiddenKeys: readonly string[]): string {
+  const shown = Object.entries(input ?? {}).filter(([key]) => !hiddenKeys.includes(key));
+  if (shown.length === 0) return `Run the tool "${name}"?`;
+  const text = JSON.stringify(Object.fromEntries(shown), readable);
+  const more = text.length - SHOWN_LENGTH;
+  const rest = more > 0 ? `… (and ${more} more characters)` : "";
+  return `Run the tool "${name}" with ${text.slice(0, SHOWN_LENGTH)}${rest}?`;
+}
+
+export function createQuestion(
+  name: string,
+  confirm: Confirm<unknown>,
+  hiddenKeys: readonly string[],
+): QuestionFor {
+  return (input) => {
+    const own: unknown = typeof confirm === "function" ? confirm(input) : confirm;
+    if (own === false) return false;
+    // An async function cannot waive the question, and must not end the process either.
+    if (isThenable(own)) quietly(() => own);
+    const question = typeof own === "string" && own ? own : plainQuestion(name, input, hiddenKeys);
+    return question.toWellFormed();
+  };
+}
+
+export function withConfirm(next: Stage, questionFor: QuestionFor): Stage {
+  return (input, run) => {
+    const question = questionFor(input);
+    if (question === false) return next(input, run);
+    const { name, approve } = run.call;
+    // The time that a person takes is not the tool's.
+    run.lifetime?.stopClock();
+    return run.proceed(approve?.({ name, input, question }), (answer) => {
+      if (answer === true) {
+        run.lifetime?.startClock();
+        return next(input, run);
+      }
+      if (isRecord(answer) && answer.resultType === "input_required") {
+        run.unreported = "paused";
+        return answer;
+      }
+      return errorResult("declined", answer === undefined ? NOBODY : DECLINED);
+    });
+  };
+}

@@ -1,0 +1,102 @@
+// The course of every call: find the locals, parse the arguments, go on, and say how it ended.
+// Each stage waits only if it must, so a call that is synchronous throughout makes one promise.
+
+import { UnknownToolError } from "../base/errors.js";
+import type { Eventually } from "../base/eventually.js";
+import { Refusal } from "../base/issues.js";
+import type { ToolResult } from "../define/mcp-result.js";
+import type { Parser } from "../source/parsers.js";
+import { describeIssues } from "../zod/feedback.js";
+import type { Call } from "./call.js";
+import { errorResult, failure, outcomeOf, quietly } from "./outcome.js";
+import type { CallEvent, ErrorHandler, Outcome } from "./outcome.js";
+import { Run, type Stage } from "./run.js";
+
+/** What calls of one tool go through. */
+export interface Course {
+  readonly timeoutMs: number;
+  readonly isVisible: ((name: string, locals: unknown) => boolean) | undefined;
+  readonly parse: Parser;
+  /** From valid input to the result. */
+  readonly answer: Stage;
+  readonly onError: ErrorHandler | undefined;
+  readonly onCall?: ((event: CallEvent) => unknown) | undefined;
+}
+
+export type Perform = (call: Call) => Promise<ToolResult>;
+
+/** Turns what was thrown into the result, or throws what the caller is to get. */
+function recover(error: unknown, run: Run): ToolResult {
+  const state = run.lifetime?.state;
+  if (state === "timeout") {
+    run.report(error);
+    return errorResult("timeout", (error as Error).message);
+  }
+  if (state === "aborted" || run.unreported === "unknown" || run.call.rethrows?.(error))
+    throw error;
+  return failure(error, () => run.report(run.call.explain?.(error) ?? error));
+}
+
+export function createPerform(course: Course): Perform {
+  const { timeoutMs, isVisible, parse, answer, onError, onCall } = course;
+
+  function withInput(input: unknown, run: Run): unknown {
+    if (input instanceof Refusal) return errorResult("invalid", describeIssues(input.issues));
+    run.input = input;
+    return answer(input, run);
+  }
+
+  function withLocals(locals: unknown, run: Run): unknown {
+    const { name, args = {}, refusal, parsed } = run.call;
+    run.locals = locals;
+    if (isVisible && !isVisible(name, locals)) {
+      run.unreported = "unknown";
+      throw new UnknownToolError(name);
+    }
+    run.throwIfStopped();
+    if (refusal !== undefined) return errorResult("invalid", refusal);
+    return run.proceed(parsed ? parsed.input : parse(args), withInput);
+  }
+
+  function begin(run: Run): Eventually<ToolResult> {
+    const { locals, getLocals } = run.call;
+    try {
+      if (!getLocals) return withLocals(locals, run) as Eventually<ToolResult>;
+      run.throwIfStopped();
+      return run.proceed(getLocals(), withLocals) as Eventually<ToolResult>;
+    } catch (error) {
+      return Promise.reject(error);
+    }
+  }
+
+  function resultOf(run: Run): Promise<ToolResult> {
+    const work = run.lifetime ? run.lifetime.race(begin(run)) : begin(run);
+    return work instanceof Promise
+      ? work.catch((error: unknown) => recover(error, run))
+      : Promise.resolve(work);
+  }
+
+  if (!onCall) return (call) => resultOf(new Run(call, timeoutMs, onError));
+
+  return async (call) => {
+    const start = performance.now();
+    const run = new Run(call, timeoutMs, onError);
+    let outcome: Outcome | undefined;
+    try {
+      const result = await resultOf(run);
+      outcome = outcomeOf(result);
+      return result;
+    } finally {
+      // What else a call rejects with is a protocol error for the client.
+      outcome ??= run.lifetime?.state === "aborted" ? "aborted" : "error";
+      const event: CallEvent = {
+        toolName: call.name,
+        outcome,
+        durationMs: performance.now() - start,
+        ...(run.locals !== undefined && { locals: run.locals }),
+        ...(run.input !== undefined && { input: run.input }),
+      };
+      if (!run.unreported) quietly(() => onCall(event));
+    }
+  };
+}

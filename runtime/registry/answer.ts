@@ -1,0 +1,48 @@
+// Assembles the stages between valid input and the result. A feature that is not used adds none.
+
+import type { ToolDescriptor } from "../base/descriptor.js";
+import { withConfirm, type QuestionFor } from "../call/confirm.js";
+import { withFill } from "../call/fill.js";
+import { withMiddleware } from "../call/middleware.js";
+import { createResultStage, createWrittenStage } from "../call/result.js";
+import { untypedWriters, writersOf } from "../call/result.js";
+import type { Stage } from "../call/run.js";
+import { MAX_RESULT_BYTES } from "../call/size.js";
+import type { ToolParts } from "../define/parts.js";
+import type { RegistryOptions } from "./options.js";
+
+/** `then` gets the result in the very turn in which the handler gives it, before it can change. */
+function handlerStage({ execute, receiver, fills }: ToolParts, then: Stage): Stage {
+  const handler = execute.bind(receiver);
+  const handle: Stage = (input, run) => run.proceed(handler(input, run.context), then);
+  return Object.keys(fills).length > 0 ? withFill(handle, fills) : handle;
+}
+
+function createUnconfirmed(
+  parts: ToolParts,
+  { use, results, maxResultBytes = MAX_RESULT_BYTES }: RegistryOptions,
+  descriptor: () => ToolDescriptor,
+): Stage {
+  const writers = writersOf(parts, results ?? "strict");
+  if (!use?.length) return handlerStage(parts, createResultStage(writers, maxResultBytes));
+
+  // Middleware sees a declared result as it will be sent, and no type describes what it makes of it.
+  const isDeclared = writers.by === "declared";
+  const handle = handlerStage(parts, isDeclared ? createWrittenStage(writers) : (value) => value);
+  const chain = withMiddleware(handle, use, descriptor());
+  const toResult = createResultStage(
+    isDeclared ? untypedWriters("stringify") : writers,
+    maxResultBytes,
+  );
+  return (input, run) => run.proceed(chain(input, run), toResult);
+}
+
+export function createAnswer(
+  parts: ToolParts,
+  options: RegistryOptions,
+  descriptor: () => ToolDescriptor,
+  questionFor: QuestionFor | undefined,
+): Stage {
+  const answer = createUnconfirmed(parts, options, descriptor);
+  return questionFor ? withConfirm(answer, questionFor) : answer;
+}
