@@ -1,5 +1,8 @@
-import type { ToolCall } from "./context.js";
+import type { ToolResult } from "../define/mcp-result.js";
+import type { CallOptions } from "./call.js";
 import { outcomeOf, quietly, type CallEvent } from "./outcome.js";
+
+type ToolCall = (args: unknown, options?: CallOptions) => Promise<ToolResult>;
 
 export function observed(
   call: ToolCall,

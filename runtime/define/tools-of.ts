@@ -78,16 +78,35 @@ interface ToolsOf {
   ): Tools<Source, NoInfer<Name>, NoInfer<Prefix>, NoInfer<LocalsOfFills<Fill>>>;
 }
 
-function handlerOf(source: object, { name, parameters }: InferredMember): Handler {
+type Parameter = string | null | { readonly keys: readonly string[]; readonly optional?: true };
+
+/** What one entry of a member's `parameters` passes: one argument, or a rest parameter's many. */
+function argumentsFor(
+  parameter: Parameter,
+  input: Record<string, unknown>,
+  context: unknown,
+): unknown[] {
+  if (parameter === null) return [context];
+  const own = (key: string): unknown => (Object.hasOwn(input, key) ? input[key] : undefined);
+  if (typeof parameter === "string")
+    return parameter.startsWith("...")
+      ? ((own(parameter.slice(3)) ?? []) as unknown[])
+      : [own(parameter)];
+  const present = parameter.keys.filter((key) => Object.hasOwn(input, key));
+  if (parameter.optional && present.length === 0) return [undefined];
+  return [Object.fromEntries(present.map((key) => [key, input[key]]))];
+}
+
+function handlerOf(source: object, { name, parameters, ignoresContext }: InferredMember): Handler {
   if (typeof Reflect.get(source, name) !== "function")
     throw new ToolSchemaError(name, "metadata", new TypeError("Its source has no such function."));
   return (input, context) => {
     const named = input as Record<string, unknown>;
-    const args = parameters?.flatMap((key) => {
-      if (key === null) return [context];
-      return key.startsWith("...") ? (named[key.slice(3)] ?? []) : [named[key]];
-    });
-    return Reflect.apply(Reflect.get(source, name), source, args ?? [input, context]) as unknown;
+    // An override cannot rely on a context that the declared method does not take.
+    const args =
+      parameters?.flatMap((parameter) => argumentsFor(parameter, named, context)) ??
+      (ignoresContext ? [input] : [input, context]);
+    return Reflect.apply(Reflect.get(source, name), source, args) as unknown;
   };
 }
 

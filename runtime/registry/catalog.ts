@@ -1,6 +1,6 @@
 // What adapters see of a set of tools. A registry has one, and `discovery` wraps it.
 
-import type { ToolDescriptor } from "../base/descriptor.js";
+import type { ToolDescriptor, ToolMetadata } from "../base/descriptor.js";
 import type { Call } from "../call/call.js";
 import type { ToolResult } from "../define/mcp-result.js";
 import type { Node } from "../schema/node.js";
@@ -8,6 +8,8 @@ import type { Node } from "../schema/node.js";
 /** One tool. Its functions do their work on first use, and keep it. */
 export interface CatalogTool {
   readonly name: string;
+  /** Its description and hints, which cost less than the whole descriptor. */
+  readonly metadata: ToolMetadata;
   readonly descriptor: () => ToolDescriptor;
   /** Its arguments as a tree, less hidden keys. A union at the root is still a union. */
   readonly input: () => Node;
@@ -44,8 +46,3 @@ export interface Catalog {
 }
 
 export type Parsed = NonNullable<Call["parsed"]>;
-
-/** The registry option `discovery`. It gets the registry's catalog, and gives what stands for it. */
-export interface Discovery {
-  readonly "~wrap": (catalog: Catalog) => Catalog;
-}

@@ -126,6 +126,7 @@ export function createEntry(
 
   return {
     name,
+    metadata,
     descriptor,
     input: lazy(() => inputTree(input, hiddenKeys)),
     result: lazy(() =>

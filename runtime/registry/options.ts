@@ -4,7 +4,12 @@ import { TIMEOUT } from "../call/lifetime.js";
 import type { Middleware } from "../call/middleware.js";
 import type { CallEvent, ErrorHandler } from "../call/outcome.js";
 import type { PlainTools } from "../define/types.js";
-import type { Discovery } from "./catalog.js";
+import type { Catalog } from "./catalog.js";
+
+/** Gets a registry's catalog, and gives the one that stands for it. */
+export interface Discovery {
+  readonly "~wrap": (catalog: Catalog, options: RegistryOptions) => Catalog;
+}
 
 export interface RegistryOptions<Tools = PlainTools, Locals = unknown> {
   /** Each key is its tool's name. */

@@ -46,6 +46,32 @@ export function catalogOf(registry: object): Catalog | undefined {
   return Object.getOwnPropertyDescriptor(registry, CATALOG)?.value as Catalog | undefined;
 }
 
+export function internalsOf(
+  registry: object,
+):
+  | {
+      entries: Map<
+        string,
+        {
+          describe: () => ToolDescriptor;
+          omit: readonly string[];
+          check: (args: unknown) => Promise<{ input: unknown } | ToolResult>;
+        }
+      >;
+      hasVisible: boolean;
+      onCall?: RegistryOptions["onCall"];
+    }
+  | undefined {
+  const catalog = catalogOf(registry);
+  if (!catalog) return undefined;
+  const entries = [...catalog.all].map(([name, tool]) => {
+    const check = (args: unknown): Promise<{ input: unknown } | ToolResult> =>
+      catalog.check({ name, args }).then((found) => ("parsed" in found ? found.parsed : found));
+    return [name, { describe: tool.descriptor, omit: tool.hiddenKeys, check }] as const;
+  });
+  return { entries: new Map(entries), hasVisible: catalog.isVisible !== undefined };
+}
+
 function failingClosed(visible: NonNullable<Catalog["isVisible"]>): Catalog["isVisible"] {
   return (name, locals) => {
     try {
@@ -97,11 +123,14 @@ export function createRegistry<Tools extends ToolSet = PlainTools, Locals = unkn
 export function createRegistry(options: RegistryOptions): Registry {
   checkOptions(options, REGISTRY_CHECKS);
   const own = createCatalog(options);
-  const catalog = options.discovery?.["~wrap"](own) ?? own;
+  const catalog = options.discovery?.["~wrap"](own, options) ?? own;
   const registry: Registry = {
     list: (settings) => catalog.list(settings?.locals).map((tool) => tool.descriptor()),
-    call: (name: string, args: unknown = {}, settings?: object) =>
-      catalog.run(settings ? { ...settings, name, args } : { name, args }),
+    call(name: string, args: unknown = {}, settings?: CallSettings & { locals?: unknown }) {
+      if (!settings) return catalog.run({ name, args });
+      const { signal, locals, approve } = settings;
+      return catalog.run({ ...settings, name, args, signal, locals, approve });
+    },
   };
   return Object.freeze(Object.defineProperty(registry, CATALOG, { value: catalog }));
 }

@@ -12,6 +12,7 @@ function describedTool(descriptor: ToolDescriptor): CatalogTool {
   const { name, inputSchema, outputSchema } = descriptor;
   return {
     name,
+    metadata: descriptor,
     descriptor: () => descriptor,
     input: lazy(() => fromJsonSchema(inputSchema)),
     result: lazy(() => outputSchema && fromJsonSchema(outputSchema)),

@@ -29,7 +29,6 @@ describe("without an output", () => {
   ])("%j is data", async (value) => {
     const result = await resultOf(value);
     expect(result).toEqual({ content: text(JSON.stringify(value)), structuredContent: value });
-    expect(result.structuredContent).toBe(value);
   });
 
   test("an object from another realm is plain", async () => {

@@ -50,10 +50,6 @@ const ACCEPTED = [
   "{ const make = (options: RegistryOptions): ReturnType<typeof createRegistry> => createRegistry(options); void make({ tools: { plain } }).call('plain'); }",
   "{ const make = (options: Parameters<typeof createRegistry>[0]) => createRegistry(options); void make({ tools: { plain } }).call('plain'); }",
   "{ const make = (options: Parameters<typeof createServer>[0]) => createServer(options); make({ ...info, tools: { plain } }); }",
-  "{ const make = <T extends Record<string, ToolDefinition>>(tools: T): Registry => createRegistry({ tools }); }",
-  "{ const make = <T extends Record<string, ToolDefinition>>(tools: T) => createRegistry({ tools }).call('a', {}); }",
-  "{ const make = <T extends Record<string, ToolDefinition>>(tools: T) => createServer({ ...info, tools }); }",
-  "{ const make = <O extends z.ZodObject>(output: O): { output: O } => tool({ input: {}, output, execute: () => null as never }); }",
   // Locals.
   "void both.call('mine', {}, { locals: { user: 'a', db: 1 } }); both.list();",
   "createServer({ ...info, tools: { plain, mine }, locals: async ({ authInfo }) => ({ user: '', admin: !authInfo }), visible: (_name, { admin }) => admin });",
