@@ -1,7 +1,7 @@
 // How to write what Zod's own API cannot say exactly.
 
 import { templatePattern } from "../model/pattern.js";
-import type { Direction, Template } from "../model/shape.js";
+import type { Direction, Template, TextConversion } from "../model/shape.js";
 import { patternText, valueText } from "./text.js";
 
 export interface Extras {
@@ -17,13 +17,28 @@ export interface Dialect {
   format(name: string): string;
   /** What stands in place of a regular expression. */
   template(template: Template): string;
-  date(direction: Direction): string;
+  conversion(kind: TextConversion, direction: Direction): string;
+  /** `wire` is an array, or for a `Map` with string keys an object. */
+  collection(kind: "set" | "map", wire: string, isObject: boolean, direction: Direction): string;
+  viaToJson(json: string): string;
+  listed(index: number, asType: string | undefined): string;
+  /** What follows the schema of a key that is read as this wire value when it is absent. */
+  initial(value: string): string;
   exactObject(shape: string, extras: Extras): string;
   losslessUnion(members: string): string;
   spreadTuple(items: string, rest: string, tail: string[]): string;
   items(list: string, rules: { minItems?: number; maxItems?: number; uniqueItems?: true }): string;
   named(name: string, body: string): string;
 }
+
+const KIT_NAMES = {
+  date: "jsonDate",
+  bigint: "jsonBigint",
+  url: "jsonUrl",
+  bytes: "jsonBytes",
+  set: "jsonSet",
+  map: "jsonMap",
+};
 
 /** For built code. The runtime's `z` has these, and it stays on one line to spare source maps. */
 export const BUILT: Dialect = {
@@ -34,7 +49,11 @@ export const BUILT: Dialect = {
   format: (name) => `z.format(${valueText(name)})`,
   template: (template) =>
     `z.template(${[templatePattern(template), template.texts, template.placeholders].map(valueText).join(", ")})`,
-  date: () => "z.jsonDate()",
+  conversion: (kind) => `z.${KIT_NAMES[kind]}()`,
+  collection: (kind, wire) => `z.${KIT_NAMES[kind]}(${wire})`,
+  viaToJson: (json) => `${json}.viaToJson()`,
+  listed: (index, asType) => `z.schema(${index}${asType ? `, ${asType}` : ""})`,
+  initial: (value) => `.default(${value})`,
   exactObject(shape, { rest, patterns, hidden, keys }) {
     const extras = [
       ...(rest ? [`rest: ${rest}`] : []),
@@ -65,6 +84,21 @@ const ZOD_FORMATS: Record<string, string> = {
   duration: "z.iso.duration()",
 };
 
+const ZOD_CONVERSIONS: Record<
+  TextConversion,
+  [wire: string, decode: string, value: string, encode: string]
+> = {
+  date: [DATE_TIME, "new Date(text)", "z.date()", "value.toISOString()"],
+  bigint: ["z.string().regex(/^-?\\d{1,1000}$/)", "BigInt(text)", "z.bigint()", "String(value)"],
+  url: ["z.url()", "new URL(text)", "z.instanceof(URL)", "value.href"],
+  bytes: [
+    "z.base64()",
+    'Buffer.from(text, "base64")',
+    "z.instanceof(Uint8Array)",
+    'Buffer.from(value).toString("base64")',
+  ],
+};
+
 /** For a person who takes a schema over: plain Zod, with a comment wherever it falls short. */
 export const PLAIN: Dialect = {
   group(open, entries, close) {
@@ -74,10 +108,21 @@ export const PLAIN: Dialect = {
   },
   format: (name) => ZOD_FORMATS[name] ?? `z.${name}()`,
   template: (template) => patternText(templatePattern(template)),
-  date: (direction) =>
-    direction === "input"
-      ? `${DATE_TIME}.transform((text) => new Date(text))`
-      : `z.date().transform((date) => date.toISOString()).pipe(${DATE_TIME})`,
+  conversion(kind, direction) {
+    const [wire, decode, value, encode] = ZOD_CONVERSIONS[kind];
+    return direction === "input"
+      ? `${wire}.transform((text) => ${decode})`
+      : `${value}.transform((value) => ${encode}).pipe(${wire})`;
+  },
+  collection(kind, wire, isObject, direction) {
+    const type = kind === "set" ? "Set" : "Map";
+    if (direction === "input")
+      return `/* this lets repeats pass */ ${wire}.transform((sent) => new ${type}(${isObject ? "Object.entries(sent)" : "sent"}))`;
+    return `z.instanceof(${type}).transform((value) => ${isObject ? "Object.fromEntries(value)" : "[...value]"}).pipe(${wire})`;
+  },
+  viaToJson: (json) => `z.any().transform((value) => value.toJSON()).pipe(${json})`,
+  listed: (index) => `schemas[${index}]`,
+  initial: (value) => `.prefault(${value})`,
   exactObject(shape, { rest, patterns, hidden }) {
     const values = [
       ...patterns.map(([, value]) => value),

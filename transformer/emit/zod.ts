@@ -102,12 +102,15 @@ export function toZod(shape: Shape, direction: Direction, dialect: Dialect): Zod
 
   const list = (entries: string[]): string => dialect.group("[", entries, "]");
 
-  function fieldText({ name, isOptional, shape: value }: Field): string {
+  function fieldText({ name, isOptional, initial, shape: value }: Field): string {
+    const absence =
+      (isOptional ? ".optional()" : "") +
+      (initial === undefined ? "" : dialect.initial(valueText(initial)));
     // Described last, as by hand, so that the field's own schema has the description.
     if (isOptional && value.kind === "noted" && !isRepeated(value)) {
-      return `${keyText(name)}: ${text(value.inner, name)}.optional()${notesText(value.notes)}`;
+      return `${keyText(name)}: ${text(value.inner, name)}${absence}${notesText(value.notes)}`;
     }
-    return `${keyText(name)}: ${text(value, name)}${isOptional ? ".optional()" : ""}`;
+    return `${keyText(name)}: ${text(value, name)}${absence}`;
   }
 
   function objectText({ fields, patterns, rest, keys, hidden }: ObjectShape, hint: string): string {
@@ -188,7 +191,22 @@ export function toZod(shape: Shape, direction: Direction, dialect: Dialect): Zod
       case "never":
         return `z.${each.kind}()`;
       case "date":
-        return dialect.date(direction);
+      case "bigint":
+      case "url":
+      case "bytes":
+        return dialect.conversion(each.kind, direction);
+      case "set":
+      case "map":
+        return dialect.collection(
+          each.kind,
+          text(each.inner, hint),
+          core(each).kind === "object",
+          direction,
+        );
+      case "toJson":
+        return dialect.viaToJson(text(each.inner, hint));
+      case "listed":
+        return dialect.listed(each.index, each.asType && text(each.asType, hint));
       case "literal":
         return literalText(each.values);
       case "array":

@@ -15,8 +15,10 @@ import {
   type Site,
 } from "./problems.js";
 import {
+  bare,
   core,
   isContainer,
+  isConverted,
   WIDE_UNION,
   mapChildren,
   type Direction,
@@ -41,6 +43,15 @@ export interface Finished {
 
 type Place = Omit<Finding, "fault">;
 type ChoiceShape = Extract<Shape, { kind: "choice" }>;
+
+/** What a package's union offers only as a convenience to code, beside a member that is JSON. */
+const NOT_JSON: Partial<Record<Shape["kind"], string>> = {
+  bigint: "a bigint",
+  bytes: "bytes",
+  url: "a URL",
+  set: "a Set",
+  map: "a Map",
+};
 
 function isPrimitive({ kind }: Shape): boolean {
   return kind === "string" || kind === "number" || kind === "boolean" || kind === "literal";
@@ -70,7 +81,9 @@ function alsoHiding(shape: Shape, keys: string[]): Shape {
 }
 
 export function finish(draft: Shape, direction: Direction, options: Options): Finished {
-  const lacks = findLacks(draft);
+  const lacks = findLacks(draft, direction);
+  const isInput = direction === "input";
+  const isBasic = options.types === "basic" && direction !== "result";
   const findings: Finding[] = [];
   const notes: string[] = [];
   const finished = new Map<Shape, Shape>();
@@ -91,28 +104,35 @@ export function finish(draft: Shape, direction: Direction, options: Options): Fi
     return causeOf(part as Shape, [...path, ...steps]);
   }
 
-  function leaveOut(what: string, shape: Shape, { path }: Place): void {
+  function note({ path }: Place, text: string): void {
+    notes.push(`${formatPath(path) || "(root)"}: ${text}`);
+  }
+
+  function leaveOut(what: string, shape: Shape, place: Place): void {
     const cause = causeOf(shape, []);
     const subject = cause.path.length > 0 ? `its "${formatPath(cause.path)}"` : "it";
-    notes.push(
-      `${formatPath(path) || "(root)"}: ${what} left out, as ${subject} ${cause.fault.what}`,
-    );
+    note(place, `${what} left out, as ${subject} ${cause.fault.what}`);
   }
 
   function finishField(field: Field, parent: Place): Field | undefined {
-    const { name, isOptional, shape } = field;
-    if (isPrimitive(shape)) return { name, isOptional, shape };
+    const { name, isOptional, shape, initial } = field;
+    if (isPrimitive(shape) && !field.isHidden) return { name, isOptional, shape, initial };
     const place = {
       path: [...parent.path, field.name],
       site: (!field.inLibrary && field.site) || parent.site,
     };
     if (field.isHidden) {
-      if (!field.isOptional && direction === "input")
-        findings.push({ fault: faults.hiddenRequired(), ...place });
+      if (isInput && !isOptional) findings.push({ fault: faults.hiddenRequired(), ...place });
+      if (initial !== undefined)
+        findings.push({ fault: faults.lostInitializer("but is hidden"), ...place });
       return undefined;
     }
-    if (field.inLibrary && lacks.has(field.shape)) return void leaveOut("was", field.shape, place);
-    return { name, isOptional, shape: visit(shape, place) };
+    const isDispensable = field.inLibrary || (isOptional && !isInput);
+    if (isDispensable && lacks.has(shape)) {
+      leaveOut("was", shape, place);
+      return undefined;
+    }
+    return { name, isOptional, shape: visit(shape, place), initial };
   }
 
   function finishObject(object: ObjectShape, place: Place): Shape {
@@ -134,7 +154,8 @@ export function finish(draft: Shape, direction: Direction, options: Options): Fi
       name: object.name,
       fields,
       patterns,
-      rest,
+      // An input refuses the keys that can have no value. A result only leaves them out.
+      rest: rest?.kind === "never" && !isInput ? undefined : rest,
       keys: object.keys && visit(object.keys, step(place, ANY_KEY)),
       hidden: [],
     };
@@ -142,15 +163,26 @@ export function finish(draft: Shape, direction: Direction, options: Options): Fi
       const absent = new Set([...object.hidden, ...object.fields.map(({ name }) => name)]);
       for (const { name } of fields) absent.delete(name);
       result.hidden = [...absent];
-    } else result.hidden = object.fields.filter((each) => each.isSupplied).map(({ name }) => name);
+    } else if (fields.length < object.fields.length) result.hidden = hiddenKeys(object);
     return result;
   }
 
   function finishChoice({ choices, name }: ChoiceShape, place: Place): Shape {
     const hidden = choices.flatMap(({ shape }) => hiddenKeys(shape));
+    const hasPlainJson = choices.some(
+      ({ shape }) => shape.kind !== "null" && !lacks.has(shape) && !isConverted(shape),
+    );
     const members = inOrder(choices).flatMap(({ shape, inLibrary }) => {
-      if (!inLibrary || !lacks.has(shape)) return visit(alsoHiding(shape, hidden), place);
-      leaveOut("a union member was", shape, place);
+      if (lacks.has(shape) && (inLibrary || !isInput)) {
+        leaveOut("a union member was", shape, place);
+        return [];
+      }
+      const needless = isInput && inLibrary && hasPlainJson && NOT_JSON[bare(shape).kind];
+      if (!needless) return visit(alsoHiding(shape, hidden), place);
+      note(
+        place,
+        `a union member was left out, as it is ${needless} and another is JSON as it stands`,
+      );
       return [];
     });
     const [first = { kind: "null" }, ...others] = members.filter(({ kind }) => kind !== "null");
@@ -161,8 +193,7 @@ export function finish(draft: Shape, direction: Direction, options: Options): Fi
 
   /** A wide union of objects is finished once, members first, so that a cycle through it stays short. */
   function visitChoice(shape: ChoiceShape, place: Place): Shape {
-    if (shape.choices.length < WIDE_UNION || options.types === "basic")
-      return finishChoice(shape, place);
+    if (shape.choices.length < WIDE_UNION || isBasic) return finishChoice(shape, place);
     let result = finished.get(shape);
     if (result) return result;
     const outer = maxNesting;
@@ -181,7 +212,7 @@ export function finish(draft: Shape, direction: Direction, options: Options): Fi
   }
 
   function visitContainer(shape: Shape, place: Place): Shape {
-    if (unfinished.has(shape) && options.types === "basic") {
+    if (unfinished.has(shape) && isBasic) {
       findings.push({ fault: faults.needsFullTypes("recursive"), ...place });
     }
     const known = finished.get(shape);
@@ -203,10 +234,7 @@ export function finish(draft: Shape, direction: Direction, options: Options): Fi
   function visit(shape: Shape, place: Place): Shape {
     if (isPrimitive(shape)) return shape;
     if (shape.kind === "flagged") {
-      if (shape.isTolerated)
-        notes.push(
-          `${formatPath(place.path) || "(root)"}: a tag was skipped, as it ${shape.fault.what}`,
-        );
+      if (shape.isTolerated) note(place, `a tag was skipped, as it ${shape.fault.what}`);
       else findings.push({ fault: shape.fault, ...place });
       return visit(shape.inner, place);
     }
@@ -214,6 +242,11 @@ export function finish(draft: Shape, direction: Direction, options: Options): Fi
       findings.push({ ...causeOf(shape, place.path), site: place.site });
       return { kind: "never" };
     }
+    if (shape.kind === "remarked") note(place, shape.remark);
+    if (shape.kind === "remarked" || (shape.kind === "noted" && direction === "result"))
+      return visit(shape.inner, place);
+    if (shape.kind === "listed" && shape.asType && lacks.has(shape.asType))
+      return { kind: "listed", index: shape.index };
     if (shape.kind === "choice") return visitChoice(shape, place);
     return isContainer(shape)
       ? visitContainer(shape, place)

@@ -1,16 +1,15 @@
 // Puts a comment's description, default and examples on a shape.
 
-import { alternativesOf, type Json, type Notes, type Shape } from "./shape.js";
+import { alternativesOf, TEXT_CONVERSIONS, type Json, type Notes, type Shape } from "./shape.js";
 import type { Doc } from "./doc.js";
 
 function couldBe(shape: Shape, value: Json): boolean {
   return alternativesOf(shape).some((member) => {
     if (member.kind === "literal") return member.values.some((literal) => literal === value);
-    if (member.kind === "unknown") return true;
+    if (member.kind === "unknown" || member.kind === "listed") return true;
     if (Array.isArray(value)) return member.kind === "array" || member.kind === "tuple";
-    return (
-      (value === null ? "null" : typeof value) === (member.kind === "date" ? "string" : member.kind)
-    );
+    const isText = TEXT_CONVERSIONS.some((kind) => kind === member.kind);
+    return (value === null ? "null" : typeof value) === (isText ? "string" : member.kind);
   });
 }
 

@@ -96,6 +96,18 @@ export const faults = {
       "has an unpaired surrogate in a literal or a name, which TypeScript 7 does not pass on intact",
       "Use whole characters, or string with a @pattern",
     ),
+  lostInitializer: (why: string): Fault =>
+    fault(
+      91014,
+      `has an initialiser ${why}, and no constructor runs to apply it`,
+      "Make the property required, or give it its default in the handler",
+    ),
+  unsendable: (what: string): Fault =>
+    fault(
+      91015,
+      `is ${what}, which cannot be sent as JSON`,
+      "Return the data that it holds, or take it out of the return type with Omit or @hidden",
+    ),
 
   notAnObject: (type: string): Fault =>
     fault(
@@ -276,6 +288,7 @@ export function isAboutIntent({ code }: Fault): boolean {
   return code > 91500;
 }
 
+export const ERASED_COMMENTS = 91302;
 export const BAD_OPTION = 91303;
 
 export function formatPath(path: Path): string {

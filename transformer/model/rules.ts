@@ -51,12 +51,23 @@ const KIND_NAMES: Partial<Record<Shape["kind"], string>> = {
   array: "an array",
   object: "an object",
   date: "a Date",
+  url: "a URL",
+  bytes: "bytes",
+  listed: "checked by a listed schema",
   unknown: "unknown",
+};
+
+/** A `@format` that only repeats how a value travels is harmless. */
+const WIRE_FORMATS: Partial<Record<Shape["kind"], string>> = {
+  date: "date-time",
+  url: "uri",
+  bytes: "byte",
 };
 
 function takes(shape: Shape, name: keyof Rules, rules: Rules, wasNarrowed: boolean): boolean {
   const target = ruleTag(name).target(rules[name]);
-  if (shape.kind === "date") return name === "format" && rules.format === "date-time";
+  if (shape.kind in WIRE_FORMATS)
+    return name === "format" && rules.format === WIRE_FORMATS[shape.kind];
   if (shape.kind === "literal")
     return wasNarrowed && shape.values.every((value) => typeof value === target);
   return (

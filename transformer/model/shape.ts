@@ -47,11 +47,12 @@ export interface Field {
   name: string;
   isOptional: boolean;
   shape: Shape;
+  /** What it is when it is not sent: the initialiser of a class's field. */
+  initial?: Json | undefined;
   /** In a draft: where it is declared, and whether the user cannot edit it there. */
   site?: (() => Site) | undefined;
   inLibrary?: boolean;
   isHidden?: boolean;
-  isSupplied?: boolean;
   isDescribed?: boolean;
 }
 
@@ -86,20 +87,29 @@ export interface Choice {
   inLibrary: boolean;
 }
 
-/** A graph with sharing and cycles. Reading gives a draft; `finish` removes the last three kinds. */
+/** The values that travel as strings. */
+export const TEXT_CONVERSIONS = ["date", "bigint", "url", "bytes"] as const;
+export type TextConversion = (typeof TEXT_CONVERSIONS)[number];
+
+/** A graph with sharing and cycles. Reading gives a draft; `finish` removes the last four kinds. */
 export type Shape =
   | { kind: "string" | "number"; rules: Rules; templates?: readonly Template[] }
-  | { kind: "boolean" | "null" | "date" | "unknown" | "never" }
+  | { kind: "boolean" | "null" | "unknown" | "never" | TextConversion }
   | { kind: "literal"; values: Literal[]; name?: string | undefined }
   | { kind: "array"; element: Shape }
   | TupleShape
   | ObjectShape
   | { kind: "union"; members: Shape[]; name?: string | undefined }
   | { kind: "nullable" | "optional"; inner: Shape }
+  /** `inner` is the wire form of a `Set`, a `Map`, or an instance with `toJSON`. */
+  | { kind: "set" | "map" | "toJson"; inner: Shape }
+  /** An entry of the tool's `schemas`. A result is written by `asType`, unless that is a codec. */
+  | { kind: "listed"; index: number; asType?: Shape | undefined }
   | { kind: "limited"; inner: Shape; rules: Rules }
   | { kind: "noted"; inner: Shape; notes: Notes }
   | { kind: "choice"; choices: Choice[]; name?: string | undefined }
   | { kind: "flagged"; inner: Shape; fault: Fault; isTolerated: boolean }
+  | { kind: "remarked"; inner: Shape; remark: string }
   | { kind: "unsupported"; fault: Fault };
 
 /** From this many members, a union is worth keeping, so that it is read once. */
@@ -118,7 +128,7 @@ export function emptyObject(): ObjectShape {
 
 /** A key that the runtime supplies, and that a client can neither see nor set. */
 export function suppliedField(name: string): Field {
-  return { name, isOptional: true, isHidden: true, isSupplied: true, shape: { kind: "never" } };
+  return { name, isOptional: true, isHidden: true, shape: { kind: "never" } };
 }
 
 export function unsupported(fault: Fault): Shape {
@@ -142,11 +152,29 @@ export function isContainer({ kind }: Shape): boolean {
   return kind === "object" || kind === "array" || kind === "tuple";
 }
 
+/** The shape under its prose and its faults. */
+export function bare(shape: Shape): Shape {
+  const isWrapped = shape.kind === "noted" || shape.kind === "flagged" || shape.kind === "remarked";
+  return isWrapped ? bare(shape.inner) : shape;
+}
+
+/** Whether the handler's value is another than the one on the wire. */
+export function isConverted(shape: Shape): boolean {
+  const { kind } = bare(shape);
+  return ["set", "map", "listed", ...TEXT_CONVERSIONS].includes(kind);
+}
+
 /** The members of a union, or the one shape, each without its wrappers. */
 export function alternativesOf(shape: Shape): Shape[] {
   const inner = core(shape);
   const isUnion = inner.kind === "union" || inner.kind === "choice";
   return isUnion ? childrenOf(inner).flatMap(alternativesOf) : [inner];
+}
+
+export function orNull(shape: Shape): Shape {
+  const kinds = alternativesOf(shape).map(({ kind }) => kind);
+  if (kinds.includes("null") || kinds.includes("unknown")) return shape;
+  return shape.kind === "never" ? { kind: "null" } : { kind: "nullable", inner: shape };
 }
 
 export function mapChildren(shape: Shape, map: (child: Shape) => Shape): Shape {
@@ -169,6 +197,8 @@ export function mapChildren(shape: Shape, map: (child: Shape) => Shape): Shape {
         rest: shape.rest && map(shape.rest),
         keys: shape.keys && map(shape.keys),
       };
+    case "listed":
+      return { ...shape, asType: shape.asType && map(shape.asType) };
     case "union":
       return { ...shape, members: shape.members.map((member) => map(member)) };
     case "choice":
@@ -195,6 +225,8 @@ export function childrenOf(shape: Shape): Shape[] {
       if (shape.keys) children.push(shape.keys);
       return children;
     }
+    case "listed":
+      return shape.asType ? [shape.asType] : [];
     case "union":
       return shape.members;
     case "choice":
@@ -227,12 +259,16 @@ export function labelOf(shape: Shape): string {
       return shape.kind + JSON.stringify(shape.values);
     case "noted":
       return shape.kind + JSON.stringify(shape.notes);
+    case "listed":
+      return shape.kind + shape.index;
     case "unsupported":
       return shape.kind + shape.fault.what;
     case "tuple":
       return `${shape.kind} ${shape.required} ${shape.items.length} ${shape.tail.length}`;
     case "object": {
-      const keys = mapEach(shape.fields, ({ name, isOptional }) => (isOptional ? "?" : "!") + name);
+      const keys = mapEach(shape.fields, ({ name, isOptional, initial }) =>
+        initial === undefined ? (isOptional ? "?" : "!") + name : [name, initial],
+      );
       return (
         shape.kind +
         JSON.stringify([keys, mapEach(shape.patterns, ({ pattern }) => pattern), shape.hidden]) +

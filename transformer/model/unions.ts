@@ -2,6 +2,7 @@ import {
   childrenOf,
   core,
   isContainer,
+  isConverted,
   labelOf,
   type Choice,
   type Literal,
@@ -35,10 +36,10 @@ export function compareValues(a: Literal, b: Literal): number {
 export function inOrder(choices: readonly Choice[]): Choice[] {
   const print = ({ shape }: Choice): string => fingerprint(shape, FINGERPRINT_DEPTH);
   const sorted = [...choices].sort((a, b) => a.rank - b.rank || compareValues(print(a), print(b)));
-  if (!sorted.some(({ shape }) => core(shape).kind === "date")) return sorted;
-  // Text that a string member takes stays text, and a Date is never taken for an empty object.
+  if (!sorted.some(({ shape }) => isConverted(shape))) return sorted;
+  // What a member takes as it stands is not converted, and a Date is never taken for an empty object.
   const stage = ({ shape }: Choice): number =>
-    isContainer(core(shape)) ? 2 : Number(core(shape).kind === "date");
+    2 * Number(isContainer(core(shape))) + Number(isConverted(shape));
   return sorted.sort((a, b) => stage(a) - stage(b));
 }
 

@@ -1,10 +1,11 @@
 // What one type is, as far as JSON goes. Unions are taken apart before they get here.
 
 import type ts from "typescript";
-import type { Declared, List, Node, Type } from "../compiler/compiler.js";
+import type { Declared, List, Node, Signature, Type } from "../compiler/compiler.js";
 import { faults, type Fault } from "../model/problems.js";
-import type { Literal, Placeholder, Template } from "../model/shape.js";
+import type { Direction, Literal, Placeholder, Template, TextConversion } from "../model/shape.js";
 import { memoize, nameOf, type Context } from "./context.js";
+import { conversionOf, CONVERTIBLE, isDataClass, toJsonOf, whyUnsendable } from "./instances.js";
 
 /** The property in which typia's constraint types, such as `tags.Minimum<1>`, say what they ask. */
 export const TYPIA_KEY = "typia.tag";
@@ -19,16 +20,32 @@ export type View = {
   /** Those of its brands that are typia's. */
   typiaTags?: readonly Type[];
 } & (
-  | {
-      kind: "any" | "unknown" | "null" | "undefined" | "never" | "date" | "any object" | "not null";
-    }
+  | { kind: "any" | "unknown" | "null" | "undefined" | "never" | "any object" | "not null" }
+  | { kind: TextConversion }
   | { kind: "string" | "number"; templates: Template[] }
   | { kind: "literal"; value: Literal }
-  | { kind: "list"; list: List }
-  | { kind: "object"; declarations: readonly Node[]; parts: readonly Type[] }
+  /** The elements of a `Map` are its key and its value. */
+  | { kind: "list"; list: List; collection?: "set" | "map" }
+  | {
+      kind: "object";
+      declarations: readonly Node[];
+      parts: readonly Type[];
+      toJson?: Signature | undefined;
+    }
   | { kind: "unsupported"; fault: Fault }
 );
 
+const CONVERSION_NAMES = {
+  date: "a Date",
+  url: "a URL",
+  bytes: "bytes",
+  set: "a Set",
+  map: "a Map",
+};
+const STRING: View = { kind: "string", templates: [] };
+const NUMBER: View = { kind: "number", templates: [] };
+const BIGINT: View = { kind: "bigint", beyondBasic: "a bigint" };
+const UNKNOWN: View = { kind: "unknown", beyondBasic: "unknown" };
 const CASE_MAPPINGS = ["Uppercase", "Lowercase", "Capitalize", "Uncapitalize"];
 
 function refuse(fault: Fault): View {
@@ -37,13 +54,18 @@ function refuse(fault: Fault): View {
 
 export type Classify = (type: Type) => View;
 
-/** `override` has the first word on each type. */
+/**
+ * A type that comes in must be checked exactly, and be one that JSON can stand for. One that goes
+ * out need only say what to send. `override` has the first word on each type.
+ */
 export function createClassifier(
   context: Context,
+  direction: Direction,
   override?: (type: Type) => View | undefined,
 ): Classify {
   const { compiler } = context;
   const { TypeFlags, SymbolFlags, SyntaxKind } = compiler;
+  const isInput = direction === "input";
   const GENERIC =
     TypeFlags.TypeParameter |
     TypeFlags.IndexedAccess |
@@ -51,8 +73,17 @@ export function createClassifier(
     TypeFlags.Substitution |
     TypeFlags.Index;
 
+  const isMethod = ({ declarations }: Declared): boolean =>
+    declarations.some(
+      ({ kind }) => kind === SyntaxKind.MethodSignature || kind === SyntaxKind.MethodDeclaration,
+    );
   const isStandard = ({ declarations }: Declared): boolean =>
     declarations.some((declaration) => context.ownerOf(declaration) === "standard library");
+
+  /** What cannot be checked exactly can still be sent, as a wider type. */
+  const inexact = (fault: Fault, wider: View): View => (isInput ? refuse(fault) : wider);
+  const unbound = (type: Type): View =>
+    inexact(faults.unboundGeneric(compiler.print(type)), UNKNOWN);
 
   function placeholderOf(type: Type): Placeholder | undefined {
     if (type.flags & (TypeFlags.String | TypeFlags.Any)) return "string";
@@ -73,11 +104,13 @@ export function createClassifier(
   }
 
   function template(type: Type): View {
+    if (direction === "result") return STRING;
     const isTemplate = type.flags & TypeFlags.TemplateLiteral;
     const placeholders = (isTemplate ? compiler.partsOf(type) : [type]).map(placeholderOf);
     const generic = compiler.partsOf(type).find((part) => part.flags & GENERIC);
     if (generic) return classify(generic);
-    if (placeholders.includes(undefined)) return refuse(faults.inexpressible(compiler.print(type)));
+    if (placeholders.includes(undefined))
+      return inexact(faults.inexpressible(compiler.print(type)), STRING);
     const texts = isTemplate ? compiler.textsOf(type) : ["", ""];
     if (texts.some(compiler.isGarbled)) return refuse(faults.garbledText());
     const templates = [{ texts, placeholders: placeholders as Placeholder[] }];
@@ -107,29 +140,10 @@ export function createClassifier(
     const isPlain = properties.every(
       (each) => isArrayMember(each) || each.flags & SymbolFlags.Optional,
     );
+    const list: View = { kind: "list", list: { elements: [element] } };
     return isPlain
-      ? { kind: "list", list: { elements: [element] } }
-      : refuse(faults.inexpressible("an array with properties of its own"));
-  }
-
-  /** Whether a plain object can stand in for an instance. */
-  function isDataClass(type: Type): boolean {
-    const { Decorator, PrivateKeyword, ProtectedKeyword, PrivateIdentifier } = SyntaxKind;
-    const isSpecial = (node: Node): boolean =>
-      (node as ts.NamedDeclaration).name?.kind === PrivateIdentifier ||
-      [...((node as ts.PropertyDeclaration).modifiers ?? [])].some(({ kind }) =>
-        [Decorator, PrivateKeyword, ProtectedKeyword].includes(kind),
-      );
-    const properties = compiler.propertiesOf(type);
-    const isData = (property: Declared): boolean =>
-      !(property.flags & (SymbolFlags.Method | SymbolFlags.Accessor)) &&
-      !isStandard(property) &&
-      !property.declarations.some((each) => isSpecial(each) || isSpecial(each.parent));
-    return (
-      properties.length > 0 &&
-      properties.every(isData) &&
-      !compiler.symbolOf(type)?.declarations.some(isSpecial)
-    );
+      ? list
+      : inexact(faults.inexpressible("an array with properties of its own"), list);
   }
 
   /** A mapped type that has taken a built-in apart, method by method. */
@@ -146,7 +160,7 @@ export function createClassifier(
       ["toISOString", "charAt", "toFixed"].includes(each.name),
     );
     if (!witness || methods.length < 5 || !context.membersOf(witness.type()).some(takesMethod))
-      return refuse(faults.classType(name));
+      return isInput ? refuse(faults.classType(name)) : undefined;
     if (name === "Date") return { kind: "date", beyondBasic: "a Date", isMappedOver: true };
     const typiaTags = compiler.propertyOf(type, TYPIA_KEY) ? [type] : [];
     const kind = name === "String" ? "string" : "number";
@@ -156,7 +170,7 @@ export function createClassifier(
   /** A built-in is declared as an interface and a variable, and a package's class often is too. */
   function isClassLike(type: Type, symbol: Declared): boolean {
     if (symbol.flags & SymbolFlags.Class)
-      return context.options.types === "basic" || !isDataClass(type);
+      return context.options.types === "basic" || !isDataClass(context, type, symbol);
     if (!(symbol.flags & SymbolFlags.Interface)) return false;
     if (symbol.flags & SymbolFlags.Variable && isStandard(symbol)) return true;
     if (symbol.declarations.every((declaration) => context.ownerOf(declaration) === "user"))
@@ -197,21 +211,58 @@ export function createClassifier(
     return view;
   }
 
+  function converted(type: Type): View | undefined {
+    const conversion = conversionOf(context, type);
+    if (!conversion) return undefined;
+    const name = conversion.kind === "list" ? conversion.collection : conversion.kind;
+    return { ...conversion, beyondBasic: CONVERSION_NAMES[name] };
+  }
+
+  function incomingInstance(type: Type, symbol: Declared): View | undefined {
+    const special =
+      (CONVERTIBLE.test(symbol.name) && converted(type)) ||
+      (symbol.flags & SymbolFlags.Interface && arrayLike(type));
+    if (special) return special;
+    return isClassLike(type, symbol) ? refuse(faults.classType(symbol.name)) : undefined;
+  }
+
+  /** Undefined for one that is sent as any object is, by its public data. */
+  function outgoingInstance(type: Type, symbol: Declared): View | undefined {
+    const { declarations, name } = symbol;
+    const properties = compiler.propertiesOf(type);
+    const hasBehaviour =
+      symbol.flags & (SymbolFlags.Class | SymbolFlags.Variable) ||
+      properties.some((each) => each.name === "toJSON" || isMethod(each));
+    if (!hasBehaviour) return undefined;
+
+    const toJson = toJsonOf(context, type);
+    const hasOwnJson =
+      toJson?.declaration && !CONVERTIBLE.test(nameOf(toJson.declaration.parent) ?? "");
+    const special = !hasOwnJson && (converted(type) ?? arrayLike(type));
+    if (special) return special;
+    if (toJson) return { kind: "object", declarations, parts: [type], toJson };
+    // The others keep their content out of reach, as an `ArrayBuffer` does.
+    const isOpaque =
+      symbol.flags & SymbolFlags.Variable && isStandard(symbol) && !name.endsWith("Error");
+    const why =
+      whyUnsendable(context, type, symbol.flags & SymbolFlags.Type ? name : compiler.print(type)) ??
+      (isOpaque ? `an instance of ${name}` : undefined);
+    return why === undefined ? undefined : refuse(faults.unsendable(why));
+  }
+
   function object(type: Type, symbol: Declared | undefined): View {
     const standardName = symbol && isStandard(symbol) ? symbol.name : undefined;
-    if (standardName === "Date") return { kind: "date", beyondBasic: "a Date" };
     if (standardName === "Function" || compiler.isCallable(type))
-      return refuse(faults.functionType());
+      return refuse(isInput ? faults.functionType() : faults.unsendable("a function"));
     if (standardName === "Object") return { kind: "not null", beyondBasic: "Object" };
 
-    const extended = symbol && symbol.flags & SymbolFlags.Interface ? arrayLike(type) : undefined;
-    if (extended) return extended;
-    if (symbol && isClassLike(type, symbol)) return refuse(faults.classType(symbol.name));
     const declarations = symbol?.declarations ?? [];
-    if (isGenericMapping(declarations[0], type))
-      return refuse(faults.unboundGeneric(compiler.print(type)));
-    const builtIn = declarations[0]?.kind === SyntaxKind.MappedType && mappedOver(type);
-    if (builtIn) return builtIn;
+    if (isGenericMapping(declarations[0], type)) return unbound(type);
+    const isMapped = declarations[0]?.kind === SyntaxKind.MappedType;
+    const special =
+      (isMapped && mappedOver(type)) ||
+      (symbol && (isInput ? incomingInstance(type, symbol) : outgoingInstance(type, symbol)));
+    if (special) return special;
 
     const indexes = compiler.indexSignaturesOf(type);
     // Written as `{}`, it takes anything but null. An interface or mapping with no keys is an object.
@@ -229,11 +280,10 @@ export function createClassifier(
 
   /** A primitive with a brand, which exists in types alone. */
   function branded(type: Type, primitives: View[], brands: Type[]): View {
-    if (
-      brands.some((brand) => brand.flags & TypeFlags.Object && compiler.propertyOf(brand, "length"))
-    ) {
+    const limitsLength = (brand: Type): unknown =>
+      brand.flags & TypeFlags.Object && compiler.propertyOf(brand, "length");
+    if (isInput && brands.some(limitsLength))
       return refuse(faults.inexpressible(compiler.print(type)));
-    }
     const [first] = primitives as [View];
     const templates = primitives.flatMap((view) => ("templates" in view ? view.templates : []));
     return (
@@ -256,7 +306,8 @@ export function createClassifier(
     );
     const views = solid.map(classify);
     const special =
-      views.find(({ kind }) => kind === "unsupported") ?? views.find(({ kind }) => kind === "date");
+      (isInput && views.find(({ kind }) => kind === "unsupported")) ||
+      views.find((view) => view.kind in CONVERSION_NAMES || "collection" in view);
     if (special || solid.length <= 1) return special ?? views[0] ?? { kind: "any object" };
     if (views.some(({ kind }) => kind === "list")) {
       const narrowest = solid.find(
@@ -266,19 +317,23 @@ export function createClassifier(
         ? classify(narrowest)
         : (arrayLike(type) ?? refuse(faults.inexpressible(compiler.print(type))));
     }
-    return {
-      kind: "object",
-      declarations: views.flatMap((view) => (view.kind === "object" ? view.declarations : [])),
-      parts: solid,
-    };
+    const toJson = isInput ? undefined : toJsonOf(context, type);
+    // A side that has only methods adds nothing to a result, and takes nothing from it.
+    const why =
+      isInput || toJson || views.every(({ kind }) => kind === "object")
+        ? undefined
+        : whyUnsendable(context, type, compiler.print(type));
+    if (why) return refuse(faults.unsendable(why));
+    const declarations = views.flatMap((view) => view.declarations ?? []);
+    return { kind: "object", declarations, parts: solid, toJson };
   }
 
   const classify: Classify = memoize((type): View => {
     const given = override?.(type);
     if (given) return given;
     const { flags } = type;
-    if (flags & TypeFlags.String) return { kind: "string", templates: [] };
-    if (flags & TypeFlags.Number) return { kind: "number", templates: [] };
+    if (flags & TypeFlags.String) return STRING;
+    if (flags & TypeFlags.Number) return NUMBER;
     if (flags & (TypeFlags.StringLiteral | TypeFlags.NumberLiteral | TypeFlags.BooleanLiteral))
       return literal(type);
     if (flags & (TypeFlags.Undefined | TypeFlags.Void)) return { kind: "undefined" };
@@ -301,18 +356,19 @@ export function createClassifier(
     if (flags & (TypeFlags.TemplateLiteral | TypeFlags.StringMapping)) return template(type);
     if (flags & TypeFlags.Any)
       return compiler.isUnresolved(type) ? refuse(faults.unresolvedType()) : { kind: "any" };
-    if (flags & TypeFlags.Unknown) return { kind: "unknown", beyondBasic: "unknown" };
+    if (flags & TypeFlags.Unknown) return UNKNOWN;
     if (flags & TypeFlags.NonPrimitive)
       return { kind: "any object", beyondBasic: "the type object" };
     if (flags & TypeFlags.Never) return { kind: "never" };
-    if (flags & GENERIC) return refuse(faults.unboundGeneric(compiler.print(type)));
-    if (flags & TypeFlags.BigIntLike) return refuse(faults.noJsonForm("a bigint"));
-    if (flags & TypeFlags.ESSymbolLike) return refuse(faults.noJsonForm("a symbol"));
-    const what =
-      flags & TypeFlags.Enum
-        ? "an enum whose values are computed at run time"
-        : compiler.print(type);
-    return refuse(faults.inexpressible(what));
+    if (flags & GENERIC) return unbound(type);
+    if (flags & TypeFlags.BigInt) return BIGINT;
+    if (flags & TypeFlags.BigIntLiteral)
+      return inexact(faults.inexpressible("a bigint literal"), BIGINT);
+    if (flags & TypeFlags.ESSymbolLike)
+      return refuse(isInput ? faults.noJsonForm("a symbol") : faults.unsendable("a symbol"));
+    return flags & TypeFlags.Enum
+      ? inexact(faults.inexpressible("an enum whose values are computed at run time"), NUMBER)
+      : refuse(faults.inexpressible(compiler.print(type)));
   });
 
   return classify;

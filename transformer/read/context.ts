@@ -16,7 +16,7 @@ export type Owner = "user" | "package" | "standard library";
 /** What every part of `read/` shares, for the life of one program. */
 export class Context {
   /** The files whose declarations went into some schema. */
-  readonly filesRead = new Set<string>();
+  filesRead = new Set<string>();
   readonly #owners = new Map<SourceFile, Owner>();
   readonly #ids: Map<unknown, number>;
   readonly #isExternal: ((path: string) => boolean) | undefined;
@@ -35,9 +35,20 @@ export class Context {
     this.#isExternal = globs.length > 0 ? picomatch(globs, { dot: true }) : undefined;
   }
 
+  withFullTypes(): Context {
+    if (this.options.types === "full") return this;
+    const full = new Context(this.compiler, { ...this.options, types: "full" }, this);
+    full.filesRead = this.filesRead;
+    return full;
+  }
+
+  isInstalled(fileName: string): boolean {
+    return this.relative(fileName).split("/").includes("node_modules");
+  }
+
+  /** In `node_modules`, or generated code that the option `external` lists. */
   isForeignFile(fileName: string): boolean {
-    const relative = this.relative(fileName);
-    return relative.split("/").includes("node_modules") || this.#isExternal?.(relative) === true;
+    return this.isInstalled(fileName) || this.#isExternal?.(this.relative(fileName)) === true;
   }
 
   ownerOf(node: Node): Owner {
@@ -140,8 +151,10 @@ export function siteOf(node: Node): Site {
 export function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const values = new Map<Key, Value>();
   return (key) => {
-    let value = values.get(key);
-    if (value === undefined && !values.has(key)) values.set(key, (value = compute(key)));
-    return value as Value;
+    const known = values.get(key);
+    if (known !== undefined || values.has(key)) return known as Value;
+    const value = compute(key);
+    values.set(key, value);
+    return value;
   };
 }

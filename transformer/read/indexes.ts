@@ -7,6 +7,7 @@ import { hasRules } from "../model/rules.js";
 import {
   alternativesOf,
   flagged,
+  PRIMITIVES,
   unsupported,
   type ObjectShape,
   type Shape,
@@ -15,7 +16,7 @@ import {
 import { compareValues } from "../model/unions.js";
 import type { View } from "./classify.js";
 import type { MarkedProgram } from "./marked/program.js";
-import type { Member, Position, Reader } from "./position.js";
+import type { Member, Position, ValueReader } from "./position.js";
 import type { WrittenMembers } from "./written/members.js";
 
 /** Undefined for a signature that covers every key. */
@@ -25,7 +26,7 @@ function patternOf(key: View): string | Template | undefined {
 
 /** In `A & Record<string, B>`, the checker gives A's properties their own type alone. This adds B. */
 export function withinIndexes(
-  { context, classify }: Reader,
+  { context, classify }: ValueReader,
   sides: readonly Type[],
   name: string,
   members: readonly Type[],
@@ -64,7 +65,7 @@ function asksMore(key: Shape): boolean {
 }
 
 export function readIndexes(
-  reader: Reader,
+  reader: ValueReader,
   member: Member,
   written: WrittenMembers,
   shape: ObjectShape,
@@ -123,12 +124,15 @@ export function readIndexes(
       );
       continue;
     }
-    const keys = reader.value({
-      ...around,
-      members: [key],
-      written: written.ofIndexKey(index),
-      counterpart: (program) => counterparts(program, "key"),
-    });
+    const keys =
+      reader.direction === "result"
+        ? PRIMITIVES.string
+        : reader.value({
+            ...around,
+            members: [key],
+            written: written.ofIndexKey(index),
+            counterpart: (program) => counterparts(program, "key"),
+          });
     for (let flag = keys; flag.kind === "flagged"; flag = flag.inner) inner = { ...flag, inner };
     if (asksMore(keys)) {
       const what =

@@ -6,7 +6,7 @@ import { addNotes } from "../model/notes.js";
 import { withCause } from "../model/problems.js";
 import { flagged, type Notes, type Shape } from "../model/shape.js";
 import { nameOf } from "./context.js";
-import type { Member, Reader } from "./position.js";
+import type { Member, ValueReader } from "./position.js";
 
 export function labelsOf({ labels }: List): Notes {
   const names = labels?.map((label) => label && nameOf(label)) ?? [];
@@ -15,7 +15,7 @@ export function labelsOf({ labels }: List): Notes {
 
 /** Adds an enum's own comment, and its members' names if their values are numbers. */
 export function withEnumProse(
-  { context, comments }: Reader,
+  { context, comments }: ValueReader,
   shape: Shape,
   members: readonly Member[],
 ): Shape {

@@ -1,10 +1,35 @@
-import type { List, Type } from "../compiler/compiler.js";
+// Arrays and tuples, and the wire forms of a `Set` and a `Map`.
+
+import type { Type } from "../compiler/compiler.js";
 import { faults } from "../model/problems.js";
-import { unsupported, type Shape, type TupleShape } from "../model/shape.js";
-import type { Member, Reader } from "./position.js";
+import {
+  emptyObject,
+  orNull,
+  PRIMITIVES,
+  unsupported,
+  type Shape,
+  type TupleShape,
+} from "../model/shape.js";
+import type { View } from "./classify.js";
+import type { Member, ValueReader } from "./position.js";
 import { computed, intersect, type Constituent } from "./written/constituent.js";
 
-export function readList(reader: Reader, member: Member, { elements, flags }: List): Shape {
+type ListView = Extract<View, { kind: "list" }>;
+
+/** A shape of the kind that `readList` will give. */
+export function emptyList(
+  { context, classify }: ValueReader,
+  { list, collection }: ListView,
+): Shape {
+  const isText = (key: View): boolean =>
+    key.kind === "string" || (key.kind === "literal" && typeof key.value === "string");
+  const keys = collection === "map" && context.membersOf(list.elements[0] as Type);
+  if (keys && keys.map(classify).every(isText)) return emptyObject();
+  return { kind: list.flags ? "tuple" : "array" } as Shape;
+}
+
+export function readList(reader: ValueReader, member: Member, view: ListView): Shape {
+  const { elements, flags } = view.list;
   const { context, walker } = reader;
   const { ElementFlags } = context.compiler;
   let lists = member.operands.filter((operand) => operand.kind === "list");
@@ -29,9 +54,10 @@ export function readList(reader: Reader, member: Member, { elements, flags }: Li
     return isPlain ? sides.reduce(intersect) : computed(sides.flat());
   }
 
-  const readElement = (type: Type, index: number): Shape =>
-    reader.value({
-      members: context.membersOf(type),
+  function readElement(type: Type, index: number): Shape {
+    const members = context.membersOf(type);
+    const shape = reader.value({
+      members,
       written: writtenAt(index),
       counterpart(program) {
         const own = member.counterpart(program);
@@ -43,14 +69,29 @@ export function readList(reader: Reader, member: Member, { elements, flags }: Li
       isUnbound: member.isUnbound || member.isComputed,
       anchor: member.anchor,
     });
+    const leavesAsNull =
+      reader.direction !== "input" &&
+      members.some((each) => reader.classify(each).kind === "undefined");
+    return leavesAsNull ? orNull(shape) : shape;
+  }
 
+  if (view.collection === "map") {
+    const [key, value] = elements.map(readElement) as [Shape, Shape];
+    if (emptyList(reader, view).kind === "array")
+      return {
+        kind: "array",
+        element: { kind: "tuple", items: [key, value], required: 2, tail: [] },
+      };
+    const takesAnyKey = key === PRIMITIVES.string || reader.direction === "result";
+    return { ...emptyObject(), rest: value, keys: takesAnyKey ? undefined : key };
+  }
   if (!flags) return { kind: "array", element: readElement(elements[0] as Type, 0) };
 
   const tuple: TupleShape = { kind: "tuple", items: [], required: 0, tail: [] };
   elements.forEach((type, index) => {
     const flag = flags[index] ?? 0;
     const item =
-      flag & ElementFlags.Variadic
+      flag & ElementFlags.Variadic && reader.direction === "input"
         ? unsupported(faults.unboundGeneric(context.compiler.print(type)))
         : readElement(type, index);
     if (flag & ElementFlags.Variable) tuple.rest = item;

@@ -9,11 +9,11 @@ import { UNRANKED } from "../model/members.js";
 import { faults, type Fault } from "../model/problems.js";
 import type { View } from "./classify.js";
 import type { Variant } from "./marked/program.js";
-import type { Member, Position, Reader } from "./position.js";
+import type { Member, Position, ValueReader } from "./position.js";
 import { fits, type Constituent, type TypeSyntax } from "./written/constituent.js";
 
 /** The interface, class or alias that declares an object type. The checker keeps these itself. */
-function declaringAliases({ context, comments }: Reader, view: View): Node[] {
+function declaringAliases({ context, comments }: ValueReader, view: View): Node[] {
   const aliases: Node[] = [];
   const isSole =
     view.kind === "object" && view.parts.length === 1 && context.options.types === "full";
@@ -32,7 +32,7 @@ function declaringAliases({ context, comments }: Reader, view: View): Node[] {
 }
 
 function memberOf(
-  reader: Reader,
+  reader: ValueReader,
   position: Position,
   type: Type,
   view: View,
@@ -47,7 +47,7 @@ function memberOf(
   const isForeign = places.length > 0 && places.every((node) => context.isInPackage(node));
   // A package's helper does not make the user's own `bigint` the package's.
   const isOwnFault =
-    view.kind === "unsupported" &&
+    (view.kind === "unsupported" || view.kind === "bigint") &&
     operands[0]?.kind === "other" &&
     !context.isTolerated(operands[0].node);
   const isInForeignUnion = written
@@ -65,6 +65,8 @@ function memberOf(
     inLibrary: position.inLibrary || isForeign,
     isUnbound: position.isUnbound,
     anchor: position.anchor,
+    withheld: position.withheld,
+    isSerialized: position.isSerialized,
     counterpart(program) {
       const variants = program.variantsOf(
         type,
@@ -79,7 +81,7 @@ function memberOf(
 
 /** What was written for this member. Where several fit and none is known to be its own, that is no more than a hint. */
 function writtenFor(
-  { context }: Reader,
+  { context }: ValueReader,
   type: Type,
   view: View,
   all: readonly Constituent[],
@@ -107,7 +109,7 @@ function writtenFor(
 }
 
 /** `Names[number][]` is a new list, though its elements have the old one's markers. */
-function isOfPickedElements({ context }: Reader, { operands }: Constituent): boolean {
+function isOfPickedElements({ context }: ValueReader, { operands }: Constituent): boolean {
   const isPicked = ({ node }: TypeSyntax): boolean =>
     (node as ts.IndexedAccessTypeNode).indexType?.kind ===
       context.compiler.SyntaxKind.NumberKeyword && !context.isGeneric(node);
@@ -115,7 +117,7 @@ function isOfPickedElements({ context }: Reader, { operands }: Constituent): boo
 }
 
 function fromVariant(
-  reader: Reader,
+  reader: ValueReader,
   position: Position,
   type: Type,
   view: View,
@@ -139,14 +141,14 @@ function fromVariant(
 }
 
 function computedMembers(
-  reader: Reader,
+  reader: ValueReader,
   position: Position,
   type: Type,
   view: View,
   hints: readonly Constituent[],
 ): Member[] | Fault {
   const { kind } = view;
-  if (view.isMappedOver && kind !== "date") {
+  if (view.isMappedOver && kind !== "date" && reader.direction === "input") {
     // Only the declaration can tell that it was no template or literal.
     const isDeclared = hints.some(({ operands }) => operands.some((each) => each.kind === kind));
     if (!isDeclared)
@@ -159,8 +161,8 @@ function computedMembers(
     (kind === "object" && !reader.isClosed(view));
   const canBeHidden = kind !== "null" && (position.role !== "root" || position.members.length > 1);
   const variants =
-    (canHaveRules || (canBeHidden && reader.anyHides())) &&
-    reader.askMarked((program) =>
+    (canHaveRules || (canBeHidden && reader.marked.anyHides)) &&
+    reader.marked.ask((program) =>
       program.variantsOf(type, view, position.members, position.counterpart(program) ?? []),
     );
 
@@ -170,14 +172,17 @@ function computedMembers(
     return [{ ...memberOf(reader, position, type, view, hints[0], prose), isComputed: true }];
   }
   if (variants.length === 0) return faults.untraceableTag("in a way that cannot be followed");
-  if (variants.some((each) => each.program.hasTaggedPlaceholder(each.type)))
+  if (
+    reader.direction !== "result" &&
+    variants.some((each) => each.program.hasTaggedPlaceholder(each.type))
+  )
     return faults.untraceableTag("that is only a part of its text");
   return variants.map((each) => fromVariant(reader, position, type, view, hints, each));
 }
 
 /** One member of the checker's union may stand for several: `Small | Large` is `number`. */
 export function membersFor(
-  reader: Reader,
+  reader: ValueReader,
   position: Position,
   type: Type,
   view: View,
@@ -189,10 +194,10 @@ export function membersFor(
 }
 
 /** The literals and templates that the checker may have merged away, as it reduces `Email | ""` to `string`. */
-export function narrowMembers(reader: Reader, position: Position, isPlain: boolean): Member[] {
+export function narrowMembers(reader: ValueReader, position: Position, isPlain: boolean): Member[] {
   const { context, classify } = reader;
   const [program] =
-    (!isPlain && reader.askMarked((each) => (position.counterpart(each)?.length ? [each] : []))) ||
+    (!isPlain && reader.marked.ask((each) => (position.counterpart(each)?.length ? [each] : []))) ||
     [];
   if (program)
     return program.narrowMembersOf(position.counterpart(program) ?? []).map((variant) => {

@@ -2,11 +2,12 @@ import type ts from "typescript";
 import type { Node, Property, Type } from "../compiler/compiler.js";
 import { isInJavaScript } from "../compiler/syntax.js";
 import { mapEach } from "../model/map-each.js";
-import { faults, withCause } from "../model/problems.js";
+import { faults, withCause, type Fault } from "../model/problems.js";
 import {
   core,
   flagged,
   PRIMITIVES,
+  suppliedField,
   unsupported,
   type Field,
   type ObjectShape,
@@ -14,9 +15,11 @@ import {
 } from "../model/shape.js";
 import { TYPIA_KEY, type View } from "./classify.js";
 import { nameNodeOf, nameOf, siteOf } from "./context.js";
+import { constantAt, initializerOf } from "./initializers.js";
+import { isPublicData } from "./instances.js";
 import { readIndexes, withinIndexes } from "./indexes.js";
 import type { MarkedProgram } from "./marked/program.js";
-import type { Member, Reader } from "./position.js";
+import type { Member, ValueReader } from "./position.js";
 import { inDeclaredOrder } from "./property-order.js";
 import { HIDDEN } from "./values.js";
 import { operandsOf } from "./written/constituent.js";
@@ -31,7 +34,7 @@ export class ObjectReader {
   readonly #plainHolder: Node | undefined;
 
   constructor(
-    readonly reader: Reader,
+    readonly reader: ValueReader,
     readonly member: Member,
     readonly view: Extract<View, { kind: "object" }>,
   ) {
@@ -55,17 +58,26 @@ export class ObjectReader {
     const isNamed =
       declaration && view.parts.length === 1 && context.ownerOf(declaration) !== "standard library";
     shape.name = isNamed ? nameOf(context.declaringNameOf(declaration) ?? declaration) : undefined;
-    let properties = inDeclaredOrder(context, member.type, view, this.#written);
-    if (view.typiaTags?.length) properties = properties.filter(({ name }) => name !== TYPIA_KEY);
+    const withheld = member.withheld ?? [];
+    const properties = inDeclaredOrder(context, member.type, view, this.#written).filter(
+      ({ name }) => !withheld.includes(name) && !(name === TYPIA_KEY && view.typiaTags?.length),
+    );
+    const isData = (property: Property): boolean =>
+      reader.direction === "input" || isPublicData(context, property);
     shape.fields = mapEach(
-      properties,
+      properties.filter(isData),
       (property) => this.#plainField(property) ?? this.#field(property),
     );
+    shape.fields.push(...withheld.map(suppliedField));
     readIndexes(reader, member, this.#written, shape);
+    if (shape.rest || shape.patterns.length > 0)
+      shape.hidden = properties.flatMap((each) =>
+        isData(each) || each.hasSymbolKey ? [] : each.name,
+      );
   }
 
   #field(property: Property): Field {
-    const { context, comments, namesakes } = this.reader;
+    const { context, comments, namesakes, direction } = this.reader;
     const isOrphan = property.declarations.length === 0 && !this.#written.isRecord;
     const anchor = this.#anchor();
     const found = isOrphan && anchor ? namesakes.find(anchor, property) : [];
@@ -81,29 +93,78 @@ export class ObjectReader {
       isOptional: (property.flags & context.compiler.SymbolFlags.Optional) !== 0,
       shape: NEVER,
       site: isLocated ? () => siteOf(editable) : undefined,
-      inLibrary: declarations.length > 0 ? !editable : this.member.inLibrary,
+      inLibrary: declarations.length > 0 ? !editable : this.member.inLibrary && found.length === 0,
       isHidden: false,
       isDescribed: false,
     };
-    const all = this.reader.walker.commentsOf({ name: property.name, declarations });
-    const commented = all.filter((each) => comments.docOf(each));
+    field.isOptional ||= this.#mayBeAbsent(property, declarations);
+    const commented = this.reader.walker.commentsOf({ name: property.name, declarations });
     field.isDescribed = commented.some((each) => comments.docOf(each)?.description);
-    field.isHidden = commented.some(
-      (each) => comments.hides(each) && (field.isOptional || !context.isTolerated(each)),
-    );
+    // A package's required key must reach the handler, whatever its documentation hides.
+    const canHide = (node: Node): boolean =>
+      field.isOptional || direction !== "input" || !context.isTolerated(node);
+    field.isHidden = commented.some((each) => comments.hides(each) && canHide(each));
+    const initializerFaults = this.#readInitializer(property, field);
     if (field.isHidden) return field;
 
-    const value = this.#value(property, field, sources, all);
+    const value = this.#value(property, field, sources, commented);
     field.shape =
       value === NEVER
         ? value
         : comments.onProperty(value, commented, declarations, sources.length > 0);
+    field.shape = flagged(field.shape, initializerFaults);
     for (const { declaration, isCertain } of found)
       if (!isCertain && comments.hasTags(declaration))
         field.shape = flagged(field.shape, [
           withCause(faults.unclearOrigin(), context.describe(declaration)),
         ]);
     return field;
+  }
+
+  /** Whether a key without a `?` may still be missing on the wire, as JSON has no `undefined`. */
+  #mayBeAbsent(property: Property, declarations: readonly Node[]): boolean {
+    const { context, classify, direction } = this.reader;
+    const { SyntaxKind, TypeFlags } = context.compiler;
+    const members = context.membersOf(property.type());
+    const hasUndefined = members.some((each) => classify(each).kind === "undefined");
+    if (direction !== "input")
+      return (
+        hasUndefined || members.some(({ flags }) => flags & (TypeFlags.Unknown | TypeFlags.Any))
+      );
+    if (!hasUndefined || context.options.types === "basic") return false;
+
+    // Only where the user wrote it so. A helper such as Prisma's `AtLeast` means it to be required.
+    const isUsers = (node: Node): boolean => !context.isInstalled(node.getSourceFile().fileName);
+    if (declarations.length > 0)
+      return (
+        declarations.some(isUsers) &&
+        !declarations.some((each) => (each as ts.PropertySignature).questionToken)
+      );
+    return operandsOf(this.#written.ofProperty(property)).some(
+      (each) =>
+        each.kind === "nullish" &&
+        each.node.kind === SyntaxKind.UndefinedKeyword &&
+        isUsers(each.node),
+    );
+  }
+
+  /** Gives an optional field of a class the value that its constructor would have. */
+  #readInitializer({ declarations }: Property, field: Field): Fault[] {
+    const { reader, view } = this;
+    const { SyntaxKind } = reader.context.compiler;
+    if (reader.direction !== "input" || !field.isOptional) return [];
+    const [declaration] = declarations as readonly ts.PropertyDeclaration[];
+    const initializer = declaration && initializerOf(reader, declaration);
+    if (!initializer) return [];
+    if (view.declarations.some(({ kind }) => kind === SyntaxKind.MappedType)) {
+      // `Partial` of a class is a patch, in which a key that is absent must stay so.
+      const isOptionalInClass = reader.context
+        .membersOf(reader.context.compiler.typeAt(declaration.name))
+        .some((each) => reader.classify(each).kind === "undefined");
+      return isOptionalInClass ? [faults.lostInitializer("that a mapped type does not keep")] : [];
+    }
+    field.initial = constantAt(reader, initializer);
+    return field.initial === undefined ? [faults.lostInitializer("that is not a constant")] : [];
   }
 
   #anchor(): Node | undefined {
@@ -116,7 +177,7 @@ export class ObjectReader {
 
   /** Most properties are the user's own `string` or `number`, both as written and to the checker. */
   #plainField(property: Property): Field | undefined {
-    const { context, comments } = this.reader;
+    const { context, comments, walker } = this.reader;
     const { SyntaxKind, TypeFlags, SymbolFlags, typeNodeOf, isGarbled } = context.compiler;
     const { declarations, hasSymbolKey, name, flags } = property;
     const declaration = declarations[0];
@@ -124,9 +185,14 @@ export class ObjectReader {
       return undefined;
     const node = typeNodeOf(declaration);
     const isString = node?.kind === SyntaxKind.StringKeyword;
-    if (!node || (!isString && node.kind !== SyntaxKind.NumberKeyword) || comments.before(node))
+    if (
+      !node ||
+      (!isString && node.kind !== SyntaxKind.NumberKeyword) ||
+      walker.comments.before(node)
+    )
       return undefined;
-    const doc = comments.docOf(declaration);
+    if (declaration.kind !== SyntaxKind.PropertySignature) return undefined;
+    const doc = walker.comments.docOf(declaration);
     if (doc?.isHidden || hasSymbolKey || name === "__proto__" || isGarbled(name)) return undefined;
     if (!(property.type().flags & (TypeFlags.String | TypeFlags.Number))) return undefined;
     const shape = isString ? PRIMITIVES.string : PRIMITIVES.number;
@@ -178,10 +244,11 @@ export class ObjectReader {
       field.inLibrary = false;
 
     const hasUndefined = members.some((each) => reader.classify(each).kind === "undefined");
-    const isLenient = inLibrary || (sources.length > 0 && member.inLibrary);
-    if (hasUndefined && !isOptional && !isLenient) return unsupported(faults.requiredUndefined());
+    if (hasUndefined && !isOptional && context.options.types === "basic")
+      return unsupported(faults.requiredUndefined());
     if (core(value).kind !== "never") return value;
-    if (!isOptional && !hasUndefined) return unsupported(faults.noJsonForm("never"));
+    if (!isOptional && !hasUndefined && reader.direction === "input")
+      return unsupported(faults.noJsonForm("never"));
     field.isOptional = true;
     return context.options.types === "full" ? NEVER : unsupported(faults.needsFullTypes("never"));
   }

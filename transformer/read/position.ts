@@ -6,6 +6,8 @@ import type { Classify, View } from "./classify.js";
 import type { Comments } from "./comments/comments.js";
 import type { Context } from "./context.js";
 import type { MarkedProgram } from "./marked/program.js";
+import type { MarkedPrograms } from "./marked/programs.js";
+import type { ListedSchemas } from "./schemas.js";
 import type { Namesakes } from "./namesakes.js";
 import type { Constituent, Operand } from "./written/constituent.js";
 import type { Walker } from "./written/walker.js";
@@ -27,6 +29,10 @@ export interface Surroundings {
   isUnbound: boolean;
   /** The nearest syntax of the user's that the type was made from. */
   anchor: Node | undefined;
+  /** Keys that an object here hides, and whose types are not read. */
+  withheld?: readonly string[] | undefined;
+  /** It is what a `toJSON` gives, to which none is applied again. */
+  isSerialized?: boolean | undefined;
 }
 
 /** Where a value stands: at a root, a property, an element or a key. */
@@ -60,19 +66,34 @@ export interface Member extends Surroundings {
   counterpart(program: MarkedProgram): Type | undefined;
 }
 
-export interface Reader {
+/** What comments say, as far as it counts in one direction. */
+export type Tags = Pick<
+  Comments,
+  | "docOf"
+  | "hides"
+  | "hasTags"
+  | "constrains"
+  | "isCommented"
+  | "withRules"
+  | "withNotes"
+  | "onProperty"
+>;
+
+/** All that reading in one direction takes. */
+export interface Tools {
+  readonly direction: Direction;
   readonly context: Context;
   readonly classify: Classify;
-  readonly comments: Comments;
+  readonly comments: Tags;
   readonly walker: Walker;
   readonly namesakes: Namesakes;
-  /**
-   * The first answer that a marked program has; each is built when it is first asked. Undefined if
-   * no declaration has tags, so that none can be lost.
-   */
-  askMarked<Item>(ask: (program: MarkedProgram) => readonly Item[]): readonly Item[] | undefined;
-  /** Whether any declaration has a `@hidden` tag. */
-  anyHides(): boolean;
+  readonly marked: MarkedPrograms;
+}
+
+export type Reader = { readonly context: Context; readonly comments: Comments };
+
+export interface ValueReader extends Tools {
+  readonly listed: ListedSchemas;
   /** Whether this object type is the same wherever it is used. */
   isClosed(view: View): boolean;
   value(position: Position): Shape;

@@ -21,7 +21,8 @@ import { TYPIA_KEY } from "./classify.js";
 import { nameOf } from "./context.js";
 import { labelsOf, withEnumProse } from "./legends.js";
 import { membersFor, narrowMembers } from "./members.js";
-import type { Member, Position, Reader } from "./position.js";
+import type { Member, Position, ValueReader } from "./position.js";
+import { readToJson } from "./to-json.js";
 import { isComputed } from "./written/constituent.js";
 
 /** What a property reads as when an alias hides it. */
@@ -33,6 +34,8 @@ interface MemberChoice extends Choice {
   member?: Member;
 }
 
+const VAGUE = ["unknown", "any", "any object", "not null"];
+
 function anyObjectOrArray(): Shape[] {
   return [
     { ...emptyObject(), rest: { kind: "unknown" } },
@@ -40,9 +43,21 @@ function anyObjectOrArray(): Shape[] {
   ];
 }
 
-/** A member's shapes, apart from any comment. */
-function shapesOf(reader: Reader, member: Member): Shape[] {
+/** A member's shapes, apart from any comment. A listed schema that gives its class comes first. */
+function shapesOf(reader: ValueReader, member: Member): Shape[] {
+  const index = reader.listed.forClass(member.type);
+  if (index === undefined) return ownShapesOf(reader, member);
+  const [asType] = reader.direction === "input" ? [] : ownShapesOf(reader, member);
+  return [{ kind: "listed", index, asType }];
+}
+
+function ownShapesOf(reader: ValueReader, member: Member): Shape[] {
   const { view } = member;
+  const { direction } = reader;
+  // Even a value of no known type must not give away the keys that are withheld from it.
+  if (member.isSerialized && member.withheld?.length && VAGUE.includes(view.kind))
+    return [{ ...emptyObject(), rest: { kind: "unknown" }, hidden: [...member.withheld] }];
+  if (direction === "result" && VAGUE.includes(view.kind)) return [{ kind: "unknown" }];
   const isBasic = reader.context.options.types === "basic";
   if (view.beyondBasic && view.kind !== "unsupported" && isBasic)
     return [unsupported(faults.needsFullTypes(view.beyondBasic))];
@@ -58,18 +73,26 @@ function shapesOf(reader: Reader, member: Member): Shape[] {
       return [{ kind: "literal", values: [view.value] }];
     case "null":
     case "date":
+    case "bigint":
+    case "url":
+    case "bytes":
     case "unknown":
       return [{ kind: view.kind }];
     case "any":
-      return [member.inLibrary ? { kind: "unknown" } : unsupported(faults.anyType())];
+      return [
+        member.inLibrary || direction === "output"
+          ? { kind: "unknown" }
+          : unsupported(faults.anyType()),
+      ];
     case "any object":
       return anyObjectOrArray();
     case "not null":
       return [...anyObjectOrArray(), PRIMITIVES.string, PRIMITIVES.number, PRIMITIVES.boolean];
     case "list":
+      if (view.collection) return [{ kind: view.collection, inner: reader.container(member) }];
       return [addNotes(reader.container(member), labelsOf(view.list))];
     case "object":
-      return [reader.container(member)];
+      return [readToJson(reader, member) ?? reader.container(member)];
     case "unsupported":
       return [unsupported(view.fault)];
     default:
@@ -79,7 +102,7 @@ function shapesOf(reader: Reader, member: Member): Shape[] {
 
 /** Enforces those of typia's constraint types that are tags of ours by another name. */
 function withTypiaTag(
-  { context, classify }: Reader,
+  { context, classify }: ValueReader,
   shape: Shape,
   brand: Type,
   flags: Flags,
@@ -109,14 +132,14 @@ function withTypiaTag(
   return shape;
 }
 
-function choicesOf(reader: Reader, member: Member, flags: Flags): MemberChoice[] {
+function choicesOf(reader: ValueReader, member: Member, flags: Flags): MemberChoice[] {
   const { view, operands, rank, isDispensable } = member;
   const wasNarrowed =
     view.kind === "literal" &&
     (member.isComputed || operands.some(({ kind }) => kind !== "literal"));
   return mapEach(shapesOf(reader, member), (plain) => {
     let shape = plain;
-    for (const brand of view.typiaTags ?? [])
+    for (const brand of (reader.direction !== "result" && view.typiaTags) || [])
       shape = withTypiaTag(reader, shape, brand, member.inLibrary ? [] : flags);
     for (const alias of view.kind === "null" ? [] : member.aliases)
       shape = reader.comments.withRules(
@@ -130,7 +153,7 @@ function choicesOf(reader: Reader, member: Member, flags: Flags): MemberChoice[]
 }
 
 /** A primitive without tags takes all that its twins with tags do. Containers may differ inside. */
-function widest({ comments }: Reader, twins: Member[]): Member[] {
+function widest({ comments }: ValueReader, twins: Member[]): Member[] {
   const kind = twins[0]?.view.kind;
   if (twins.length < 2 || kind === "list" || kind === "object") return twins;
   const untagged = twins.find(({ aliases }) => !aliases.some(comments.constrains));
@@ -147,7 +170,7 @@ function aliasesOfWhole(members: readonly Member[]): readonly Node[] {
 }
 
 /** In a package, `@hidden` counts only where it can be obeyed, and on an interface it is meant for a documentation generator. */
-function hides({ context, comments }: Reader, alias: Node, { field }: Position): boolean {
+function hides({ context, comments }: ValueReader, alias: Node, { field }: Position): boolean {
   if (!comments.hides(alias)) return false;
   return (
     !context.isTolerated(alias) ||
@@ -157,7 +180,7 @@ function hides({ context, comments }: Reader, alias: Node, { field }: Position):
 
 /** `boolean` and unions of string literals, each written out: the commonest unions by far. */
 function readSpelledOut(
-  { context, classify }: Reader,
+  { context, classify }: ValueReader,
   { members, written }: Position,
 ): Shape | undefined {
   if (members.some(({ flags }) => flags & context.compiler.TypeFlags.EnumLiteral)) return undefined;
@@ -179,7 +202,7 @@ function readSpelledOut(
   return values[0] === true ? PRIMITIVES.boolean : { kind: "literal", values };
 }
 
-export function readValue(reader: Reader, position: Position): Shape {
+export function readValue(reader: ValueReader, position: Position): Shape {
   const spelledOut = readSpelledOut(reader, position);
   if (spelledOut) return spelledOut;
 
@@ -203,10 +226,6 @@ export function readValue(reader: Reader, position: Position): Shape {
   }
 
   const hasAliases = all.some(({ aliases }) => aliases.length > 0);
-  const [sole] = all;
-  const isSoleContainer =
-    all.length === 1 && (sole?.view.kind === "object" || sole?.view.kind === "list");
-  if (isSoleContainer && !hasAliases && !sole.view.beyondBasic) return reader.container(sole);
 
   const isHidden = (alias: Node): boolean => hides(reader, alias, position);
   const whole = hasAliases ? aliasesOfWhole(all) : [];
@@ -260,7 +279,7 @@ function plainly(choices: readonly Choice[], name?: string): Shape {
 
 /** One shape for all the choices, with each alias's prose on as much as that alias stands for. */
 function joined(
-  reader: Reader,
+  reader: ValueReader,
   position: Position,
   choices: MemberChoice[],
   members: readonly Member[],

@@ -4,10 +4,19 @@
 import type ts from "typescript";
 import type { Compiler, Node, SourceFile, Type } from "../../compiler/compiler.js";
 import { forEachDescendant } from "../../compiler/syntax.js";
+import type { Direction } from "../../model/shape.js";
 import { createClassifier, type Classify, type View } from "../classify.js";
 import { Context, memoize } from "../context.js";
 import { markerNamed, markersOn, type Marker, type Style } from "./markers.js";
-import { insertionsFor, startOf, type Insertion, type Tagged } from "./tagged.js";
+import { startOf, type Insertion, type Tagged } from "./tagged.js";
+
+/** A program whose text has markers. */
+export interface MarkedText {
+  compiler: Compiler;
+  insertions: ReadonlyMap<SourceFile, Insertion[]>;
+  tagged: readonly Tagged[];
+  style: Style;
+}
 
 /** One member of a counterpart, and the tagged declarations that it came through, innermost first. */
 export interface Variant {
@@ -67,6 +76,8 @@ export class MarkedProgram {
   readonly classify: Classify;
   readonly context: Context;
   readonly #insertions: ReadonlyMap<SourceFile, Insertion[]>;
+  readonly #tagged: readonly Tagged[];
+  readonly #style: Style;
   readonly #print: ReturnType<typeof createPrinter>;
   readonly #printOriginal: ReturnType<typeof createPrinter>;
   readonly #markersOn = memoize((type: Type): Marker[] => markersOn(this.compiler, type));
@@ -74,23 +85,15 @@ export class MarkedProgram {
   constructor(
     original: Context,
     classifyOriginal: Classify,
-    readonly tagged: readonly Tagged[],
-    readonly style: Style,
+    direction: Direction,
+    { compiler, insertions, tagged, style }: MarkedText,
   ) {
-    const [insertions, markers] = insertionsFor(original, tagged, style);
-    const texts = new Map([
-      [`${original.compiler.root.replaceAll("\\", "/")}/~toolshape-markers.d.ts`, markers],
-    ]);
-    for (const [{ fileName, text }, own] of insertions) {
-      const pieces = own.map(
-        (each, index) => text.slice(own[index - 1]?.position ?? 0, each.position) + each.text,
-      );
-      texts.set(fileName, pieces.join("") + text.slice(own.at(-1)?.position));
-    }
+    this.compiler = compiler;
     this.#insertions = insertions;
-    this.compiler = original.compiler.withTexts(texts);
+    this.#tagged = tagged;
+    this.#style = style;
     this.context = new Context(this.compiler, { ...original.options, types: "full" }, original);
-    this.classify = createClassifier(this.context, (type) => this.#unmarked(type));
+    this.classify = createClassifier(this.context, direction, (type) => this.#unmarked(type));
     this.#print = createPrinter(this.context, this.classify);
     this.#printOriginal = createPrinter(original, classifyOriginal);
   }
@@ -215,7 +218,7 @@ export class MarkedProgram {
     if (view.kind === "any") return marked.kind === "any" || marked.kind === "unknown";
     if (marked.kind !== view.kind) return false;
     // A mapping keeps a brand, as a property, and loses any other marker.
-    if (marked.isMappedOver && marked.kind !== "date" && this.style !== "brands") return false;
+    if (marked.isMappedOver && marked.kind !== "date" && this.#style !== "brands") return false;
     if (marked.kind !== "string" || view.kind !== "string") return true;
     return JSON.stringify(marked.templates) === JSON.stringify(view.templates);
   }
@@ -259,7 +262,7 @@ export class MarkedProgram {
 
   /** A stand-in is beside all of a union's literals, and stands only for its own declaration's. */
   #standsFor({ index }: Marker, literal: View): boolean {
-    const { target, isValue } = this.tagged[index] as Tagged;
+    const { target, isValue } = this.#tagged[index] as Tagged;
     if (isValue || this.context.isGeneric(target)) return true;
     return (this.membersAt(target) ?? []).some((each) =>
       this.#isLike(this.classify(each), literal),
@@ -267,14 +270,14 @@ export class MarkedProgram {
   }
 
   #replacedBy({ index, role }: Marker, kind: View["kind"]): Type[] {
-    const { target, isGeneric } = this.tagged[index] as Tagged;
+    const { target, isGeneric } = this.#tagged[index] as Tagged;
     if (role !== "as" || isGeneric) return [];
     return (this.membersAt(target) ?? []).filter((each) => this.classify(each).kind === kind);
   }
 
   #declarations(markers: readonly Marker[], role: Marker["role"]): Node[] {
     const own = markers.filter((marker) => marker.role === role);
-    return [...new Set(own.map(({ index }) => (this.tagged[index] as Tagged).declaration))];
+    return [...new Set(own.map(({ index }) => (this.#tagged[index] as Tagged).declaration))];
   }
 
   /** A primitive's marker replaced those of its declaration's own type, which may be a union. */

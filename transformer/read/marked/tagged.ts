@@ -3,9 +3,10 @@
 import type ts from "typescript";
 import type { Node, SourceFile } from "../../compiler/compiler.js";
 import { forEachDescendant, isInJavaScript } from "../../compiler/syntax.js";
-import { RULE_NAMES } from "../../model/tags.js";
+import { HIDING_NAMES, RULE_NAMES } from "../../model/tags.js";
 import type { Comments } from "../comments/comments.js";
 import { nameNodeOf, nameOf, type Context } from "../context.js";
+import { isPublic } from "../instances.js";
 import type { Namesakes } from "../namesakes.js";
 import type { Walker } from "../written/walker.js";
 import { markersFile, wrappingFor, type Style } from "./markers.js";
@@ -30,6 +31,7 @@ const ANY_TAG = /[\s*/(]@[A-Za-z]+(?![\w/])|\bextends\b/;
 const ENFORCED_TAG = new RegExp(
   `@(?:TJS-)?(?:${RULE_NAMES.join("|")}|hidden|(?:as)?[tT]ype integer)\\b`,
 );
+const HIDING_TAG = new RegExp(`@(?:${HIDING_NAMES.join("|")})\\b`);
 
 function targetOf(
   context: Context,
@@ -99,11 +101,34 @@ function findPicks(context: Context, namesakes: Namesakes, unmarked: ReadonlySet
   return picks;
 }
 
+/** All that an input or an output must heed. */
 export function findTagged(walker: Walker, namesakes: Namesakes): Tagged[] {
-  const { context, comments, commentsOf } = walker;
+  const { context, comments } = walker;
   const files = context.compiler.filesMatching((name) =>
     context.isForeignFile(name) ? ENFORCED_TAG : ANY_TAG,
   );
+  return findIn(files, comments.hasTags, walker, namesakes);
+}
+
+/**
+ * All that a result must heed. A package's hiding tags are mostly meant for a documentation
+ * generator, so they hide the key that they stand on, and are followed no further.
+ */
+export function findHiding(walker: Walker, namesakes: Namesakes): Tagged[] {
+  const { context, comments } = walker;
+  const matching = (pattern: RegExp): SourceFile[] =>
+    context.compiler.filesMatching((name) => (context.isInstalled(name) ? undefined : pattern));
+  if (matching(HIDING_TAG).length === 0) return [];
+  const files = matching(new RegExp(`${HIDING_TAG.source}|\\bextends\\b`));
+  return findIn(files, comments.hides, walker, namesakes);
+}
+
+function findIn(
+  files: readonly SourceFile[],
+  isTagged: (node: Node) => boolean,
+  { context, comments, commentsOf }: Walker,
+  namesakes: Namesakes,
+): Tagged[] {
   const { PropertySignature, PropertyDeclaration } = context.compiler.SyntaxKind;
   // TypeScript 7 has JavaScript's declarations both in their comments and in the tree.
   const found = new Map<string, Tagged>();
@@ -114,10 +139,12 @@ export function findTagged(walker: Walker, namesakes: Namesakes): Tagged[] {
       node.kind === PropertySignature || node.kind === PropertyDeclaration
         ? nameOf(node)
         : undefined;
+    // It is no key of any input or result, so `@private` there hides nothing that is made of it.
+    if (name !== undefined && !isPublic(context, node) && !comments.constrains(node)) return [];
     const mayInherit =
       name !== undefined && (node.parent as ts.InterfaceDeclaration).heritageClauses;
-    if (mayInherit) return commentsOf({ name, declarations: [node] }).filter(comments.hasTags);
-    if (!comments.hasTags(node)) return [];
+    if (mayInherit) return commentsOf({ name, declarations: [node] }).filter(isTagged);
+    if (!isTagged(node)) return [];
     // In a package, @hidden on a helper type is meant for a documentation generator.
     const isHelper =
       (node as ts.TypeAliasDeclaration).typeParameters && context.ownerOf(node) !== "user";

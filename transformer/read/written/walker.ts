@@ -375,9 +375,11 @@ export class Walker {
 
     const mapper = this.#mapperFor(declarations, syntax);
     if (!mapper) return computed();
-    const [argument] = mapper.arguments.values();
-    if (argument && this.#isStandard(first, /^(?:Readonly)?Array$/))
+    const [argument, second] = mapper.arguments.values();
+    if (argument && this.#isStandard(first, /^(?:Readonly)?(?:Array|Set)$/))
       return only({ ...syntax, kind: "list", elements: [argument] });
+    if (argument && second && this.#isStandard(first, /^(?:Readonly)?Map$/))
+      return only({ ...syntax, kind: "list", elements: [argument, second] });
     if (argument && this.#isStandard(first, /^NoInfer$/)) return this.walk(argument);
     if (first.kind === kinds.InterfaceDeclaration || first.kind === kinds.ClassDeclaration)
       return only({ node: first, mapper, kind: "object", declarations });

@@ -1,0 +1,182 @@
+import type { Node, Type } from "../compiler/compiler.js";
+import { MAX_DEPTH } from "../model/depth.js";
+import type { Finding } from "../model/finish.js";
+import { mapEach } from "../model/map-each.js";
+import { ELEMENT, faults } from "../model/problems.js";
+import { emptyObject, WIDE_UNION, type Field, type Shape } from "../model/shape.js";
+import type { View } from "./classify.js";
+import { memoize } from "./context.js";
+import { emptyList, readList } from "./lists.js";
+import type { MarkedProgram } from "./marked/program.js";
+import { ObjectReader } from "./objects.js";
+import type { Member, Position, ValueReader, Tools } from "./position.js";
+import type { ListedSchemas } from "./schemas.js";
+import { readValue } from "./values.js";
+import { isComputed } from "./written/constituent.js";
+
+/** A container that is known and not yet read, with the way by which it was found. */
+interface Pending {
+  fill(): void;
+  field: Field | undefined;
+  outer: Pending | undefined;
+  depth: number;
+}
+
+// An ever-expanding generic never repeats a type, so only a limit ends it. These are generous,
+// since a walk through mutually recursive types goes much deeper than they nest.
+const MAX_WALK_DEPTH = 3 * MAX_DEPTH;
+const MAX_CONTAINERS = 100_000;
+
+/** Reads types in one direction. Each object and list is read once, for all the tools that use it. */
+export class ShapeReader implements ValueReader {
+  readonly direction;
+  readonly context;
+  readonly classify;
+  readonly comments;
+  readonly walker;
+  readonly namesakes;
+  readonly marked;
+  /** By all else that bears on what is read, and then by type. */
+  readonly #known = memoize((_: string) => new Map<Type | readonly Type[], Shape>());
+  #generation = 0;
+  #found: Pending[] = [];
+  #current: Pending | undefined;
+  #field: Field | undefined;
+
+  constructor(
+    tools: Tools,
+    readonly listed: ListedSchemas,
+  ) {
+    this.direction = tools.direction;
+    this.context = tools.context;
+    this.classify = tools.classify;
+    this.comments = tools.comments;
+    this.walker = tools.walker;
+    this.namesakes = tools.namesakes;
+    this.marked = tools.marked;
+  }
+
+  root(position: Position): Shape | Finding {
+    this.#current = undefined;
+    const shape = this.value(position);
+    // Depth first, which finds an endless type soonest. All that one container holds is found
+    // before any of it is read, so the members of a wide recursive union stay side by side.
+    const pending: Pending[] = [];
+    for (let count = 0; ; count++) {
+      while (this.#found.length > 0) pending.push(this.#found.pop() as Pending);
+      const next = pending.pop();
+      if (!next) return shape;
+      if (next.depth > MAX_WALK_DEPTH || count > MAX_CONTAINERS) return this.#endless(next);
+      this.#current = next;
+      next.fill();
+    }
+  }
+
+  readonly isClosed = memoize(({ kind, declarations = [] }: View): boolean => {
+    const { InterfaceDeclaration, ClassDeclaration, TypeLiteral, JSDocTypeLiteral } =
+      this.context.compiler.SyntaxKind;
+    const kinds = [InterfaceDeclaration, ClassDeclaration, TypeLiteral, JSDocTypeLiteral];
+    const isClosed = (node: Node): boolean =>
+      kinds.includes(node.kind) && !this.context.isGeneric(node);
+    return kind === "object" && declarations.length > 0 && declarations.every(isClosed);
+  });
+
+  value(position: Position): Shape {
+    this.#field = position.field;
+    const { members, written, role, field, inLibrary, anchor } = position;
+    if (
+      members.length < WIDE_UNION ||
+      members.every((each) => this.classify(each).kind !== "object")
+    )
+      return readValue(this, position);
+
+    // Each member of a syntax tree's union may refer to the whole of it.
+    const mayDiffer = position.isUnbound || written.some(isComputed);
+    const counterpart = mayDiffer
+      ? this.marked.ask((program) => position.counterpart(program) ?? [])
+      : [];
+    const spelling = written.flatMap(({ aliases, operands }) => [
+      ...aliases,
+      ...operands.flatMap((each) => (each.kind === "computed" ? [] : [each.node, each.mapper])),
+    ]);
+    const isClosed = members.every(
+      (each) =>
+        this.classify(each).kind !== "list" &&
+        (this.classify(each).kind !== "object" || this.isClosed(this.classify(each))),
+    );
+    const known = this.#keyed(
+      role,
+      field?.isOptional,
+      inLibrary,
+      position.withheld,
+      position.isSerialized,
+      isClosed || anchor,
+      ...spelling,
+      ...(counterpart ?? []),
+    );
+    if (!known.has(members)) known.set(members, readValue(this, position));
+    return known.get(members) as Shape;
+  }
+
+  container(member: Member): Shape {
+    const { type, view } = member;
+    const known =
+      this.isClosed(view) && !member.withheld?.length
+        ? this.#known(`${this.#generation} ${member.inLibrary}`)
+        : this.#keyed(...this.#traitsOf(member));
+    const earlier = known.get(type);
+    if (earlier) return earlier;
+
+    // Until it is filled in, only its kind is known. A cycle can point at it all the same.
+    const shape = view.kind === "list" ? emptyList(this, view) : emptyObject();
+    const fill = (): void => {
+      if (view.kind === "list") Object.assign(shape, readList(this, member, view));
+      else if (view.kind === "object" && shape.kind === "object")
+        new ObjectReader(this, member, view).readInto(shape);
+    };
+    known.set(type, shape);
+    this.#found.push({
+      fill,
+      field: this.#field,
+      outer: this.#current,
+      depth: (this.#current?.depth ?? 0) + 1,
+    });
+    return shape;
+  }
+
+  /** All that, beside its type, decides what a container that is not closed reads as. */
+  #traitsOf(member: Member): unknown[] {
+    const { view, operands, isComputed, isUnbound, inLibrary, anchor } = member;
+    const ask = (program: MarkedProgram): Type[] => [member.counterpart(program) ?? []].flat();
+    const traits: unknown[] = [
+      inLibrary,
+      isComputed,
+      anchor,
+      JSON.stringify(member.withheld ?? []),
+      (isComputed || isUnbound) && this.marked.ask(ask)?.[0],
+    ];
+    if (view.kind === "list" || !isComputed)
+      for (const { node, mapper } of operands) traits.push(node, mapper);
+    return traits;
+  }
+
+  #keyed(...traits: unknown[]): Map<Type | readonly Type[], Shape> {
+    return this.#known(
+      `${this.#generation}:${mapEach(traits, (trait) => this.context.idOf(trait)).join()}`,
+    );
+  }
+
+  #endless(last: Pending): Finding {
+    // What is known so far is half read.
+    this.#generation++;
+    const fields: (Field | undefined)[] = [];
+    for (let each: Pending | undefined = last; each?.outer; each = each.outer)
+      fields.unshift(each.field);
+    const steps = fields.slice(0, MAX_DEPTH);
+    return {
+      fault: faults.tooDeep(MAX_DEPTH),
+      path: steps.map((field) => field?.name ?? ELEMENT),
+      site: steps.findLast((field) => field?.site)?.site,
+    };
+  }
+}
