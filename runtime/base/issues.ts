@@ -24,9 +24,21 @@ export interface Issue extends Allowance {
   readonly [detail: string]: unknown;
 }
 
+const REFUSAL = Symbol.for("toolshape.refusal");
+
 /** What a parser returns in place of a value. */
 export class Refusal {
   constructor(readonly issues: readonly Issue[]) {}
+
+  get [REFUSAL](): true {
+    return true;
+  }
+
+  /** Turns a refusal from the other copy of this package, ESM or CommonJS, into one of ours. */
+  static adopt(result: unknown): unknown {
+    const isRefusal = (result as Refusal | undefined)?.[REFUSAL];
+    return isRefusal ? new Refusal((result as Refusal).issues) : result;
+  }
 }
 
 export function countOf(issues: readonly Issue[]): number {

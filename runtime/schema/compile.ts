@@ -2,13 +2,13 @@
 // `Parse`, which also serves it for the parts that are not plain.
 
 import { Refusal } from "../base/issues.js";
-import { breaksLimits, MAX_DEPTH } from "../base/json.js";
-import { discriminatorOf, overlaps, tagsOf } from "./members.js";
-import { leavesOf, resolve } from "./node.js";
-import type { Direction, ListNode, Node, ObjectNode } from "./node.js";
-import { Parse } from "./parse.js";
+import { breaksLimits } from "../base/json.js";
+import { CONVERSIONS } from "./conversions.js";
+import { containersOf, discriminatorOf, overlaps, scalarsFirst, tagsOf } from "./members.js";
+import { resolve, type ListNode, type Node, type ObjectNode } from "./node.js";
+import { Parse, type ParseOptions } from "./parse.js";
 import { meaningOf } from "./rules.js";
-import { maySlip, type Strays } from "./strays.js";
+import { strayIssues } from "./strays.js";
 
 export const NOT_TAKEN = Symbol("not taken");
 
@@ -22,10 +22,7 @@ class Generator {
   readonly functions: string[] = [];
   readonly #names = new Map<Node, string>();
 
-  constructor(
-    readonly direction: Direction,
-    readonly strays: Strays,
-  ) {}
+  constructor(readonly options: ParseOptions) {}
 
   /** Nothing of a schema is written into the code but keys and literals, as JSON. */
   #constant(value: unknown): string {
@@ -37,11 +34,6 @@ class Generator {
     const tests = [...values].map((value) => `${x} === ${this.#constant(value)}`);
     if (tests.length > 16) return `${this.#constant(new Set(values))}.has(${x})`;
     return `(${tests.join(" || ") || false})`;
-  }
-
-  /** An output's limits are judged after parsing, since the schema may strip what breaks them. */
-  #isWithinLimits(x: string): string {
-    return this.direction === "output" ? "true" : `!breaksLimits(${x}, levels)`;
   }
 
   #ruled(test: string, { rules = [] }: Node, x: string): string {
@@ -68,9 +60,12 @@ class Generator {
       case "never":
         return "return NO;";
       case "unknown":
-        return unless(`${x} !== undefined && ${this.#isWithinLimits(x)}`);
-      case "optional":
-        return `if (${x} !== undefined) { ${this.#parse(node.inner, x)} }`;
+        return unless(`${x} !== undefined && !breaksLimits(${x}, levels)`);
+      case "optional": {
+        const parse = this.#parse(node.inner, x);
+        if (node.fallback === undefined) return `if (${x} !== undefined) { ${parse} }`;
+        return `if (${x} === undefined) ${x} = structuredClone(${this.#constant(node.fallback)}); ${parse}`;
+      }
       case "nullable":
         return `if (${x} !== null) { ${this.#parse(node.inner, x)} }`;
       case "conversion":
@@ -84,13 +79,29 @@ class Generator {
     }
   }
 
+  /** Statements for the key `key` of `x`, which the object does not name. */
+  #extra(node: ObjectNode): string {
+    const { rest, hidden = [] } = node;
+    if (rest) {
+      const isBarred = this.#isOneOf(["__proto__", ...hidden], "key");
+      return `if (${isBarred} || !Object.hasOwn(x, key)) return NO;
+        let v = x[key]; ${this.#parse(rest, "v")} out[key] = v;`;
+    }
+    const { strays } = this.options;
+    const members = [node];
+    const isRefused = this.#constant((x: never) => strayIssues(strays, members, x).length > 0);
+    return `if (breaksLimits(x[key], levels) || (!isJudged && ${isRefused}(x))) return NO;
+      isJudged = true;`;
+  }
+
   #object(node: ObjectNode): string | undefined {
-    const { fields, rest, patterns, hidden, keys } = node;
-    if (patterns || keys || [...fields.keys()].some((key) => key in Object.prototype)) return;
+    const { fields, patterns, keys } = node;
+    if (patterns || keys) return;
     const steps: string[] = [];
     const leading: string[] = [];
     const later: string[] = [];
     for (const [name, field] of fields) {
+      if (name in Object.prototype) return;
       const [key, v] = [JSON.stringify(name), `v${steps.length}`];
       const isOptional = resolve(field).kind === "optional";
       const isSent = isOptional ? "" : `if (${v} === undefined) return NO;`;
@@ -100,24 +111,11 @@ class Generator {
       else if (later.length > 0) later.push(`out[${key}] = ${v};`);
       else leading.push(`${key}: ${v}`);
     }
-    let extra = `if (!${this.#isWithinLimits("x[key]")}) return NO;`;
-    if (this.strays === "refuse" || this.strays === "destructive") extra = "return NO;";
-    if (this.strays === "slips" && !rest) {
-      steps.push("let isSearched = false;");
-      const args = `${this.#constant(node)}, x, levels === ${MAX_DEPTH - 1}`;
-      extra += `if (!isSearched && ${this.#constant(maySlip)}(${args})) return NO;
-        isSearched = true;`;
-    }
-    if (rest) {
-      extra = `if (key === "__proto__" || !Object.hasOwn(x, key) || ${this.#isOneOf(hidden ?? [], "key")}) return NO;
-        let v = x[key]; ${this.#parse(rest, "v")} out[key] = v;`;
-    }
-    if (rest || this.direction === "input")
-      later.push(
-        `for (const key in x) if (!${this.#isOneOf([...fields.keys()], "key")}) { ${extra} }`,
-      );
+    const isNamed = this.#isOneOf([...fields.keys()], "key");
     return `if (!(${IS_OBJECT}) || levels-- === 0) return NO; ${steps.join(" ")}
-      const out = { ${leading.join(", ")} }; ${later.join(" ")} return out;`;
+      const out = { ${leading.join(", ")} }; ${later.join(" ")} let isJudged = false;
+      for (const key in x) if (!${isNamed}) { ${this.#extra(node)} }
+      return out;`;
   }
 
   #list(node: ListNode): string | undefined {
@@ -133,32 +131,41 @@ class Generator {
   /** Where members do not overlap, the first that takes a value is the only one that could. */
   #union(node: Node & { kind: "union" }): string | undefined {
     if (overlaps(node)) return;
-    const objects = leavesOf(node).filter(({ kind }) => kind === "object");
-    const key = objects.length > 1 ? discriminatorOf(objects) : undefined;
     const call = (member: Node): string => `${this.functionFor(member)}(x, levels)`;
-    const firstFit = node.members.map((member) => `if ((v = ${call(member)}) !== NO) return v;`);
-    if (key === undefined) return `let v; ${firstFit.join(" ")} return NO;`;
-    const branches = objects.map(
-      (member) => `if (${this.#isOneOf(tagsOf(member).get(key)!, "v")}) return ${call(member)};`,
+    const tries = scalarsFirst(node.members).map(
+      (each) => `if ((v = ${call(each)}) !== NO) return v;`,
     );
-    return `let v; if (${IS_OBJECT}) { v = x[${JSON.stringify(key)}]; ${branches.join(" ")} return NO; }
-      ${firstFit.join(" ")} return NO;`;
+    const firstFit = `let v; ${tries.join(" ")} return NO;`;
+    const objects = containersOf(node.members).object;
+    const key = objects.length > 1 ? discriminatorOf(objects) : undefined;
+    if (key === undefined) return firstFit;
+
+    const places = new Map<unknown, number>();
+    const cases = objects.map((member, place) => {
+      for (const value of tagsOf(member).get(key)!) places.set(value, place);
+      return `case ${place}: return ${call(member)};`;
+    });
+    const place = `${this.#constant(places)}.get(x[${JSON.stringify(key)}])`;
+    return `if (${IS_OBJECT}) switch (${place}) { ${cases.join(" ")} default: return NO; } ${firstFit}`;
   }
 
   #body(node: Node): string | undefined {
     if (node.kind === "object") return this.#object(node);
     if (node.kind === "list") return this.#list(node);
     if (node.kind === "union") return this.#union(node);
-    return "wire" in node || node.kind === "opaque"
-      ? undefined
-      : `${this.#parse(node, "x")} return x;`;
+    if (node.kind === "conversion" && node.wire.kind === "string" && !node.rules) {
+      const decode = this.#constant(CONVERSIONS[node.name].decode);
+      return `${this.#parse(node.wire, "x")} return ${decode}(x) ?? NO;`;
+    }
+    if ("wire" in node || node.kind === "opaque") return;
+    return `${this.#parse(node, "x")} return x;`;
   }
 
   functionFor(given: Node): string {
     const node = resolve(given);
-    let name = this.#names.get(node);
-    if (name) return name;
-    this.#names.set(node, (name = `f${this.#names.size}`));
+    if (this.#names.has(node)) return this.#names.get(node)!;
+    const name = `f${this.#names.size}`;
+    this.#names.set(node, name);
     const body =
       this.#body(node) ?? `return ${this.#constant(this.#interpreter(node))}(x, levels);`;
     this.functions.push(`function ${name}(x, levels) { ${body} }`);
@@ -167,17 +174,15 @@ class Generator {
 
   #interpreter(node: Node): Compiled {
     return (input, levels) => {
-      const parse = new Parse(this.direction, this.strays);
-      const result = levels === MAX_DEPTH ? parse.whole(node, input) : parse.value(node, input);
-      if (result instanceof Refusal) return NOT_TAKEN;
-      return this.direction === "input" && breaksLimits(input, levels) ? NOT_TAKEN : result;
+      const result = new Parse(this.options).value(node, input);
+      return result instanceof Refusal || breaksLimits(input, levels) ? NOT_TAKEN : result;
     };
   }
 }
 
 /** Undefined where the runtime forbids generated code. */
-export function compile(root: Node, direction: Direction, strays: Strays): Compiled | undefined {
-  const generator = new Generator(direction, strays);
+export function compile(root: Node, options: ParseOptions): Compiled | undefined {
+  const generator = new Generator(options);
   const entry = generator.functionFor(root);
   const constants = generator.constants.map((_, index) => `const c${index} = constants[${index}];`);
   const source = `"use strict"; ${constants.join(" ")} ${generator.functions.join("\n")} return ${entry};`;

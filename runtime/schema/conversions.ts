@@ -1,5 +1,7 @@
 // The built-in types that have one form in a handler and another on the wire.
 
+import { isRecord } from "../base/json.js";
+import { isPlain } from "../base/to-json.js";
 import { toDate } from "./formats.js";
 import type { ConversionName, Node } from "./node.js";
 
@@ -9,7 +11,7 @@ interface Conversion {
   /** From a valid wire form, whose own parts are already converted. Undefined if there is none. */
   decode(wire: never): unknown;
   /** The wire form, with its own parts not yet converted. Throws for an invalid `Date`. */
-  encode(value: never, wire: Node): unknown;
+  encode(value: never, wire: Pick<Node, "kind">): unknown;
 }
 
 /** A `URL` keeps some characters as they are, which the format `uri` wants escaped. */
@@ -34,6 +36,16 @@ function toBase64(bytes: Uint8Array): string {
   return btoa(binary);
 }
 
+/** The maps that were read from pairs. A map does not show the type of its keys. */
+const paired = new WeakSet<object>();
+
+function toMap(wire: [unknown, unknown][] | object): Map<unknown, unknown> {
+  if (!Array.isArray(wire)) return new Map(Object.entries(wire));
+  const map = new Map(wire);
+  paired.add(map);
+  return map;
+}
+
 export const CONVERSIONS: Record<ConversionName, Conversion> = {
   date: { tag: "Date", decode: toDate, encode: (date: Date) => date.toISOString() },
   bigint: { tag: "BigInt", decode: BigInt, encode: (value: bigint) => String(value) },
@@ -50,8 +62,7 @@ export const CONVERSIONS: Record<ConversionName, Conversion> = {
   },
   map: {
     tag: "Map",
-    decode: (wire: [unknown, unknown][] | object) =>
-      new Map(Array.isArray(wire) ? wire : Object.entries(wire)),
+    decode: toMap,
     encode: (map: Map<string, unknown>, wire) =>
       wire.kind === "list" ? [...map] : Object.fromEntries(map),
   },
@@ -64,4 +75,14 @@ const BY_TAG = new Map(
 /** Which conversion has this value as its handler's form, if any. */
 export function conversionOf(value: unknown): ConversionName | undefined {
   return BY_TAG.get(Object.prototype.toString.call(value));
+}
+
+/** Turns all that `decode` made back into its wire form, wherever in the value it now stands. */
+export function encodeAll(value: unknown): unknown {
+  const name = conversionOf(value);
+  const kind = paired.has(value as object) ? "list" : "object";
+  const plain = name ? CONVERSIONS[name].encode(value as never, { kind }) : value;
+  if (Array.isArray(plain)) return plain.map(encodeAll);
+  if (!isRecord(plain) || !isPlain(plain)) return plain;
+  return Object.fromEntries(Object.entries(plain).map(([key, part]) => [key, encodeAll(part)]));
 }

@@ -4,7 +4,7 @@
 import { lazy } from "../base/lazy.js";
 import type { JsonSchema, ToolAnnotations } from "../base/descriptor.js";
 import type { Format } from "./formats.js";
-import type { ConversionName, ExtraKeys, ForeignNode, Literal, Node } from "./node.js";
+import type { ConversionName, ExtraKeys, Literal, Node } from "./node.js";
 import type { Matcher, Rule } from "./rules.js";
 import { template } from "./template.js";
 
@@ -51,9 +51,10 @@ export interface InferredMembers {
 export type Build = (z: Record<keyof typeof kit | "schema", any>) => unknown;
 
 /** Makes the node for an entry of a tool's `schemas`, by its place in that list. */
-export type Listed = (index: number) => ForeignNode;
+export type Listed = (index: number, asType: Node | undefined) => Node;
 
-const BOUNDS = { string: "Length", list: "Items" } as const;
+/** What follows "min" or "max" in the name of a rule. */
+const BOUNDS: Partial<Record<Node["kind"], string>> = { string: "Length", list: "Items" };
 
 /** A node, with the methods of Zod that emitted code calls. */
 class Chain {
@@ -75,6 +76,10 @@ class Chain {
   nullable(): Chain {
     return new Chain({ kind: "nullable", inner: this.node });
   }
+  /** Since format 3. It comes after `optional`. */
+  default(fallback: unknown): Chain {
+    return new Chain({ ...this.node, fallback }).meta({ default: fallback });
+  }
   viaToJson(): Chain {
     return new Chain({ ...this.node, viaToJson: true });
   }
@@ -82,10 +87,14 @@ class Chain {
     return new Chain({ ...this.node, rest: rest.node } as Node);
   }
   min(bound: number): Chain {
-    return this.rule(`min${BOUNDS[this.node.kind as "list"] ?? "imum"}`, bound);
+    return this.#bound("min", bound);
   }
   max(bound: number): Chain {
-    return this.rule(`max${BOUNDS[this.node.kind as "list"] ?? "imum"}`, bound);
+    return this.#bound("max", bound);
+  }
+  #bound(side: string, bound: number): Chain {
+    const { kind } = "wire" in this.node ? this.node.wire : this.node;
+    return this.rule(side + (BOUNDS[kind] ?? "imum"), bound);
   }
   gt(bound: number): Chain {
     return this.rule("exclusiveMinimum", bound);
@@ -171,11 +180,7 @@ const kit = {
     new Chain({ kind: "named", name, order: namedCount++, target: lazy(() => define().node) }),
 };
 
-export function toTree(build: Build, listed?: Listed): Node {
-  function schema(index: number, asType?: Chain): Chain {
-    if (!listed)
-      throw new TypeError("The tool no longer has the `schemas` that it was built with.");
-    return new Chain({ ...listed(index), asType: asType?.node });
-  }
+export function toTree(build: Build, listed: Listed): Node {
+  const schema = (index: number, asType?: Chain): Chain => new Chain(listed(index, asType?.node));
   return (build({ ...kit, schema }) as Chain).node;
 }

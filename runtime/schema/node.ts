@@ -1,6 +1,7 @@
 // The one description of an inferred schema. Everything else about one is a fold over it.
 
 import type { JsonSchema } from "../base/descriptor.js";
+import { isRecord } from "../base/json.js";
 import type { Matcher, Rule } from "./rules.js";
 
 export type Direction = "input" | "output";
@@ -14,6 +15,8 @@ interface Common {
   readonly refers?: readonly NamedNode[];
   /** In a result: the value is an instance, and this node describes what its `toJSON` gives. */
   readonly viaToJson?: boolean;
+  /** On an optional field: the wire value that is parsed in place of an absent key. */
+  readonly fallback?: unknown;
 }
 
 export interface ExtraKeys<Schema> {
@@ -95,9 +98,18 @@ export type Node =
           }
       ));
 
-export function perNode<N extends Node, T>(compute: (node: N) => T): (node: N) => T {
+/** Computes once for each node, or each list of nodes. */
+export function perNode<N extends Node | readonly Node[], T>(
+  compute: (node: N) => T,
+): (node: N) => T {
   const results = new WeakMap<N, T>();
-  return (node) => results.get(node) ?? results.set(node, compute(node)).get(node)!;
+  return (node) => {
+    const known = results.get(node);
+    if (known !== undefined) return known;
+    const result = compute(node);
+    results.set(node, result);
+    return result;
+  };
 }
 
 /** What a name stands for, with the rules of this use of it. */
@@ -113,6 +125,12 @@ export const leavesOf = perNode((given: Node): Node[] => {
   if ("inner" in node) return leavesOf(node.inner);
   return node.kind === "union" ? node.members.flatMap(leavesOf) : [node];
 });
+
+/** A node as it is on the wire. */
+export function wireOf(given: Node): Node {
+  const node = resolve(given);
+  return "wire" in node ? wireOf(node.wire) : node;
+}
 
 export function isOptional(given: Node): boolean {
   const node = resolve(given);
@@ -133,27 +151,43 @@ export function itemAt(list: ListNode, index: number, length: number): Node | un
   return index < length - tail.length ? rest : tail[index - length + tail.length];
 }
 
-/** All that the value of a key must satisfy, where the object does not name the key. */
-export function extrasAt({ hidden, patterns = [], rest }: ObjectNode, key: string): Node[] {
-  if (hidden?.includes(key)) return [];
+/** What the index signatures ask of a key that the object does not name, be it hidden or not. */
+export function signaturesAt({ patterns = [], rest }: ObjectNode, key: string): Node[] {
   const matched = patterns.flatMap(([pattern, value]) => (pattern.test(key) ? value : []));
   return matched.length === 0 && rest ? [rest] : matched;
+}
+
+/** As `signaturesAt`, but nothing for a hidden key. */
+export function extrasAt(object: ObjectNode, key: string): Node[] {
+  return object.hidden?.includes(key) ? [] : signaturesAt(object, key);
+}
+
+/** A copy of an object, less these keys. Any other value is left as it is. */
+export function omitting(value: unknown, keys: readonly string[]): unknown {
+  if (keys.length === 0 || !isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).filter(([key]) => !keys.includes(key)));
 }
 
 /** Hides keys of the root. A member of a union that requires one can no longer be chosen. */
 export function withoutKeys(root: Node, keys: readonly string[]): Node {
   if (keys.length === 0) return root;
+  const members: Node[] = [];
   let required: string | undefined;
-  const members = leavesOf(root).flatMap((node): Node[] => {
-    if (node.kind !== "object") return [node];
-    const fields = new Map(node.fields);
-    for (const key of keys) {
-      if (fields.has(key) && !isOptional(fields.get(key)!)) return ((required = key), []);
-      fields.delete(key);
+  for (const node of leavesOf(root)) {
+    if (node.kind === "foreign") {
+      const parse = (value: unknown): unknown => node.parse(omitting(value, keys));
+      members.push({ ...node, wire: withoutKeys(node.wire, keys), parse });
+    } else if (node.kind === "object") {
+      required = keys.find((key) => node.fields.has(key) && !isOptional(node.fields.get(key)!));
+      if (required !== undefined) continue;
+      const fields = new Map([...node.fields].filter(([key]) => !keys.includes(key)));
+      const notes = node === resolve(root) ? { ...node.notes, ...root.notes } : node.notes;
+      members.push({ ...node, fields, hidden: [...(node.hidden ?? []), ...keys], notes });
+    } else {
+      members.push(node);
     }
-    const notes = node === resolve(root) ? { ...node.notes, ...root.notes } : node.notes;
-    return [{ ...node, fields, hidden: [...(node.hidden ?? []), ...keys], notes }];
-  });
-  if (members.length > 0) return members.length > 1 ? { kind: "union", members } : members[0]!;
-  throw new TypeError(`"${required}" is required, so it cannot be omitted.`);
+  }
+  if (members.length === 0)
+    throw new TypeError(`"${required}" is required, so it cannot be omitted.`);
+  return members.length > 1 ? { kind: "union", members } : members[0]!;
 }

@@ -104,16 +104,19 @@ export function createIdentify(): Identify {
   const byObject = new Map<object, string>();
   const byContent = new Map<string, string>();
   return function identify(value): string {
-    if (typeof value !== "object" || value === null || value instanceof Date)
-      return JSON.stringify(value);
+    if (typeof value === "bigint") return `${value}n`;
+    if (typeof value !== "object" || value === null) return JSON.stringify(value);
+    // A date or a URL. A key of this name that a client sent is no function.
+    if (typeof Reflect.get(value, "toJSON") === "function") return JSON.stringify(value);
     let id = byObject.get(value);
     if (id) return id;
-    const content = Array.isArray(value)
-      ? `[${value.map(identify).join()}`
-      : Object.entries(value)
-          .flatMap(([key, item]) => (item === undefined ? [] : identify(key) + identify(item)))
-          .sort()
-          .join();
+    const content =
+      Symbol.iterator in value
+        ? `[${Array.from(value as Iterable<unknown>, identify).join()}`
+        : Object.entries(value)
+            .flatMap(([key, item]) => (item === undefined ? [] : identify(key) + identify(item)))
+            .sort()
+            .join();
     id = byContent.get(content) ?? `#${byContent.size}`;
     byContent.set(content, id);
     byObject.set(value, id);

@@ -1,4 +1,4 @@
-// Two ways in which a model misses a schema's keys.
+// The ways in which a model misspells a key.
 
 import { MAX_ISSUES } from "../base/issues.js";
 import { isRecord } from "../base/json.js";
@@ -13,9 +13,26 @@ export function bySpelling(keys: Iterable<string>): Map<string, string[]> {
   const groups = new Map<string, string[]>();
   for (const key of keys) {
     const spelling = spellingOf(key);
-    (groups.get(spelling) ?? groups.set(spelling, []).get(spelling)!).push(key);
+    if (!groups.has(spelling)) groups.set(spelling, []);
+    groups.get(spelling)!.push(key);
   }
   return groups;
+}
+
+/** Whether one letter is added, dropped, replaced, or swapped with the next. */
+export function isOneLetterApart(a: string, b: string): boolean {
+  if (Math.abs(a.length - b.length) > 1 || a === b) return false;
+  // Leaves out what the two share at the start and at the end.
+  let start = 0;
+  while (a[start] === b[start]) start++;
+  let [endOfA, endOfB] = [a.length, b.length];
+  while (endOfA > start && endOfB > start && a[endOfA - 1] === b[endOfB - 1]) {
+    endOfA--;
+    endOfB--;
+  }
+  if (Math.max(endOfA, endOfB) === start + 1) return true;
+  const isTwoEach = endOfA === start + 2 && endOfB === start + 2;
+  return isTwoEach && a[start] === b[start + 1] && a[start + 1] === b[start];
 }
 
 /** What JSON text holds, or undefined. */

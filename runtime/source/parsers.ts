@@ -1,19 +1,22 @@
 // A parser for each end of a call, whether its schema is inferred or written in Zod.
 
-import { Refusal, TOO_LONG } from "../base/issues.js";
-import { breaksLimits, isRecord, MAX_DEPTH, TOO_DEEP } from "../base/json.js";
+import { Refusal } from "../base/issues.js";
+import { breaksLimits, MAX_DEPTH, TOO_DEEP } from "../base/json.js";
 import { compile, NOT_TAKEN, type Compiled } from "../schema/compile.js";
-import { withoutKeys, type Direction, type Node } from "../schema/node.js";
-import { Parse } from "../schema/parse.js";
+import { withoutKeys, type Node } from "../schema/node.js";
+import { Parse, type ParseOptions } from "../schema/parse.js";
 import type { Strays } from "../schema/strays.js";
-import type { Source } from "./source.js";
+import { parseTree } from "../schema/waiting.js";
 import { createZodParser, mayGenerateCode } from "../zod/guard.js";
+import type { Source } from "./source.js";
 
 /** Gives the parsed value or a `Refusal`, or a promise of one. */
 export type Parser = (value: unknown) => unknown;
 
 /** Compiling costs about as much as this many parses. */
 export const HOT_AFTER = 250;
+
+const NEEDS_CALLBACK = Symbol("needs a callback");
 
 function withinLimits(parse: Parser): Parser {
   return (args) => {
@@ -27,17 +30,8 @@ function withinLimits(parse: Parser): Parser {
   };
 }
 
-function createTreeParser(tree: Node, direction: Direction, strays: Strays): Parser {
-  function interpret(value: unknown): unknown {
-    try {
-      return new Parse(direction, strays).whole(tree, value);
-    } catch (error) {
-      // Arguments have been measured, so only a regular expression can run out of stack.
-      if (direction === "input" && /call stack/.test(String(error))) return new Refusal([TOO_LONG]);
-      throw error;
-    }
-  }
-  const parse = direction === "input" ? withinLimits(interpret) : interpret;
+/** Puts generated code before a tree's parser, once that has had enough calls. */
+function compiledWhenHot(parse: Parser, tree: Node, options: ParseOptions): Parser {
   let calls = 0;
   let compiled: Compiled | undefined;
   return (value) => {
@@ -45,14 +39,20 @@ function createTreeParser(tree: Node, direction: Direction, strays: Strays): Par
       try {
         const parsed = compiled(value, MAX_DEPTH);
         if (parsed !== NOT_TAKEN) return parsed;
-      } catch {
-        // It will be thrown again below, and dealt with there.
+      } catch (error) {
+        // Anything else ran out of stack, which `parse` gives its own answer to.
+        if (error === NEEDS_CALLBACK) compiled = undefined;
       }
     } else if (++calls === HOT_AFTER && mayGenerateCode()) {
-      compiled = compile(tree, direction, strays);
+      compiled = compile(tree, options);
     }
     return parse(value);
   };
+}
+
+/** Generated code may give up halfway, and a user's callbacks would then run twice. */
+function neverAsk(): never {
+  throw NEEDS_CALLBACK;
 }
 
 export function createInputParser(
@@ -60,22 +60,22 @@ export function createInputParser(
   omit: readonly string[],
   strays: Strays = "slips",
 ): Parser {
-  if (source.tree) return createTreeParser(withoutKeys(source.tree(), omit), "input", strays);
-  const parse = createZodParser(source.schema(), "input");
-  const shown = (args: object): object =>
-    Object.fromEntries(Object.entries(args).filter(([key]) => !omit.includes(key)));
-  return withinLimits((args) => parse(omit.length > 0 && isRecord(args) ? shown(args) : args));
+  if (!source.tree)
+    return withinLimits(createZodParser(source.schema(), { direction: "input", strays, omit }));
+  const tree = withoutKeys(source.tree(), omit);
+  const parse = withinLimits((args) => parseTree(tree, args, { strays }));
+  return compiledWhenHot(parse, tree, { strays, ask: neverAsk });
 }
 
+/** For an explicit output. An inferred one is written by its tree, and then checked. */
 export function createOutputParser(source: Source): Parser {
-  return source.tree
-    ? createTreeParser(source.tree(), "output", "strip")
-    : createZodParser(source.schema(), "output");
+  return createZodParser(source.schema(), { direction: "output" });
 }
 
 /** Validates the JSON that was written for an inferred output. */
 export function createWireCheck(tree: Node): (json: unknown) => Refusal | undefined {
-  const parse = createTreeParser(tree, "input", "strip");
+  const options: ParseOptions = { strays: "strip" };
+  const parse = compiledWhenHot((json) => new Parse(options).value(tree, json), tree, options);
   return (json) => {
     const parsed = parse(json);
     return parsed instanceof Refusal ? parsed : undefined;

@@ -6,32 +6,38 @@ import { lazy } from "../base/lazy.js";
 import { toTree, type Build } from "../schema/kit.js";
 import type { Direction, Node } from "../schema/node.js";
 import { toZod } from "../zod/build.js";
+import { addedChecks, markOf, treeOf } from "../zod/leaf.js";
 import { isZodSchema } from "../zod/tree.js";
+import { isStandardSchema, listedNode, standardNode } from "./foreign.js";
 
 /** Where a tool's input or output schema comes from. */
 export interface Source {
   readonly schema: () => $ZodType;
-  /** For an inferred schema, whose Zod form is then built only for a user who asks for it. */
+  /** Where a tree alone gives the verdict. Its Zod form is built only for a user who asks for it. */
   readonly tree?: () => Node;
+  /** For an inferred schema that the user has refined: it describes, and `schema` decides. */
+  readonly outline?: () => Node;
   /** The build skipped the transformer. */
   readonly isMissing?: true;
 }
 
-// Kept on the schema, so that it is still known after `tool({ ...other })` or `schemaOf`.
-const ORIGIN = Symbol.for("toolshape.origin");
+// Kept on the schema, so that it is still known after `tool({ ...other })`.
+const MISSING = Symbol.for("toolshape.missing");
 
-function withOrigin(schema: $ZodType, origin: Build | "missing"): $ZodType {
-  return Object.defineProperty(schema, ORIGIN, { value: origin });
+function treeSource(create: () => Node, direction: Direction): Source {
+  const tree = lazy(create);
+  return { tree, schema: lazy(() => toZod(tree(), direction)) };
 }
 
 /** `schemas` is the tool's option of that name, as the user gave it. */
 export function inferredSource(
   build: Build,
   direction: Direction,
-  _schemas?: readonly unknown[],
+  schemas: readonly unknown[] = [],
 ): Source {
-  const tree = lazy(() => toTree(build));
-  return { tree, schema: lazy(() => withOrigin(toZod(tree(), direction), build)) };
+  const listed = (index: number, asType: Node | undefined): Node =>
+    listedNode(schemas[index], direction, asType);
+  return treeSource(() => toTree(build, listed), direction);
 }
 
 export function emptySource(): Source {
@@ -42,20 +48,25 @@ export function missingSource(): Source {
   const refuse = (): never => {
     throw new Error(SETUP_ADVICE);
   };
-  return {
-    isMissing: true,
-    schema: lazy(() => withOrigin(z.object({}).refine(refuse), "missing")),
-  };
+  const schema = lazy(() => Object.assign(z.object({}).refine(refuse), { [MISSING]: true }));
+  return { isMissing: true, schema };
+}
+
+function zodSource(schema: $ZodType, direction: Direction): Source {
+  if (MISSING in schema) return missingSource();
+  const tree = treeOf(schema);
+  if (!tree) return { schema: () => schema };
+  const isRefined = addedChecks(schema, markOf(schema)!).length > 0;
+  return isRefined
+    ? { schema: () => schema, outline: () => tree }
+    : treeSource(() => tree, direction);
 }
 
 /** Anything but a schema passes through here, to be refused by the registry with the tool's name. */
 export function givenSource(given: unknown, direction: Direction): Source {
-  const origin =
-    isZodSchema(given) && (Reflect.get(given, ORIGIN) as Build | "missing" | undefined);
-  if (origin === "missing") return missingSource();
-  if (origin) return inferredSource(origin, direction);
-
-  const isShape = isRecord(given) && !isZodSchema(given) && Object.values(given).every(isZodSchema);
+  if (isZodSchema(given)) return zodSource(given, direction);
+  if (isStandardSchema(given)) return treeSource(() => standardNode(given, direction), direction);
+  const isShape = isRecord(given) && Object.values(given).every(isZodSchema);
   const schema = isShape ? z.object(given) : (given as $ZodType);
   return { schema: () => schema };
 }

@@ -3,6 +3,8 @@
 import { util, type $ZodType, type ParseContextInternal, type ParsePayload } from "zod/v4/core";
 import { heaviest, MAX_ISSUES, MAX_WEIGHT, weightOf, type Issue } from "../base/issues.js";
 import type { Eventually } from "../base/eventually.js";
+import { isRecord } from "../base/json.js";
+import { STEPS_WORTH_REMEMBERING } from "../schema/parse.js";
 
 export type Run = (
   payload: ParsePayload,
@@ -95,23 +97,44 @@ export function stoppingEarly(): Loop {
   };
 }
 
-/** Parses each object once per call, so that nested unions take linear and not exponential time. */
-export function oncePerObject(run: Run): Run {
-  const calls = new WeakMap<object, Map<object, Eventually<ParsePayload>>>();
-  return (payload, context) => {
-    const { value } = payload;
-    if (typeof value !== "object" || value === null) return run(payload, context);
-    let results = calls.get(context);
-    if (!results) calls.set(context, (results = new Map()));
-    const result = results.get(value) ?? run({ ...payload, issues: [] }, context);
-    results.set(value, result);
-    const copy = ({ issues, value, aborted }: ParsePayload): ParsePayload => {
-      // Zod's containers extend an issue's path in place.
-      for (const issue of issues) payload.issues.push({ ...issue, path: [...(issue.path ?? [])] });
-      return Object.assign(payload, { value }, aborted && { aborted });
+/** Keeps nested unions to linear time, where Zod would parse one object again and again. */
+export class Meter {
+  #steps = 0;
+
+  /** For a container. */
+  counting(run: Run): Run {
+    return (payload, context) => {
+      const { value } = payload;
+      const parts = isRecord(value) ? Object.keys(value) : value;
+      this.#steps += Array.isArray(parts) ? parts.length + 1 : 1;
+      return run(payload, context);
     };
-    return result instanceof Promise ? result.then(copy) : copy(result);
-  };
+  }
+
+  /** Remembers, for the call, what took many steps for the memory that it holds, or has to wait. */
+  remembering(run: Run): Run {
+    const calls = new WeakMap<object, Map<object, Eventually<ParsePayload>>>();
+    return (payload, context) => {
+      const { value } = payload;
+      if (typeof value !== "object" || value === null) return run(payload, context);
+      if (!calls.has(context)) calls.set(context, new Map());
+      const results = calls.get(context)!;
+      const before = this.#steps;
+      const result = results.get(value) ?? run({ ...payload, issues: [] }, context);
+      const size = result instanceof Promise ? 0 : result.issues.length + 1;
+      if (this.#steps - before >= size * STEPS_WORTH_REMEMBERING) {
+        results.set(value, result);
+        this.#steps = before + 1;
+      }
+      const copy = ({ issues, value, aborted }: ParsePayload): ParsePayload => {
+        // Zod's containers extend an issue's path in place.
+        for (const issue of issues)
+          payload.issues.push({ ...issue, path: [...(issue.path ?? [])] });
+        return Object.assign(payload, { value }, aborted && { aborted });
+      };
+      return result instanceof Promise ? result.then(copy) : copy(result);
+    };
+  }
 }
 
 /** As Zod's, which searches a list for each key. Undefined where the two sides disagree. */

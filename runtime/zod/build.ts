@@ -1,17 +1,20 @@
 // A tree as a Zod schema, for `definition.input`. Where Zod's own parser would not be exact, the
-// schema keeps Zod's structure, for other libraries to read, and `Parse` has the say.
+// schema keeps Zod's structure, for other libraries to read, and the tree has the say.
 
 import * as z from "zod";
-import { $constructor, type $ZodRawIssue } from "zod/v4/core";
-import { faultsOf } from "./feedback.js";
-import { Refusal } from "../base/issues.js";
-import { FORMATS, toDate, type Format } from "../schema/formats.js";
+import { $constructor, util, type $ZodRawIssue } from "zod/v4/core";
+import type { JsonSchema } from "../base/descriptor.js";
+import { lazy } from "../base/lazy.js";
+import { conversionOf, CONVERSIONS, encodeAll } from "../schema/conversions.js";
+import { FORMATS, type Format } from "../schema/formats.js";
 import { toJsonSchema } from "../schema/json-schema.js";
-import { discriminatorOf, overlaps } from "../schema/members.js";
-import { leavesOf, minimumLength, perNode, resolve } from "../schema/node.js";
-import type { Direction, ListNode, Node, ObjectNode } from "../schema/node.js";
-import { Parse } from "../schema/parse.js";
+import { discriminatorOf, overlaps, scalarsFirst } from "../schema/members.js";
+import { leavesOf, minimumLength, omitting, perNode, resolve } from "../schema/node.js";
+import type { ConversionNode, Direction, ListNode, Node, ObjectNode } from "../schema/node.js";
 import { createIdentify, RULES, type BoundOf } from "../schema/rules.js";
+import { after } from "./bounds.js";
+import { answer, createLeafParser, MARK, markOf, type Mark } from "./leaf.js";
+import { defOf, isOpen } from "./tree.js";
 
 function format(name: Format): z.ZodType<string, string> {
   const error = ({ code }: $ZodRawIssue): string | undefined =>
@@ -40,63 +43,100 @@ const CHECKS: { [Name in keyof typeof RULES]: (bound: BoundOf<Name>) => unknown 
     ),
 };
 
-/** A subclass, so that it lasts through Zod's own copies, such as `.describe()`. */
-function delegating(schema: z.ZodType, node: Node, direction: Direction): z.ZodType {
-  const Base: $constructor<z.ZodType> = schema._zod.constr as never;
-  const Exact = $constructor<z.ZodType>("ToolshapeExact", (inst, def) => {
-    Base.init(inst, def);
-    // A schema that was extended or picked from is the user's own.
-    if (Reflect.get(def, "shape") && !hasSameShape(def, schema.def)) return;
-    inst._zod.parse = (payload) => {
-      const result = new Parse(direction).value(node, payload.value);
-      if (!(result instanceof Refusal)) payload.value = result;
-      else payload.issues.push(...(faultsOf(result.issues) as unknown as $ZodRawIssue[]));
+/** Gives the tree the say over a schema that Zod has set up. */
+function delegate(schema: z.ZodType): void {
+  const { _zod: internals } = schema;
+  const { parse, processJSONSchema } = internals;
+  const def = defOf(schema);
+  const { node, direction, keywords } = Reflect.get(def, MARK) as Mark;
+  const parser = lazy(() => createLeafParser(node, direction, "strip"));
+  const byTree = after(
+    (payload) => answer(payload, parser()(payload.value)),
+    (payload) => {
+      if (direction === "output" && payload.issues.length === 0)
+        payload.value = encodeAll(payload.value);
       return payload;
-    };
-  });
-  // `z.compile` goes by a schema's type, and leaves alone one that has this check.
-  return new Exact({ ...schema.def, checks: [z.refine(() => true, { when: () => false })] });
+    },
+  );
+  internals.parse = (payload, context) => {
+    if (context.direction !== "backward" && markOf(schema)) return byTree(payload, context);
+    // In what `extend` and the like make, a key stays hidden unless the user has named it.
+    const { hidden = [] } = resolve(node) as ObjectNode;
+    const unnamed = hidden.filter((key) => !Object.hasOwn(def.shape!, key));
+    if (isOpen(schema)) payload.value = omitting(payload.value, unnamed);
+    return parse(payload, context);
+  };
+  internals.processJSONSchema = (context, json, params) => {
+    processJSONSchema?.(context, json, params);
+    if (markOf(schema)) Object.assign(json, keywords);
+  };
 }
 
-function hasSameShape(...defs: object[]): boolean {
-  const [a = [], b = []] = defs.map((def) => Object.values((def as z.ZodObject["def"]).shape));
-  return a.length === b.length && a.every((field, index) => field === b[index]);
+type ZodClass = $constructor<z.ZodType>;
+const subclasses = new Map<ZodClass, ZodClass>();
+
+/** A subclass lasts through Zod's own copies, such as `.describe()`. */
+function delegating(Base: ZodClass): ZodClass {
+  if (!subclasses.has(Base)) {
+    const Exact = $constructor<z.ZodType>("ToolshapeExact", (schema, def) => {
+      Base.init(schema, def);
+      delegate(schema);
+    });
+    subclasses.set(Base, Exact);
+  }
+  return subclasses.get(Base)!;
+}
+
+/** Where Zod's parser would not be exact for a node, the keywords that Zod's structure lacks. */
+function inexactIn(node: Node): JsonSchema | undefined {
+  if (node.kind === "object") {
+    const { fields, rest, patterns = [], hidden, keys } = node;
+    const inherits = [...fields.keys()].some((key) => key in Object.prototype);
+    if (!inherits && !hidden && !keys && patterns.length === 0 && !node.viaToJson) return undefined;
+    // Zod's converter knows only the catchall. Ours adds the rest, where that needs no `$defs`.
+    const { schema, defs } = toJsonSchema({ ...node, fields: new Map() });
+    const { type: _, properties: __, ...keywords } = schema;
+    if (patterns.length > 0 && !rest) keywords.additionalProperties = true;
+    if (fields.size > 0) delete keywords.propertyNames;
+    return Object.keys(defs).length > 0 ? {} : keywords;
+  }
+  if (node.kind === "list" && node.rest) {
+    // Before a rest element, Zod checks no length, and `unknown` would take a missing item.
+    const takesMissing = node.head.flatMap(leavesOf).some(({ kind }) => kind === "unknown");
+    const bounds = Object.fromEntries(node.rules?.map(({ name, value }) => [name, value]) ?? []);
+    if (node.tail.length > 0 || takesMissing) return { minItems: minimumLength(node), ...bounds };
+  }
+  const isInexact = "wire" in node || node.viaToJson || (node.kind === "union" && overlaps(node));
+  return isInexact ? {} : undefined;
 }
 
 export function toZod(root: Node, direction: Direction): z.ZodType {
-  const exact = (schema: z.ZodType, node: Node): z.ZodType =>
-    delegating(schema, { ...node, rules: undefined }, direction);
   const union = (nodes: readonly Node[]): z.ZodType =>
     nodes.length === 1 ? convert(nodes[0]!) : z.union(nodes.map(convert));
 
-  function object(node: ObjectNode): z.ZodType {
-    const { fields, rest, patterns = [], hidden, keys } = node;
+  function object({ fields, rest, patterns = [] }: ObjectNode): z.ZodType {
     const named = z.object(Object.fromEntries([...fields].map(([key, at]) => [key, convert(at)])));
     const values = [...patterns.map(([, value]) => value), ...(rest ? [rest] : [])];
-    const schema = values.length > 0 ? named.catchall(union(values)) : named;
-    const inherits = [...fields.keys()].some((key) => key in Object.prototype);
-    if (!inherits && !hidden && !keys && patterns.length === 0) return schema;
-    // Zod's converter knows only the catchall. Ours adds the rest, where that needs no `$defs`.
-    const { schema: json, defs } = toJsonSchema({ ...node, fields: new Map() });
-    const { type: _, properties: __, ...extras } = json;
-    if (patterns.length > 0 && !rest) extras.additionalProperties = true;
-    if (fields.size > 0) delete extras.propertyNames;
-    return Object.keys(defs).length > 0 ? exact(schema, node) : exact(schema, node).meta(extras);
+    return values.length > 0 ? named.catchall(union(values)) : named;
   }
 
-  function list(node: ListNode): z.ZodType {
-    const { head, rest, tail } = node;
+  function list({ head, rest, tail }: ListNode): z.ZodType {
     const items = head.map(convert) as [z.ZodType];
     if (!rest) return z.tuple(items);
     const others = union([rest, ...tail]);
-    const schema = head.length > 0 ? z.tuple(items, others) : z.array(others);
-    // Before a rest element, Zod checks no length, and `unknown` would take a missing item.
-    const takesMissing = head.flatMap(leavesOf).some(({ kind }) => kind === "unknown");
-    if (tail.length === 0 && !takesMissing) return schema;
-    return exact(schema, node).meta({ minItems: minimumLength(node) });
+    return head.length > 0 ? z.tuple(items, others) : z.array(others);
   }
 
-  function own(node: Node): z.ZodType {
+  function codec({ name, wire }: ConversionNode): z.ZodType {
+    const value = name === "date" ? z.date() : z.custom((each) => conversionOf(each) === name);
+    const decode = (json: unknown): never => CONVERSIONS[name].decode(json as never) as never;
+    const encode = (each: unknown): never => CONVERSIONS[name].encode(each as never, wire) as never;
+    return direction === "input"
+      ? z.codec(convert(wire), value, { decode, encode })
+      : z.codec(value, convert(wire), { decode: encode, encode: decode });
+  }
+
+  function structureOf(node: Node): z.ZodType {
     switch (node.kind) {
       case "string":
         return z.string();
@@ -107,18 +147,14 @@ export function toZod(root: Node, direction: Direction): z.ZodType {
       case "null":
         return z.null();
       case "unknown":
+      case "opaque":
         return z.unknown();
       case "never":
         return z.never();
       case "foreign":
-      case "opaque":
-        return exact(z.unknown(), node);
-      case "conversion": {
-        const toText = (date: Date): string => date.toISOString();
-        return direction === "input"
-          ? z.codec(format("date-time"), z.date(), { decode: toDate, encode: toText })
-          : z.codec(z.date(), format("date-time"), { decode: toText, encode: toDate });
-      }
+        return z.lazy(() => convert(node.wire));
+      case "conversion":
+        return codec(node);
       case "literal": {
         const values = [...node.values];
         // `z.enum` keeps its values as an object's keys, which would reorder numeric ones.
@@ -126,8 +162,10 @@ export function toZod(root: Node, direction: Direction): z.ZodType {
         return isEnum && values.length > 1 ? z.enum(values as string[]) : z.literal(values);
       }
       case "optional":
-      case "nullable":
-        return convert(node.inner)[node.kind]();
+      case "nullable": {
+        const schema = convert(node.inner)[node.kind]();
+        return node.fallback === undefined ? schema : schema.prefault(node.fallback);
+      }
       case "named":
         return z.lazy(() => convert(node.target()));
       case "object":
@@ -135,23 +173,32 @@ export function toZod(root: Node, direction: Direction): z.ZodType {
       case "list":
         return list(node);
       case "union": {
-        if (overlaps(node)) return exact(union(node.members), node);
         const isTagged = node.members.every(({ kind }) => kind === "object");
         const key = isTagged ? discriminatorOf(node.members) : undefined;
-        if (key === undefined) return union(node.members);
+        if (key === undefined) return z.union(scalarsFirst(node.members).map(convert));
         return z.discriminatedUnion(key, node.members.map(convert) as [z.ZodObject]);
       }
     }
   }
 
-  const convert: (node: Node) => z.ZodType = perNode((node) => {
-    const { rules = [], notes } = node;
+  /** The schema of `node`, which stands for `tree`. They differ for a root that has a name. */
+  function build(node: Node, tree: Node): z.ZodType {
+    const { constr, def: structure } = structureOf(node)._zod;
+    const keywords = inexactIn(node);
+    const rules = keywords ? [] : (node.rules ?? []);
     const checks = rules.map(({ name, value }) => CHECKS[name](value as never));
-    const schema = checks.length > 0 ? own(node).check(...(checks as never[])) : own(node);
+    // `z.compile` goes by a schema's type, but leaves alone one that says that it coerces.
+    const def = util.mergeDefs(structure, keywords ? { coerce: true } : { checks });
+    def[MARK] = { node: tree, direction, def, keywords } satisfies Mark;
+    const Class = keywords ? delegating(constr as ZodClass) : (constr as ZodClass);
+    const schema = new Class(def);
+
     const isUnique = rules.some(({ name }) => name === "uniqueItems");
-    return notes || isUnique
-      ? schema.meta({ ...(isUnique && { uniqueItems: true }), ...notes })
-      : schema;
-  });
-  return convert(resolve(root));
+    const notes = { ...(isUnique && { uniqueItems: true }), ...node.notes, ...tree.notes };
+    if (Object.keys(notes).length > 0) z.globalRegistry.add(schema, notes);
+    return schema;
+  }
+
+  const convert: (node: Node) => z.ZodType = perNode((node: Node) => build(node, node));
+  return build(resolve(root), root);
 }

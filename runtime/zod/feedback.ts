@@ -2,7 +2,7 @@
 
 import { countOf, MAX_ISSUES, type Issue } from "../base/issues.js";
 import { formatPath } from "../base/json.js";
-import { wordingOf } from "./wording.js";
+import { isUnwordedUnion, wordingOf } from "./wording.js";
 
 const MAX_MESSAGE_LENGTH = 2000;
 const MAX_ALTERNATIVES = 4;
@@ -14,8 +14,8 @@ type Issues = readonly Issue[];
 
 /** Values are listed only when they are shown, since most issues never are. */
 function withValues({ choices, ...issue }: Issue): Issue {
-  const values = (choices as Set<unknown>[] | undefined)?.flatMap((some) => [...some]);
-  return values ? { ...issue, values: [...new Set(values)] } : issue;
+  const values = (choices as Pick<Set<unknown>, "keys"> | undefined)?.keys();
+  return values ? { ...issue, values: [...values] } : issue;
 }
 
 /** What a union member takes, if the value was not even of its kind. */
@@ -38,8 +38,9 @@ export function faultsOf(root: Issues, limit = MAX_ISSUES + 1): Fault[] {
   const path: PropertyKey[] = [];
 
   function union({ errors = [], ...issue }: Issue): void {
-    const say = (message: string): void =>
-      void faults.push({ ...issue, errors: [], path: [...path], message });
+    const say = (message: string): void => {
+      faults.push({ ...issue, errors: [], path: [...path], message });
+    };
     const kinds = [...new Set(errors.flatMap((member) => expectation(member) ?? []))];
     const close = errors.filter((member) => !expectation(member));
     if (close.length === 0) return say(`Invalid input: expected ${kinds.join(" or ")}`);
@@ -62,7 +63,7 @@ export function faultsOf(root: Issues, limit = MAX_ISSUES + 1): Fault[] {
       const { length } = path;
       path.push(...(issue.path ?? []));
       if (issue.code === "nested") visit(issue.issues ?? []);
-      else if (issue.errors?.length && wordingOf(issue) === "Invalid input") union(issue);
+      else if (isUnwordedUnion(issue)) union(issue);
       else faults.push({ ...withValues(issue), path: [...path] });
       path.length = length;
     }
@@ -74,9 +75,7 @@ export function faultsOf(root: Issues, limit = MAX_ISSUES + 1): Fault[] {
 function describe(fault: Fault): string {
   const { code, path, takesNull, takesAbsence, takesAlso = [] } = fault;
   const [ofKey] = code === "invalid_key" ? faultsOf(fault.issues ?? [], 1) : [];
-  let text = (ofKey ? `Invalid key: ${wordingOf(ofKey)}` : wordingOf(fault))
-    .replace(/^Invalid input: expected never, .*/, "Not allowed: leave this key out")
-    .replace(/^Invalid input: expected nonoptional, .*/, "Required");
+  let text = ofKey ? `Invalid key: ${wordingOf(ofKey)}` : wordingOf(fault);
   if (text.length > MAX_MESSAGE_LENGTH) text = `${text.slice(0, MAX_MESSAGE_LENGTH)}…`;
 
   const kinds = new Set([...(takesAlso as string[]), ...(takesNull ? ["null"] : [])]);

@@ -3,20 +3,26 @@
 import { clone, config, util, type $ZodCheck, type $ZodType, type ParsePayload } from "zod/v4/core";
 import { alsoTaking, Refusal, TOO_LONG, type Allowance, type Issue } from "../base/issues.js";
 import { isRecord } from "../base/json.js";
-import type { Direction } from "../schema/node.js";
-import {
-  after,
-  mergingFirst,
-  oncePerObject,
-  stoppingEarly,
-  trimIssues,
-  weighUnions,
-  withRun,
-} from "./bounds.js";
-import type { Loop, Run } from "./bounds.js";
-import { CHILD_KEYS, childrenOf, defOf, holdsCallback, isPureCheck } from "./tree.js";
-import { lazyTarget, LIST_KEYS, traitsOf, type AnyDef, type Traits } from "./tree.js";
-import { errorMap } from "./wording.js";
+import { encodeAll } from "../schema/conversions.js";
+import { containersOf, declares, fieldsOf } from "../schema/members.js";
+import { omitting, withoutKeys, type Direction, type Node } from "../schema/node.js";
+import { strayIssues, type Strays } from "../schema/strays.js";
+import { after, mergingFirst, Meter, stoppingEarly, trimIssues, weighUnions } from "./bounds.js";
+import { withRun, type Loop, type Run } from "./bounds.js";
+import { addedChecks, answer, createLeafParser, markOf, type Mark } from "./leaf.js";
+import { traitsOf, type Traits } from "./traits.js";
+import { CHILD_KEYS, childrenOf, defOf, holdsCallback, isOpen, isPureCheck } from "./tree.js";
+import { lazyTarget, LIST_KEYS, type AnyDef } from "./tree.js";
+import { faultsOf } from "./feedback.js";
+import { errorMap, toZodError } from "./wording.js";
+
+export interface GuardOptions {
+  readonly direction: Direction;
+  /** For the inferred schemas in it. */
+  readonly strays?: Strays;
+  /** Keys of the root that are hidden. */
+  readonly omit?: readonly string[];
+}
 
 const CONTAINERS = new Set(["object", "array", "tuple", "record", "intersection"]);
 const REPEATED = ["element", "catchall", "rest", "keyType", "valueType"] as const;
@@ -48,15 +54,13 @@ function reportingAll(member: $ZodType): $ZodType {
   return withRun(member, after(member._zod.run, abort));
 }
 
-/** A regular expression's stack overflows on a few megabytes. */
+/** For a string with no callback. Its regular expression overflows the stack on a few megabytes. */
 function refusingOverflow(run: Run): Run {
   return (payload, context) => {
     try {
       return run(payload, context);
-    } catch (error) {
-      if (error instanceof RangeError || /call stack/.test(String(error)))
-        return refuse(payload, TOO_LONG);
-      throw error;
+    } catch {
+      return refuse(payload, TOO_LONG);
     }
   };
 }
@@ -96,8 +100,49 @@ function guardCheck(check: $ZodCheck): $ZodCheck {
   return { _zod: Object.create(check._zod, { check: { value: run } }) as $ZodCheck["_zod"] };
 }
 
-function guard(root: $ZodType, traits: Traits, direction: Direction): $ZodType {
+/** The trees of the inferred sides of an intersection. */
+function sidesOf(schema: $ZodType): Node[] {
+  const { left, right } = defOf(schema);
+  const tree = markOf(schema)?.node;
+  if (tree) return [tree];
+  return left && right ? [...sidesOf(left), ...sidesOf(right)] : [];
+}
+
+/** A key that one side strips may be the other's, so only the whole can tell which are strays. */
+function mindingStrays(run: Run, sides: Node[], strays: Strays): Run {
+  return (payload, context) => {
+    const { value: input } = payload;
+    if ("isSide" in payload || !isRecord(input)) return run(payload, context);
+    const judge = (result: ParsePayload): ParsePayload => {
+      if (result.issues.length > 0) return result;
+      const { object: members } = containersOf(sides);
+      // An index signature has judged a hidden key as any other, and then dropped it.
+      const isKept = (key: string): boolean =>
+        Object.hasOwn(result.value as object, key) ||
+        members.some((member) => !fieldsOf(member).has(key) && declares(member, key, input));
+      result.issues.push(...(strayIssues(strays, members, input, isKept) as never[]));
+      return result;
+    };
+    return after(run, judge)(payload, context);
+  };
+}
+
+function guard(root: $ZodType, traits: Traits, options: GuardOptions): $ZodType {
+  const { direction, strays = "slips", omit = [] } = options;
   const copies = new Map<AnyDef, $ZodType>();
+  const repeats = traits.repeated.size > 0;
+  const meter = repeats && traits.backtracks ? new Meter() : undefined;
+
+  /** The tree parses it, and then the user's own checks run. */
+  function copyOfLeaf(schema: $ZodType, mark: Mark): $ZodType {
+    const tree = schema === root ? withoutKeys(mark.node, omit) : mark.node;
+    const parse = createLeafParser(tree, direction, strays);
+    const checks = addedChecks(schema, mark).map(guardCheck);
+    const copied = clone(schema, util.mergeDefs(defOf(schema), { checks }));
+    copied._zod.parse = (payload) => answer(payload, parse(payload.value, "isSide" in payload));
+    copied._zod.run = alwaysHandled(checks.length > 0 ? copied._zod.run : copied._zod.parse);
+    return copied;
+  }
 
   function copiesOfChildren(schema: $ZodType, loop: Loop | undefined): Partial<AnyDef> {
     const def = defOf(schema);
@@ -124,13 +169,22 @@ function guard(root: $ZodType, traits: Traits, direction: Direction): $ZodType {
     const def = defOf(schema);
     const known = copies.get(def);
     if (known) return known;
-    const { type, catchall, shape } = def;
+    const mark = markOf(schema);
+    const copied = mark ? copyOfLeaf(schema, mark) : copyOfOwn(schema);
+    if (meter && traits.repeated.has(def)) copied._zod.run = meter.remembering(copied._zod.run);
+    copies.set(def, copied);
+    return copied;
+  }
+
+  function copyOfOwn(schema: $ZodType): $ZodType {
+    const def = defOf(schema);
+    const { type, shape } = def;
     const mayThrow = traits.hasCallbacks && holdsCallback(schema);
-    const mayOverflow = type === "template_literal" || (type === "string" && !mayThrow);
+    const mayOverflow = (type === "template_literal" || type === "string") && !mayThrow;
     if (!CONTAINERS.has(type) && !mayThrow && !mayOverflow && childrenOf(schema).length === 0)
       return schema;
 
-    const isOpenEnded = REPEATED.some((key) => def[key]) || (shape && traits.repeats);
+    const isOpenEnded = REPEATED.some((key) => def[key]) || (shape && repeats);
     const loop = isOpenEnded ? stoppingEarly() : undefined;
     const changes = copiesOfChildren(schema, loop);
     for (const key of REPEATED)
@@ -148,16 +202,16 @@ function guard(root: $ZodType, traits: Traits, direction: Direction): $ZodType {
     if (CONTAINERS.has(type)) copied._zod[layer] = after(parse, trimIssues);
 
     let run: Run = copied._zod.run;
-    if (type === "record" || (catchall && defOf(catchall).type !== "never"))
-      run = refusingProtoKey(run);
+    if (isOpen(schema)) run = refusingProtoKey(run);
+    if (type === "intersection" && direction === "input" && sidesOf(schema).length > 0)
+      run = mindingStrays(run, sidesOf(schema), strays);
     if (shape && direction === "output") run = refusingUndefined(run, shape);
     if (type in WRAPPERS) run = after(run, (payload) => noting(WRAPPERS[type]!, payload));
-    if (type === "union" && traits.repeats) run = after(run, weighUnions);
+    if (type === "union" && repeats) run = after(run, weighUnions);
     if (mayOverflow) run = refusingOverflow(run);
     if (traits.hasCallbacks) run = alwaysHandled(run);
-    if (CONTAINERS.has(type) && traits.backtracks) run = oncePerObject(run);
+    if (meter && CONTAINERS.has(type)) run = meter.counting(run);
     copied._zod.run = run;
-    copies.set(def, copied);
     return copied;
   }
 
@@ -171,14 +225,38 @@ function noting(what: Allowance, payload: ParsePayload): ParsePayload {
 }
 
 /** Gives the parsed value or a `Refusal`, or a promise of one. */
-export function createZodParser(root: $ZodType, direction: Direction): (value: unknown) => unknown {
+export function createZodParser(
+  root: $ZodType,
+  options: GuardOptions,
+): (value: unknown) => unknown {
   const traits = traitsOf(root);
-  const { run } = guard(root, traits, direction)._zod;
-  const outcome = ({ value, issues }: ParsePayload): unknown =>
-    issues.length > 0 ? new Refusal(issues as never) : value;
+  const { run } = guard(root, traits, options)._zod;
+  const omit = markOf(root) ? [] : (options.omit ?? []);
+  const encodes = options.direction === "output" && traits.hasLeaves;
+  const outcome = ({ value, issues }: ParsePayload): unknown => {
+    if (issues.length > 0) return new Refusal(issues as never);
+    return encodes ? encodeAll(value) : value;
+  };
   return (value) => {
-    const context = { async: traits.hasCallbacks, error: errorMap, jitless: true };
-    const result = run({ value, issues: [] }, context);
+    // Zod then waits only for a callback, and `import "zod/compile"` stands aside.
+    const context = { async: true, error: errorMap, jitless: true };
+    const result = run({ value: omitting(value, omit), issues: [] }, context);
+    return result instanceof Promise ? result.then(outcome) : outcome(result);
+  };
+}
+
+/** For a schema that holds a codec, gives the wire form of a value, or a promise of it. */
+export function createZodEncoder(root: $ZodType): ((value: unknown) => unknown) | undefined {
+  const defs = traitsOf(root).schemas.map(defOf);
+  const isCodec = (def: AnyDef): boolean => "reverseTransform" in def;
+  if (!defs.some(isCodec) || defs.some(({ type }) => type === "transform")) return undefined;
+  const outcome = (payload: ParsePayload): unknown => {
+    // The work is already done, so a bound that is broken does not fail the call.
+    if (util.aborted(payload)) throw toZodError(faultsOf(payload.issues as never));
+    return payload.value;
+  };
+  return (value) => {
+    const result = root._zod.run({ value, issues: [] }, { async: true, direction: "backward" });
     return result instanceof Promise ? result.then(outcome) : outcome(result);
   };
 }

@@ -2,10 +2,17 @@
 
 import * as z from "zod";
 import type { $ZodType } from "zod/v4/core";
-import type { Defs, Described } from "../schema/root.js";
-import type { Direction } from "../schema/node.js";
 import type { JsonSchema } from "../base/descriptor.js";
-import { defOf, isZodSchema } from "./tree.js";
+import { fromJsonSchema } from "../schema/from-json-schema.js";
+import { toJsonSchema } from "../schema/json-schema.js";
+import type { Direction, Node } from "../schema/node.js";
+import { treeOf } from "./leaf.js";
+import { childrenOf, defOf, isZodSchema } from "./tree.js";
+
+type Described = ReturnType<typeof toJsonSchema>;
+
+/** Changes the tree of an inferred schema before it is published. */
+type Adapt = (leaf: Node) => Node;
 
 /** For the other formats, Zod takes strings that clients refuse, or they know no such name. */
 const AGREED_FORMATS = ["date-time", "date", "uuid", "ipv4"];
@@ -26,7 +33,8 @@ function portable({ source, flags }: RegExp, direction: Direction): string | und
   });
   if (direction === "output" && !flags.includes("u") && MODE_DEPENDENT.test(plain)) return;
   try {
-    return (new RegExp(text, "u"), text);
+    new RegExp(text, "u");
+    return text;
   } catch {
     return undefined;
   }
@@ -51,7 +59,8 @@ function mendPatterns(schema: $ZodType, json: JsonSchema, direction: Direction):
   for (const holder of [json, ...((json.allOf as JsonSchema[]) ?? [])]) {
     if (typeof holder.pattern !== "string") continue;
     const regex = regexOf(schema, holder.pattern);
-    if ((holder.pattern = portable(regex, direction)) !== undefined) continue;
+    holder.pattern = portable(regex, direction);
+    if (holder.pattern !== undefined) continue;
     delete holder.pattern;
     const prose = `Must match /${regex.source}/${regex.flags}.`;
     if (direction === "input" && !json.format)
@@ -59,13 +68,12 @@ function mendPatterns(schema: $ZodType, json: JsonSchema, direction: Direction):
   }
 }
 
-export function zodToJsonSchema(schema: $ZodType, io: Direction): Described {
-  if (!isZodSchema(schema))
-    throw new TypeError("It must be a Zod 4 schema (Classic or Mini) or a record of them.");
+function convert(schema: $ZodType, io: Direction): Described {
   // Inside a wrapper, a recursive root gets a definition instead of a bare "#".
-  const { items, $defs } = z.toJSONSchema(z.array(schema), {
+  const { items, $defs = {} } = z.toJSONSchema(z.array(schema), {
     io,
     override({ zodSchema, jsonSchema: json }) {
+      if (treeOf(zodSchema)) return;
       if (json.oneOf && (io === "output" || "discriminator" in defOf(zodSchema))) {
         json.anyOf = json.oneOf;
         delete json.oneOf;
@@ -75,5 +83,46 @@ export function zodToJsonSchema(schema: $ZodType, io: Direction): Described {
         delete json.format;
     },
   });
-  return { schema: items as JsonSchema, defs: ($defs ?? {}) as Defs };
+  return { schema: items, defs: $defs } as Described;
+}
+
+/** The inferred schemas that stand in a user's schema. */
+function leavesIn(root: $ZodType): $ZodType[] {
+  const schemas = new Set([root]);
+  for (const schema of schemas)
+    if (!treeOf(schema)) for (const child of childrenOf(schema)) schemas.add(child);
+  return [...schemas].filter(treeOf);
+}
+
+export function zodToJsonSchema(
+  root: $ZodType,
+  io: Direction,
+  adapt: Adapt = (leaf) => leaf,
+): Described {
+  if (!isZodSchema(root)) {
+    throw new TypeError(
+      "It must be a Zod 4 schema (Classic or Mini), a record of them, or a Standard Schema.",
+    );
+  }
+  // The leaves are written together, so that their definitions get different names.
+  const leaves = leavesIn(root);
+  const head = leaves.map((leaf) => adapt(treeOf(leaf)!));
+  const ours = toJsonSchema({ kind: "list", head, rest: undefined, tail: [] });
+  const written = ours.schema.prefixItems as JsonSchema[];
+  // With this hook, Zod's converter does not look inside a schema.
+  for (const [at, { _zod }] of leaves.entries()) _zod.toJSONSchema = () => ({ ...written[at] });
+  try {
+    const { schema, defs } = convert(root, io);
+    const taken = Object.keys(defs).find((name) => Object.hasOwn(ours.defs, name));
+    if (taken) throw new TypeError(`The id "${taken}" also names an inferred type. Use another.`);
+    return { schema, defs: { ...defs, ...ours.defs } };
+  } finally {
+    for (const { _zod } of leaves) delete _zod.toJSONSchema;
+  }
+}
+
+/** A tree that describes a user's schema. */
+export function treeOfZod(root: $ZodType, io: Direction, adapt?: Adapt): Node {
+  const { schema, defs } = zodToJsonSchema(root, io, adapt);
+  return fromJsonSchema({ ...schema, $defs: defs });
 }

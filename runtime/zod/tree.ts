@@ -66,33 +66,8 @@ export function holdsCallback(schema: $ZodType): boolean {
   return !isPure || !(def.checks ?? []).every(isPureCheck);
 }
 
-function readsTwice(schema: $ZodType): boolean {
-  const { type, options } = defOf(schema);
-  const containers = options?.filter((option) => childrenOf(option).length > 0) ?? [];
-  const picksOne = "discriminator" in defOf(schema) && !Reflect.get(defOf(schema), "unionFallback");
-  return type === "intersection" || (containers.length > 1 && !picksOne);
-}
-
-export interface Traits {
-  hasCallbacks: boolean;
-  /** Some union or intersection may parse one value several times. */
-  backtracks: boolean;
-  /** A part is met again, so the schema may be recursive, and its objects without number. */
-  repeats: boolean;
-}
-
-export function traitsOf(root: $ZodType): Traits {
-  const schemas = new Set([root]);
-  let repeats = false;
-  for (const schema of schemas)
-    for (const child of childrenOf(schema)) {
-      repeats ||= schemas.has(child) && childrenOf(child).length > 0;
-      schemas.add(child);
-    }
-  const all = [...schemas];
-  return {
-    hasCallbacks: all.some(holdsCallback),
-    backtracks: all.some(readsTwice),
-    repeats,
-  };
+/** Whether an object or a record keeps keys that it does not name. */
+export function isOpen(schema: $ZodType): boolean {
+  const { type, catchall } = defOf(schema);
+  return type === "record" || (catchall !== undefined && defOf(catchall).type !== "never");
 }

@@ -20,10 +20,22 @@ function templateMessage({ inst }: $ZodRawIssue): string | undefined {
   return form && `Invalid string: expected the form \`${form.join("")}\``;
 }
 
+/** Zod's own words for these would not tell a model what to do. */
+const FOR_EXPECTED: Record<string, string> = {
+  never: "Not allowed: leave this key out",
+  nonoptional: "Required",
+};
+
+/** Zod asks this only where the author has given no message, and keeps what it notes on an issue. */
 export const errorMap: $ZodErrorMap = (issue) => {
+  const custom = config().customError?.(issue);
+  if (custom) return custom;
+  if (issue.code === "invalid_union") Object.assign(issue, { isUnworded: true });
   const keys = issue.code === "unrecognized_keys" && { keys: issue.keys.slice(0, MAX_ISSUES) };
-  const own = issue.code === "invalid_format" ? templateMessage(issue) : undefined;
-  return config().customError?.(issue) ?? own ?? englishMap()({ ...issue, ...keys });
+  let own: string | undefined;
+  if (issue.code === "invalid_format") own = templateMessage(issue);
+  if (issue.code === "invalid_type") own = FOR_EXPECTED[issue.expected];
+  return own ?? englishMap()({ ...issue, ...keys });
 };
 
 function finalize(issue: Issue): z.core.$ZodIssue {
@@ -32,6 +44,11 @@ function finalize(issue: Issue): z.core.$ZodIssue {
 
 export function wordingOf(issue: Issue): string {
   return issue.message ?? finalize(issue).message;
+}
+
+/** Whether a union failed, and its author has not said what to tell the client. */
+export function isUnwordedUnion(issue: Issue): boolean {
+  return Boolean(issue.errors?.length) && "isUnworded" in finalize(issue);
 }
 
 export function toZodError(faults: readonly Issue[]): Error {

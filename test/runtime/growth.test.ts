@@ -234,7 +234,8 @@ describe("a very long string", () => {
 
   test("fits a template", async () => {
     const form = (kit) => kit.template("::", ["", "::", ""], ["string", "string"]);
-    const { call } = inferred((kit) => kit.object({ text: kit.string().regex(form(kit)) }));
+    const build = (kit) => kit.object({ text: kit.string().regex(form(kit)) });
+    const { call } = inferred(build, {}, { execute: () => "ok" });
     expect((await call({ text })).isError).toBeUndefined();
     expect(said(await call({ text: "a:b" }))).toContain("the form `${string}::${string}`");
   });

@@ -131,7 +131,7 @@ test("a record's keys may have rules of their own", async () => {
   const { call, registry, definition } = inferred((kit) =>
     kit.exactObject(
       { id: kit.number() },
-      { rest: kit.number(), keys: kit.format("email"), hidden: ["token"] },
+      { rest: kit.number(), keys: kit.format("email"), hidden: ["root@example.com"] },
     ),
   );
   const isPublished = validatorFor(registry.list()[0].inputSchema);
@@ -139,7 +139,7 @@ test("a record's keys may have rules of their own", async () => {
     { id: 1, "a@example.com": 2 },
     { id: 1, a: 2 },
   ];
-  expect((await call({ ...good, token: "t" })).structuredContent).toEqual(good);
+  expect((await call({ ...good, "root@example.com": 1 })).structuredContent).toEqual(good);
   expect(said(await call(bad))).toContain("- a: Invalid key: Invalid email");
   for (const accepts of [isPublished, (args) => definition.input.safeParse(args).success])
     expect([accepts(good), accepts(bad)]).toEqual([true, false]);
@@ -209,7 +209,7 @@ test("a result that is a cycle is a private failure, however hot the tool", asyn
   });
   for (let count = 0; count <= HOT_AFTER; count++)
     expect(await registry.call("t")).toEqual(PRIVATE_FAILURE);
-  expect(onError.mock.lastCall[0].message).toContain("more than 256 levels");
+  expect(onError.mock.lastCall[0].message).toContain("a cycle");
 });
 
 test("a tuple of one type also publishes items", () => {

@@ -83,7 +83,7 @@ describe("by default", () => {
     [{ pay: { by: "card", ref: 1, last_four: "" } }, '"lastFour"'],
     [{ to: { team: "a", team_lead: "b" } }, '"teamLead"'],
     [{ to: { user_id: 1 } }, '"userId"'],
-    [{ input: { dryRun: true } }, 'input: Unknown key: send "dryRun" at the top level'],
+    [{ input: { dryRun: true } }, 'input: Unknown key: send "dryRun" one level up'],
     [{ args: { dry_run: true } }, '"dryRun"'],
     [{ input: '{"dryRun":true}' }, '"dryRun"'],
     [{ name: "t", arguments: { dryRun: true } }, 'arguments: Unknown key: send "dryRun"'],
@@ -92,33 +92,51 @@ describe("by default", () => {
     [{ pay: { by: "card", ref: 1, sort_code: "" } }, { pay: { by: "card", ref: 1 } }],
     [{ env: { log_level: 1 } }],
     [{ raw: { dryRun: true } }],
-    [{ old_name: 1, Token: "t", token: "t" }, {}],
-    [{ input: { token: "t" } }, {}],
-    [{ limits: { other: { maxAge: 1 } } }, { limits: {} }],
+    [{ service: "a", old_name: 1, Token: "t", token: "t", in: { token: "t" } }, { service: "a" }],
+    [{ service: "a", toolCallId: "1", _meta: { trace: 1 } }, { service: "a" }],
+    // One letter, where the published key has five or more.
+    ...["dryRn", "dryRunn", "dryRan", "ryRun", "dry_rn", "dryRnu"].map((key) => [
+      { service: "a", [key]: true },
+      'did you mean "dryRun"?',
+    ]),
+    [{ steps: [{ next: {}, runAss: "" }] }, 'steps[0].runAss: Unknown key: did you mean "runAs"?'],
+    [{ to: { team: "a", teamLeed: "b" } }, 'did you mean "teamLead"?'],
+    [{ service: "a", dryR: 1, tag: 1, notes: 1, services: 1 }, { service: "a" }],
+    // A wrapper.
+    [{ service: "a", options: { dryRun: true } }, 'options: Unknown key: send "dryRun" one level'],
+    [{ limits: { other: { maxAge: 1 } } }, 'limits.other: Unknown key: send "maxAge"'],
+    [{ pay: { by: "card", ref: 1, card: { lastFour: "" } } }, 'send "lastFour"'],
+    [{ service: "a", context: { service: "b" } }, { service: "a" }],
+    // One level too high.
+    [{ service: "a", maxAge: 1 }, 'maxAge: Unknown key: send it inside "limits"'],
+    [{ service: "a", sort_code: "" }, 'send it inside "pay"'],
+    [{ steps: [{ runAs: "a", run_as: "b" }] }, 'send it inside "next"'],
+    [{ limits: {}, maxAge: 1 }, { limits: {} }],
+    // Left empty.
+    [
+      { colour: 1 },
+      'colour: Unknown key: leave this key out. The keys here are "service", "dryRun"',
+    ],
+    [
+      { limits: { size: 1 } },
+      'limits.size: Unknown key: leave this key out. The keys here are "maxAge"',
+    ],
+    [{ steps: [{}, { user: "a" }] }, "steps[1].user"],
+    [{ to: { group: "a" } }, '"team"'],
+    [{ limits: {}, steps: [{}] }],
   ]);
-  testRows(find, {}, [[{ input: { by: "id", key: 1 } }, '"by", "key" at the top level']]);
+  testRows(find, {}, [[{ input: { by: "id", key: 1 } }, '"by", "key" one level up']]);
 
   test("an explicit input strips as Zod does", async () => {
     const { call } = single({ input: { dryRun: z.boolean().optional() }, execute: (args) => args });
     expect((await call({ dry_run: true })).structuredContent).toEqual({});
   });
 
-  test("text under a nested unknown key is not read, and little at the top", async () => {
-    const { call } = inferred(deploy, {}, { execute: () => "ok" });
-    for (let count = 0; count < HOT_AFTER; count++) await call({});
-    const read = jest.spyOn(JSON, "parse");
-    await call({ steps: Array(100).fill({ x: "{" }) });
-    expect(read).not.toHaveBeenCalled();
-    await call(Object.fromEntries(Array.from({ length: 100 }, (_, n) => [`x${n}`, "{"])));
-    expect(read.mock.calls.length).toBeLessThan(50);
-    read.mockRestore();
-  });
-
   test("a harmless unknown key stays on the hot path", async () => {
     const { call } = inferred(deploy);
     for (let count = 0; count < HOT_AFTER; count++) await call({});
     const interpreted = jest.spyOn(Parse.prototype, "value");
-    await call({ service: "a", colour: { dryRun: 1 } });
+    await call({ service: "a", colour: { red: 1 } });
     expect(interpreted).not.toHaveBeenCalled();
     interpreted.mockRestore();
   });
@@ -135,6 +153,66 @@ describe('unknownKeys: "refuse"', () => {
     [JSON.parse('{"__proto__":1}'), "__proto__"],
     [{ to: { userId: 1, team: "a" }, env: { any: 1 }, raw: { any: 1 } }],
   ]);
+});
+
+describe('unknownKeys: "strip"', () => {
+  testRows(deploy, { unknownKeys: "strip" }, [
+    [{ dry_run: true, dryRn: true, maxAge: 1, options: { count: 1 } }, {}],
+    [{ limits: { size: 1 } }, { limits: {} }],
+  ]);
+});
+
+describe("a destructive tool", () => {
+  const make = (options?) => inferred(deploy, options, { annotations: { destructiveHint: true } });
+  const args = { steps: [{ runAs: "a", force: false }] };
+
+  test("refuses any unknown key, hot too", async () => {
+    const { call } = make();
+    for (let count = 0; count <= HOT_AFTER; count++)
+      expect(said(await call(args))).toContain("steps[0].force: Unknown key");
+  });
+
+  test("unless every such key is to be stripped", async () => {
+    const { structuredContent } = await make({ unknownKeys: "strip" }).call(args);
+    expect(structuredContent).toEqual({ steps: [{ runAs: "a" }] });
+  });
+});
+
+test("slips are found in the values of a record and of a map", async () => {
+  const record = (kit) => kit.object({}).catchall(kit.object({ dryRun: kit.boolean().optional() }));
+  const { call } = inferred((kit) => kit.object({ a: record(kit), b: kit.jsonMap(record(kit)) }));
+  const text = said(await call({ a: { x: { dryRn: true } }, b: { y: { other: true } } }));
+  expect(text).toMatch(/a\.x\.dryRn: .*\n- b\.y\.other: /);
+});
+
+describe.each([undefined, "refuse", "strip"])("with unknownKeys: %s", (unknownKeys) => {
+  const hiding = (kit, extra?) =>
+    kit.exactObject({ tokens: kit.number().optional() }, { hidden: ["token"], ...extra });
+
+  test.each([
+    ["an object", (kit) => hiding(kit)],
+    ["a record", (kit) => hiding(kit, { rest: kit.string() })],
+    [
+      "a record with rules for keys",
+      (kit) => hiding(kit, { rest: kit.string(), keys: kit.format("email") }),
+    ],
+    ["a union", (kit) => kit.union([hiding(kit), kit.object({}).catchall(kit.string())])],
+  ])("no answer tells a hidden key of %s from another", async (_name, build) => {
+    const received = [];
+    const { call } = inferred(
+      build,
+      { unknownKeys },
+      { execute: (args) => void received.push(args) },
+    );
+    for (const value of ["t", 1, { tokens: 1 }]) {
+      for (const others of [{}, { tokens: 1 }]) {
+        const hidden = JSON.stringify(await call({ ...others, token: value }));
+        const unknown = JSON.stringify(await call({ ...others, okens: value }));
+        expect(hidden.replace("token:", "okens:")).toBe(unknown);
+      }
+    }
+    expect(received.filter((args) => "token" in args)).toEqual([]);
+  });
 });
 
 describe("repair", () => {
@@ -266,6 +344,6 @@ test("feedback says to leave a key out only where that would do, and shows a tem
   expect(said(await call({ by: "c" }))).toContain("leave this key out");
 });
 
-test.each([{ repair: "yes" }, { unknownKeys: "strip" }])("%j is refused by name", (options) => {
+test.each([{ repair: "yes" }, { unknownKeys: "keep" }])("%j is refused by name", (options) => {
   expect(() => createRegistry({ tools: {}, ...options })).toThrow(`"${Object.keys(options)[0]}"`);
 });
