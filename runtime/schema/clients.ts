@@ -1,76 +1,44 @@
 // What clients make of a published schema.
 
-import { isRecord } from "../base/json.js";
 import type { JsonSchema } from "../base/descriptor.js";
-import { anyOf, distinct } from "./root.js";
+import { subschemasOf } from "./keywords.js";
+import { isOptional, type ObjectNode } from "./node.js";
+import { createRewriter } from "./rewrite.js";
 
-const MAPS = ["properties", "patternProperties", "$defs"];
-const OTHERS = [
-  "items",
-  "prefixItems",
-  "additionalProperties",
-  "propertyNames",
-  "anyOf",
-  "oneOf",
-  "allOf",
-  "not",
-];
-
-/** Visits a schema and all below it. `isDirect` says that only `properties` led there. */
-function walk(
-  schema: unknown,
-  visit: (schema: JsonSchema, isDirect: boolean) => void,
-  isDirect = true,
-): void {
-  if (!isRecord(schema)) return;
-  for (const key of [...MAPS, ...OTHERS]) {
-    if (!schema[key]) continue;
-    const children = MAPS.includes(key) ? Object.values(schema[key]) : [schema[key]].flat();
-    for (const child of children) walk(child, visit, isDirect && key === "properties");
+/** Clients take an inherited `toString` for a key that was sent, unless a pattern names it. */
+function withoutInherited(node: ObjectNode): ObjectNode {
+  const fields = new Map(node.fields);
+  const patterns = [...(node.patterns ?? [])];
+  for (const [key, field] of node.fields) {
+    if (!(key in Object.prototype) || !isOptional(field)) continue;
+    fields.delete(key);
+    patterns.push([new RegExp(`^${key}$`), field]);
   }
-  visit(schema, isDirect);
-}
-
-/** Some model APIs refuse a list with no `items`, and a tuple of one type can have it for free. */
-export function withItems(root: JsonSchema): JsonSchema {
-  walk(root, (schema) => {
-    const head = schema.prefixItems as JsonSchema[] | undefined;
-    if (
-      head &&
-      !schema.items &&
-      (schema.maxItems as number) <= head.length &&
-      distinct(head).length === 1
-    )
-      schema.items = structuredClone(head[0]);
-  });
-  return root;
+  return { ...node, fields, patterns };
 }
 
 /** Clients check results against the output schema, so it loses what they would misjudge. */
-export function relaxOutput(root: JsonSchema): JsonSchema {
-  walk(root, (schema) => {
-    // They divide, and 0.07 / 0.01 is not 7.
-    if (!Number.isInteger(schema.multipleOf ?? 0)) delete schema.multipleOf;
-    // The 1.x client reads draft 7, where `items` covers a tuple's first elements too.
-    const { prefixItems, items, properties } = schema;
-    if (Array.isArray(prefixItems) && items !== undefined) {
-      if (items === false) delete schema.items;
-      else schema.items = anyOf(distinct([...prefixItems, items]));
-    }
-    // They take an inherited `toString` for a key that was sent.
-    for (const [key, field] of Object.entries(properties ?? {})) {
-      if (!(key in Object.prototype) || (schema.required as string[])?.includes(key)) continue;
-      schema.patternProperties = { ...(schema.patternProperties as object), [`^${key}$`]: field };
-      delete (properties as JsonSchema)[key];
-    }
-  });
-  return root;
-}
+export const relaxOutput = createRewriter((given, below) => {
+  // They divide, and 0.07 / 0.01 is not 7.
+  const rules = given.rules?.filter(
+    ({ name, value }) => name !== "multipleOf" || Number.isInteger(value),
+  );
+  const node = { ...below(given), rules };
+  if (node.kind === "object") return withoutInherited(node);
+  if (node.kind !== "list" || !node.rest || node.head.length === 0) return node;
+  // The 1.x client reads draft 7, where `items` covers a tuple's first elements too.
+  return { ...node, rest: { kind: "union", members: [...node.head, node.rest] } };
+});
 
 /** A client drops a tool whose `x-mcp-header` breaks the protocol's rules. */
-export function checkHeaders(root: JsonSchema): void {
+export function checkHeaders(document: JsonSchema): void {
   const names = new Set<string>();
-  walk(root, ({ type, "x-mcp-header": name }, isDirect) => {
+
+  /** `isDirect` says that only `properties` led to the schema. */
+  function check(schema: JsonSchema, isDirect: boolean): void {
+    for (const [below, keyword] of subschemasOf(schema))
+      check(below, isDirect && keyword === "properties");
+    const { type, "x-mcp-header": name } = schema;
     if (name === undefined) return;
     const refuse = (rule: string): never => {
       throw new TypeError(`The x-mcp-header ${JSON.stringify(name)} ${rule}.`);
@@ -80,6 +48,8 @@ export function checkHeaders(root: JsonSchema): void {
     if (!["string", "integer", "boolean"].includes(type as string))
       refuse("must be on a string, an integer or a boolean");
     if (!isDirect) refuse("cannot be inside a list, a record, a union or a shared definition");
-    if (names.size === names.add(name.toLowerCase()).size) refuse("is used twice");
-  });
+    if (names.has(name.toLowerCase())) refuse("is used twice");
+    names.add(name.toLowerCase());
+  }
+  check(document, true);
 }

@@ -175,7 +175,7 @@ export function fromJsonSchema(document: JsonSchema): Node {
   }
 
   /** A copy of what is not modelled, whose references go by the names that are given here. */
-  function kept(keywords: JsonSchema): [JsonSchema, { refers?: NamedNode[] }] {
+  function kept(keywords: JsonSchema): [JsonSchema, Pick<Node, "refers">] {
     const refers: NamedNode[] = [];
     const json = withReferences(keywords, (reference) => {
       const definition = named(reference);
@@ -290,7 +290,10 @@ export function fromJsonSchema(document: JsonSchema): Node {
 
   function intersection(schema: JsonSchema): Node | undefined {
     if (merges === MAX_NESTED_MERGES) return undefined;
-    const simpler = "$ref" in schema || "allOf" in schema ? merged(schema) : distributed(schema);
+    const isUnion = !("$ref" in schema || "allOf" in schema);
+    // An object stays one, where the alternatives only add to what it says of its keys.
+    if (isUnion && schema.properties && !impliesType(schema, "object")) return undefined;
+    const simpler = isUnion ? distributed(schema) : merged(schema);
     merges++;
     const node = simpler && read(simpler);
     merges--;
@@ -317,16 +320,16 @@ export function fromJsonSchema(document: JsonSchema): Node {
     if (keyword === "allOf") return intersection(schema);
     const members = parts.map(read);
     const isExclusive = keyword === "oneOf";
-    return noted(
-      isExclusive ? ({ kind: "union", members, isExclusive } as Node) : unionOf(members),
-      prose,
-    );
+    return noted(isExclusive ? { kind: "union", members, isExclusive } : unionOf(members), prose);
   }
 
   function toNode(schema: JsonSchema): Node {
     const constraints = Object.keys(schema).filter(constrains);
     if (constraints.length === 0) return noted({ kind: "unknown" }, schema);
-    if (JSON.stringify(schema.not) === "{}") return { kind: "never", notes: { not: {} } };
+    if (JSON.stringify(schema.not) === "{}") {
+      takeConstraints(schema);
+      return { kind: "never", notes: { not: {}, ...schema } };
+    }
     // These look into the keywords beside them, or depend on where the schema stands.
     if (constraints.some((name) => /^(unevaluated|\$dynamic|\$recursive)/.test(name)))
       return opaque(schema);

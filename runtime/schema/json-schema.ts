@@ -1,16 +1,49 @@
-// The one writer of JSON Schema for inferred tools. It leaves out what Zod's would add at a cost
-// in tokens: patterns beside formats, and the safe-integer bounds.
+// The one writer of JSON Schema. It leaves out what Zod's would add at a cost in tokens: patterns
+// beside formats, and the safe-integer bounds.
 
-import { anyOf, type Described } from "./root.js";
 import type { JsonSchema } from "../base/descriptor.js";
+import { typeOf } from "../base/json.js";
 import { withReferences } from "./keywords.js";
 import { isNever, isOptional, minimumLength } from "./node.js";
 import type { ListNode, Literal, NamedNode, Node, ObjectNode } from "./node.js";
 
-function literal(values: Literal[]): JsonSchema {
-  const [type, ...others] = new Set(
-    values.map((value) => (value === null ? "null" : typeof value)),
+export interface WriterOptions {
+  /** Puts a `$ref` that has keywords beside it inside an `anyOf`, as some model APIs demand. */
+  readonly bareRefs?: boolean;
+}
+
+export interface Writer {
+  write(node: Node): JsonSchema;
+  /** All that has been referred to so far. */
+  definitions(): Record<string, JsonSchema>;
+}
+
+/** A tuple's `items` repeats its elements up to this length, or nested tuples would keep doubling. */
+const MAX_REPEATED = 1000;
+
+function hasOnly(schema: JsonSchema, keyword: string): boolean {
+  return keyword in schema && Object.keys(schema).length === 1;
+}
+
+function anyOf(schemas: readonly JsonSchema[]): JsonSchema {
+  const members = schemas.flatMap<JsonSchema>((schema) =>
+    hasOnly(schema, "anyOf") ? (schema.anyOf as JsonSchema[]) : schema,
   );
+  if (members.length === 1) return members[0]!;
+  if (!members.every((member) => hasOnly(member, "type"))) return { anyOf: members };
+  const types = [...new Set(members.flatMap((member) => member.type))];
+  return { type: types.length === 1 ? types[0] : types };
+}
+
+/** VS Code and OpenAI demand `items`, and under draft 7 it covers a tuple's elements too. */
+function itemsBeside(head: JsonSchema[]): JsonSchema {
+  const texts = [...new Set(head.map((item) => JSON.stringify(item)))];
+  if (texts.length === 0 || texts.join().length > MAX_REPEATED) return {};
+  return anyOf(texts.map((text) => JSON.parse(text) as JsonSchema));
+}
+
+function literal(values: Literal[]): JsonSchema {
+  const [type, ...others] = new Set(values.map(typeOf));
   const allowed = values.length === 1 ? { const: values[0] } : { enum: values };
   return others.length === 0 ? { type, ...allowed } : allowed;
 }
@@ -20,7 +53,7 @@ export function referenceTo(name: string): string {
 }
 
 /** A key of type `never` is left out, unless it was read from a schema that publishes it. */
-function isPublished(field: Node): boolean {
+export function isPublished(field: Node): boolean {
   if (field.kind === "optional") return isPublished(field.inner);
   return field.kind !== "never" || field.notes?.not !== undefined;
 }
@@ -39,7 +72,7 @@ export function createNamer(): (wanted: string) => string {
   };
 }
 
-export function toJsonSchema(root: Node): Described {
+export function createWriter({ bareRefs }: WriterOptions = {}): Writer {
   // By target, since trees from different sources may use one name for different things.
   const named = new Map<NamedNode["target"], { name: string; order: number }>();
   const nameFor = createNamer();
@@ -49,11 +82,8 @@ export function toJsonSchema(root: Node): Described {
     return referenceTo(named.get(target)!.name);
   }
 
-  /** A copy of keywords that no node models, which points at definitions by their names here. */
-  function unmodelled(
-    json: JsonSchema | undefined,
-    { refers }: Node & { refers?: readonly NamedNode[] },
-  ): JsonSchema | undefined {
+  /** Keywords that no node models, pointing at definitions by their names here. */
+  function unmodelled(json: JsonSchema | undefined, { refers }: Node): JsonSchema | undefined {
     if (!json || !refers) return json;
     const definitions = new Map(refers.map((each) => [referenceTo(each.name), each]));
     return withReferences(json, (reference) => {
@@ -84,12 +114,12 @@ export function toJsonSchema(root: Node): Described {
   }
 
   function list(node: ListNode): JsonSchema {
-    const { head, rest, tail } = node;
+    const head = node.head.map(write);
     const json: JsonSchema = { type: "array" };
-    if (head.length > 0) json.prefixItems = head.map(write);
+    if (head.length > 0) json.prefixItems = head;
     // JSON Schema cannot count from the end, so a tail is published as further choices.
-    if (rest) json.items = anyOf([rest, ...tail].map(write));
-    else json.maxItems = head.length;
+    json.items = node.rest ? anyOf([node.rest, ...node.tail].map(write)) : itemsBeside(head);
+    if (!node.rest) json.maxItems = head.length;
     if (minimumLength(node) > 0) json.minItems = minimumLength(node);
     return json;
   }
@@ -116,10 +146,10 @@ export function toJsonSchema(root: Node): Described {
         return write(node.inner);
       case "nullable":
         return anyOf([write(node.inner), { type: "null" }]);
-      case "union":
-        return "isExclusive" in node
-          ? { oneOf: node.members.map(write) }
-          : anyOf(node.members.map(write));
+      case "union": {
+        const members = node.members.map(write);
+        return node.isExclusive ? { oneOf: members } : anyOf(members);
+      }
       case "object":
         return object(node);
       case "list":
@@ -140,12 +170,33 @@ export function toJsonSchema(root: Node): Described {
       // Once from a property, and once from its alias.
       else json.allOf = [...((json.allOf as JsonSchema[]) ?? []), { [name]: bound }];
     }
-    return Object.assign(json, unmodelled(node.notes, node));
+    Object.assign(json, unmodelled(node.notes, node));
+    if (!bareRefs || !json.$ref || hasOnly(json, "$ref")) return json;
+    const { $ref, ...beside } = json;
+    return { anyOf: [{ $ref }], ...beside };
   }
 
-  const schema = write(root);
-  const defs: [number, string, JsonSchema][] = [];
-  for (const [target, { order, name }] of named) defs.push([order, name, write(target())]);
-  defs.sort(([a], [b]) => a - b);
-  return { schema, defs: Object.fromEntries(defs.map(([, ...entry]) => entry)) };
+  function definitions(): Record<string, JsonSchema> {
+    const written: [number, string, JsonSchema][] = [];
+    // Writing one may add others to the map.
+    for (const [target, { order, name }] of named) written.push([order, name, write(target())]);
+    written.sort(([a], [b]) => a - b);
+    return Object.fromEntries(written.map(([, ...entry]) => entry));
+  }
+
+  return { write, definitions };
+}
+
+export function toJsonSchema(
+  root: Node,
+  options?: WriterOptions,
+): { schema: JsonSchema; defs: Record<string, JsonSchema> } {
+  const { write, definitions } = createWriter(options);
+  return { schema: write(root), defs: definitions() };
+}
+
+/** A whole schema, with the definitions that it uses. */
+export function toDocument(root: Node, options?: WriterOptions): JsonSchema {
+  const { schema, defs } = toJsonSchema(root, options);
+  return Object.keys(defs).length > 0 ? { ...schema, $defs: defs } : schema;
 }

@@ -31,15 +31,19 @@ export function constrains(keyword: string): boolean {
   return CONSTRAINTS.has(keyword);
 }
 
-const HOLDS_SCHEMAS_BY_KEY = /^(properties|patternProperties|dependencies|dependentSchemas)$/;
+const BY_KEY = /^(properties|patternProperties|dependencies|dependentSchemas|\$defs)$/;
 
 /** The schemas directly below one, each with the keyword that holds it. */
 export function subschemasOf(schema: JsonSchema): [JsonSchema, string][] {
-  return Object.entries(schema).flatMap(([keyword, value]) => {
-    if (!constrains(keyword) || keyword === "const" || keyword === "enum") return [];
-    const held = HOLDS_SCHEMAS_BY_KEY.test(keyword) ? Object.values(value ?? {}) : [value].flat();
-    return held.filter(isRecord).map((each): [JsonSchema, string] => [each, keyword]);
-  });
+  const found: [JsonSchema, string][] = [];
+  for (const [keyword, value] of Object.entries(schema)) {
+    let held: unknown[] = [];
+    if (BY_KEY.test(keyword)) held = Object.values(value ?? {});
+    else if (constrains(keyword) && keyword !== "const" && keyword !== "enum")
+      held = [value].flat();
+    for (const each of held) if (isRecord(each)) found.push([each, keyword]);
+  }
+  return found;
 }
 
 /** A copy of a schema in which each `$ref` is replaced, if `replace` has something for it. */

@@ -1,148 +1,134 @@
-// Model APIs want one plain object at the root of a schema: no `$ref` and no `anyOf`.
+// Model APIs want one plain object at the root of a schema: not a name for one, and not a union.
 
-import { isRecord } from "../base/json.js";
-import type { Direction } from "./node.js";
 import type { JsonSchema } from "../base/descriptor.js";
+import { typeOf } from "../base/json.js";
+import { createWriter, isPublished } from "./json-schema.js";
+import { tagsOf } from "./members.js";
+import { extrasAt, isNever, isOptional, resolve, type Node, type ObjectNode } from "./node.js";
+import { mayTake, wireLeavesOf } from "./wire.js";
 
-export type Defs = Record<string, JsonSchema>;
+/** A key with more literals than this is not shown with them in a list of alternatives. */
+const MAX_SHOWN = 4;
 
-export interface Described {
-  readonly schema: JsonSchema;
-  readonly defs: Defs;
+/** What a node wraps, with the notes of each wrapper. */
+function unwrapped(node: Node, throughNames: boolean): Node {
+  let inner: Node;
+  if (node.kind === "optional") inner = node.inner;
+  else if ("wire" in node) inner = node.wire;
+  else if (node.kind === "named" && throughNames) inner = resolve(node);
+  else return node;
+  const rules = node.kind === "named" ? [] : (node.rules ?? []);
+  inner = unwrapped(inner, throughNames);
+  return {
+    ...inner,
+    rules: [...(inner.rules ?? []), ...rules],
+    notes: { ...inner.notes, ...node.notes },
+  };
 }
 
-interface ObjectSchema {
-  properties?: Record<string, JsonSchema>;
-  required?: string[];
-  additionalProperties?: JsonSchema | false;
-  patternProperties?: Record<string, JsonSchema>;
-  description?: string;
+/** The root itself, where it was given by name. */
+export function inlined(root: Node): Node {
+  return unwrapped(root, true);
 }
 
-const PREFIX = "#/$defs/";
-
-function hasOnly(schema: JsonSchema, keyword: string): boolean {
-  return keyword in schema && Object.keys(schema).length === 1;
+/** The members of a root that is nothing but objects. */
+export function objectsOf(root: Node): ObjectNode[] | undefined {
+  const leaves = wireLeavesOf(root);
+  return leaves.length > 0 && leaves.every((leaf) => leaf.kind === "object") && !mayTake(root, null)
+    ? leaves
+    : undefined;
 }
 
-export function anyOf(schemas: readonly JsonSchema[]): JsonSchema {
-  const members = schemas.flatMap<JsonSchema>((schema) =>
-    hasOnly(schema, "anyOf") ? (schema.anyOf as JsonSchema[]) : schema,
-  );
-  if (members.length === 1) return members[0] as JsonSchema;
-  if (!members.every((member) => hasOnly(member, "type"))) return { anyOf: members };
-  const types = [...new Set(members.flatMap((member) => member.type))];
-  return { type: types.length === 1 ? types[0] : types };
-}
-
-export function distinct(schemas: JsonSchema[]): JsonSchema[] {
-  return [...new Map(schemas.map((schema) => [JSON.stringify(schema), schema])).values()];
-}
-
-export function defName(reference: unknown): string | undefined {
-  if (typeof reference !== "string" || !reference.startsWith(PREFIX)) return undefined;
-  return reference.slice(PREFIX.length).replaceAll("~1", "/").replaceAll("~0", "~");
-}
-
-export function resolve(schema: JsonSchema, defs: Defs): JsonSchema {
-  const { $ref, ...siblings } = schema;
-  const target = defs[defName($ref) ?? ""];
-  return target ? { ...resolve(target, defs), ...siblings } : schema;
-}
-
-/** The root with its own `$ref` written out, and the definitions that it still uses. */
-export function inlineRoot(schema: JsonSchema, defs: Defs): JsonSchema {
-  if (Object.keys(defs).length === 0) return schema;
-  const root = resolve(schema, defs);
-  const used = new Set<string>();
-  const pending: unknown[] = [root];
-  for (const value of pending) {
-    if (typeof value !== "object" || value === null) continue;
-    for (const child of Object.values(value)) pending.push(child);
-    const name = isRecord(value) ? defName(value.$ref) : undefined;
-    if (name === undefined || used.has(name)) continue;
-    used.add(name);
-    pending.push(defs[name]);
+/** One node for a key that several members declare. */
+function merge(nodes: Node[]): Node {
+  const { write } = createWriter();
+  const descriptions = new Set<unknown>();
+  const distinct = new Map<string, Node>();
+  for (const node of nodes.map((each) => unwrapped(each, false))) {
+    const { description, ...notes } = node.notes ?? {};
+    if (description) descriptions.add(description);
+    const bare = { ...node, notes };
+    distinct.set(JSON.stringify(write(bare)), bare);
   }
-  const kept = Object.entries(defs).filter(([name]) => used.has(name));
-  return kept.length > 0 ? { ...root, $defs: Object.fromEntries(kept) } : root;
-}
-
-function membersOf(schema: JsonSchema, defs: Defs): JsonSchema[] {
-  const resolved = resolve(schema, defs);
-  const members = resolved.anyOf as JsonSchema[] | undefined;
-  return members?.flatMap((member) => membersOf(member, defs)) ?? [resolved];
-}
-
-export function literalsOf(schema: JsonSchema): unknown[] | undefined {
-  return "const" in schema ? [schema.const] : (schema.enum as unknown[] | undefined);
-}
-
-/** One schema for a key that several members declare. */
-function merge(schemas: JsonSchema[]): JsonSchema {
-  const descriptions = new Set(schemas.flatMap((schema) => schema.description ?? []));
-  const bare = distinct(schemas.map(({ description: _, ...schema }) => schema));
-  const { type } = bare[0] ?? {};
+  const members = [...distinct.values()];
+  const values = members.flatMap((member) => (member.kind === "literal" ? [...member.values] : []));
   const isEnum =
-    bare.length > 1 && bare.every((schema) => schema.type === type && literalsOf(schema));
-  const merged = isEnum
-    ? { ...(type !== undefined && { type }), enum: [...new Set(bare.flatMap(literalsOf))] }
-    : anyOf(bare);
-  return descriptions.size > 0 ? { ...merged, description: [...descriptions].join("\n") } : merged;
+    members.every(({ kind }) => kind === "literal") && new Set(values.map(typeOf)).size === 1;
+  let merged = members[0]!;
+  if (members.length > 1)
+    merged = isEnum ? { kind: "literal", values: new Set(values) } : { kind: "union", members };
+  if (descriptions.size === 0) return merged;
+  return { ...merged, notes: { ...merged.notes, description: [...descriptions].join("\n") } };
 }
 
-function describeAlternatives(members: ObjectSchema[], defs: Defs): string {
-  const signatures = members.map(({ properties = {}, required = [] }) =>
-    Object.entries(properties).map(([key, schema]) => {
-      const values = literalsOf(resolve(schema, defs));
-      const name = required.includes(key) ? key : `${key}?`;
-      if (!values || values.length > 4) return name;
+function publishedKeys({ fields }: ObjectNode): string[] {
+  return [...fields.keys()].filter((key) => isPublished(fields.get(key)!));
+}
+
+function requires({ fields }: ObjectNode, key: string): boolean {
+  return fields.has(key) && !isOptional(fields.get(key)!);
+}
+
+function describeAlternatives(members: ObjectNode[]): string {
+  const signatures = members.map((member) =>
+    publishedKeys(member).map((key) => {
+      const values = [...(tagsOf(member).get(key) ?? [])];
+      const name = requires(member, key) ? key : `${key}?`;
+      if (values.length === 0 || values.length > MAX_SHOWN) return name;
       return `${name}: ${values.map((value) => JSON.stringify(value)).join(" | ")}`;
     }),
   );
   const isShared = (field: string): boolean => signatures.every((fields) => fields.includes(field));
   const lines = signatures.map((fields, index) => {
     const own = fields.filter((field) => !isShared(field));
-    const description = members[index]?.description;
+    const description = members[index]!.notes?.description;
     return `- { ${own.join(", ")} }${description ? ` ${description}` : ""}`;
   });
   return `Besides the keys that they share, send the keys of one alternative:\n${[...new Set(lines)].join("\n")}`;
 }
 
-function extraKeySchemas(member: ObjectSchema): JsonSchema[] {
-  const { additionalProperties, patternProperties = {} } = member;
-  return [
-    ...(additionalProperties ? [additionalProperties] : []),
-    ...Object.values(patternProperties),
-  ];
+function restOf(members: ObjectNode[]): Node | undefined {
+  const extras = members
+    .flatMap(({ rest, patterns = [] }) => [rest ?? [], patterns.map(([, value]) => value)].flat())
+    .filter((node) => !isNever(node));
+  const isChecked = members.every(({ rest }) => rest);
+  if (extras.length === 0) return isChecked ? { kind: "never" } : undefined;
+  // Said even where anything goes, so that a provider's strict mode does not close the object.
+  return isChecked ? merge(extras) : { kind: "unknown" };
 }
 
-function flatten(members: ObjectSchema[], defs: Defs): JsonSchema {
-  const keys = [...new Set(members.flatMap((member) => Object.keys(member.properties ?? {})))];
-  const properties = keys.map((key) => {
-    const schemas = members.flatMap(({ properties: named = {}, ...member }) =>
-      Object.hasOwn(named, key) ? [named[key] as JsonSchema] : extraKeySchemas(member),
-    );
-    return [key, merge(schemas)];
-  });
-  const required = keys.filter((key) => members.every((member) => member.required?.includes(key)));
-  const extras = members.flatMap(extraKeySchemas);
-  const checksExtras = members.every((member) => "additionalProperties" in member);
-  return {
-    type: "object",
-    description: describeAlternatives(members, defs),
-    properties: Object.fromEntries(properties),
-    ...(required.length > 0 && { required }),
-    // Said even where anything goes, so that a provider's strict mode does not close the object.
-    ...(extras.length > 0 && { additionalProperties: checksExtras ? merge(extras) : {} }),
-  };
+function flatten(members: ObjectNode[], prose: JsonSchema = {}): ObjectNode {
+  const fields = new Map<string, Node>();
+  for (const key of new Set(members.flatMap(publishedKeys))) {
+    const declared = members.flatMap((member) => member.fields.get(key) ?? extrasAt(member, key));
+    const allowed = declared.filter((node) => !isNever(node));
+    const inner = merge(allowed.length > 0 ? allowed : declared);
+    const isRequired = members.every((member) => requires(member, key));
+    fields.set(key, isRequired ? inner : { kind: "optional", inner });
+  }
+  const description = [prose.description ?? [], describeAlternatives(members)].flat().join("\n");
+  return { kind: "object", fields, rest: restOf(members), notes: { ...prose, description } };
 }
 
-/** Gives a union of objects an object root. An input is flattened; the parser still has the union. */
-export function objectRoot(schema: JsonSchema, defs: Defs, direction: Direction): JsonSchema {
-  const members = membersOf(schema, defs);
-  if (members.length < 2 || members.some((member) => member.type !== "object")) return schema;
-  return direction === "input"
-    ? flatten(members, defs)
-    : { type: "object", ...resolve(schema, defs) };
+/**
+ * The root as one object, if it takes nothing else. A union becomes an object that takes what any
+ * member does, and describes them. The parser still has the union.
+ */
+export function objectRoot(tree: Node): ObjectNode | undefined {
+  const root = inlined(tree);
+  if (root.kind === "object") return root;
+  const members = objectsOf(root);
+  return members && flatten(members, root.notes);
 }
+
+export function defName(reference: unknown): string | undefined {
+  if (typeof reference !== "string" || !reference.startsWith("#/$defs/")) return undefined;
+  return reference.slice(8).replaceAll("~1", "/").replaceAll("~0", "~");
+}
+
+export function literalsOf(schema: JsonSchema): unknown[] | undefined {
+  return "const" in schema ? [schema.const] : (schema.enum as unknown[] | undefined);
+}
+
+export type Defs = Record<string, JsonSchema>;
+export type Described = { schema: JsonSchema; defs: Defs };

@@ -1,63 +1,62 @@
-import { isRecord } from "../base/json.js";
-import { toJsonSchema } from "../schema/json-schema.js";
-import { fromJsonSchema } from "../schema/from-json-schema.js";
-import { withoutKeys, type Direction, type Node } from "../schema/node.js";
-import type { Source } from "./source.js";
+// A tool's schemas as they are published. Inferred or explicit, each is written from a tree.
+
 import type { JsonSchema, ToolDescriptor } from "../base/descriptor.js";
+import { checkHeaders, relaxOutput } from "../schema/clients.js";
+import { toDocument } from "../schema/json-schema.js";
+import { withoutKeys, type Direction, type Node } from "../schema/node.js";
+import { createRewriter } from "../schema/rewrite.js";
+import { inlined, objectRoot, objectsOf } from "../schema/root.js";
+import { fromJsonSchema } from "../schema/from-json-schema.js";
 import { zodToJsonSchema } from "../zod/json-schema.js";
-import { checkHeaders, relaxOutput, withItems } from "../schema/clients.js";
-import { inlineRoot, objectRoot, resolve, type Described } from "../schema/root.js";
+import type { Source } from "./source.js";
 
 const DIALECT = "https://json-schema.org/draft/2020-12/schema";
 
-function withoutProperties(schema: JsonSchema, keys: readonly string[]): JsonSchema {
-  const required = keys.find((key) => (schema.required as string[] | undefined)?.includes(key));
-  if (required !== undefined)
-    throw new TypeError(`"${required}" is required, so it cannot be omitted.`);
-  if (keys.length === 0 || !isRecord(schema.properties)) return schema;
-  const kept = Object.entries(schema.properties).filter(([key]) => !keys.includes(key));
-  return { ...schema, properties: Object.fromEntries(kept) };
+/** Closes each inferred object. A user's own schema says for itself what keys it takes. */
+const closed = createRewriter((given, below) => {
+  if (given.kind === "foreign") return given;
+  const node = below(given);
+  return node.kind === "object" ? { ...node, rest: node.rest ?? { kind: "never" } } : node;
+});
+
+function inferredTree(source: Source): Node | undefined {
+  return source.tree?.();
 }
 
-function treeOf(source: Source, direction: Direction): Node {
-  if (source.tree) return source.tree();
+function treeOf(source: Source, direction: Direction, adapt = (tree: Node): Node => tree): Node {
+  const tree = inferredTree(source);
+  if (tree) return adapt(tree);
   const { schema, defs } = zodToJsonSchema(source.schema(), direction);
   return fromJsonSchema({ ...schema, $defs: defs });
 }
 
-/** Describes a tool's input, inferred or explicit. A union at the root is still a union. */
-export function inputTree(source: Source, omit: readonly string[]): Node {
-  return withoutKeys(treeOf(source, "input"), omit);
+/** Describes a tool's input. A union at the root is still a union. */
+export function inputTree(source: Source, omit: readonly string[], unknownKeys?: string): Node {
+  return withoutKeys(treeOf(source, "input", unknownKeys === "refuse" ? closed : undefined), omit);
 }
+
+export { inputTree as describeInput };
 
 export function outputTree(source: Source): Node {
   return treeOf(source, "output");
 }
 
-export function publishOutput(source: Source): JsonSchema {
-  const { schema, defs } = source.tree
-    ? toJsonSchema(source.tree())
-    : zodToJsonSchema(source.schema(), "output");
-  const root = inlineRoot(objectRoot(schema, defs, "output"), defs);
-  return relaxOutput({ $schema: DIALECT, ...withItems(root) });
-}
-
-/** With a union at the root still a union. */
-export function describeInput(source: Source, omit: readonly string[]): Described {
-  if (source.tree) return toJsonSchema(withoutKeys(source.tree(), omit));
-  const { schema, defs } = zodToJsonSchema(source.schema(), "input");
-  return { schema: withoutProperties(resolve(schema, defs), omit), defs };
-}
-
 export function publishInput(
   source: Source,
   omit: readonly string[],
+  unknownKeys?: string,
 ): ToolDescriptor["inputSchema"] {
-  const { schema, defs } = describeInput(source, omit);
-  const root = inlineRoot(source.tree ? objectRoot(schema, defs, "input") : schema, defs);
-  if (!source.tree) checkHeaders(root);
-  if (root.type !== "object")
+  const tree = inputTree(source, omit, unknownKeys);
+  const document = toDocument((inferredTree(source) && objectRoot(tree)) ?? inlined(tree));
+  if (document.type !== "object")
     throw new TypeError("Its root must be one object, such as z.object({ ... }).");
+  checkHeaders(document);
   // Some model APIs refuse a root without `properties`, even a record's.
-  return { $schema: DIALECT, type: "object", properties: {}, ...withItems(root) };
+  return { $schema: DIALECT, type: "object", properties: {}, ...document };
+}
+
+export function publishOutput(source: Source): JsonSchema {
+  const root = inlined(relaxOutput(outputTree(source)));
+  // Older clients take an output schema only if its root says that it is an object.
+  return { $schema: DIALECT, ...(objectsOf(root) && { type: "object" }), ...toDocument(root) };
 }

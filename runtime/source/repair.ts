@@ -1,29 +1,26 @@
-// Mends refused arguments where their JSON Schema leaves one reading. It decides nothing about
+// Mends refused arguments where their schema leaves one reading. It decides nothing about
 // validity: what it gives is parsed as usual.
 
 import { MAX_ISSUES, Refusal } from "../base/issues.js";
 import { isRecord, MAX_DEPTH, typeOf } from "../base/json.js";
 import { lazy } from "../base/lazy.js";
-import { resolve, type Defs, type Described } from "../schema/root.js";
-import { bySpelling, findWrapper, fromJsonText, spellingOf } from "../schema/slips.js";
-import type { JsonSchema } from "../base/descriptor.js";
+import { candidatesFor, declaredAt, has, type Container } from "../schema/members.js";
+import { isNever, isOptional, perNode, type Node, type ObjectNode } from "../schema/node.js";
+import { bySpelling, spellingOf } from "../schema/slips.js";
+import { mayTake, wireLeavesOf } from "../schema/wire.js";
 import type { Parser } from "./parsers.js";
 
-/** One alternative for a value, with no `$ref` and no union. */
-interface Leaf {
-  readonly type?: string;
-  readonly values?: ReadonlySet<unknown>;
-  readonly properties: ReadonlyMap<string, JsonSchema>;
-  readonly spellings: ReadonlyMap<string, string[]>;
-  readonly required: readonly string[];
-  /** For other keys. */
-  readonly extras: readonly JsonSchema[];
-  readonly prefixItems: readonly JsonSchema[];
-  readonly items: unknown;
-}
+type Objects = readonly ObjectNode[];
+type Mend = (nodes: Node[], value: unknown) => unknown;
 
-type Fields = Record<string, unknown>;
-type Mend = (leaves: Leaf[], value: unknown) => unknown;
+/** What JSON text holds, or undefined. */
+function fromJsonText(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
 
 const digitsOf = (number: string): string =>
   /[1-9](?:\d*[1-9])?/.exec(number.replace(/\.|e.*/gi, ""))?.[0] ?? "";
@@ -38,101 +35,75 @@ function readExactly(text: string): unknown {
   return value;
 }
 
-function allows({ type, values }: Leaf, value: unknown): boolean {
-  if (values) return values.has(value);
-  return type === undefined || (type === "integer" ? "number" : type) === typeOf(value);
+const takes = (nodes: Node[], value: unknown): boolean =>
+  nodes.some((node) => mayTake(node, value));
+
+function nodesAt(members: readonly Node[], key: string | number, value: unknown): Node[] {
+  const declared = members.flatMap((member) => declaredAt(member, key, value as Container));
+  return declared.filter((node) => !isNever(node));
 }
 
-function toLeaves(given: JsonSchema, defs: Defs): Leaf[] {
-  const schema = resolve(given, defs);
-  const members = schema.anyOf ?? schema.oneOf ?? (schema.type ? undefined : schema.allOf);
-  if (members) return (members as JsonSchema[]).flatMap((member) => toLeaves(member, defs));
-  const values = "const" in schema ? [schema.const] : schema.not ? [] : schema.enum;
-  const properties = new Map(Object.entries((schema.properties ?? {}) as Defs));
-  const extras = [schema.additionalProperties, ...Object.values(schema.patternProperties ?? {})];
-  const leaf = {
-    ...(Array.isArray(values) && { values: new Set(values) }),
-    properties,
-    spellings: bySpelling(properties.keys()),
-    required: (schema.required ?? []) as string[],
-    extras: extras.filter(isRecord),
-    prefixItems: (schema.prefixItems ?? []) as JsonSchema[],
-    items: schema.items ?? (schema.prefixItems ? false : {}),
-  };
-  return [schema.type]
-    .flat()
-    .map((type) => ({ ...leaf, ...(typeof type === "string" && { type }) }));
-}
+const spellingsOf = perNode(({ fields }: ObjectNode) =>
+  bySpelling([...fields.keys()].filter((key) => !isNever(fields.get(key)!))),
+);
 
-function declaredAt(members: Leaf[], key: string): JsonSchema[] {
-  return members.flatMap(({ properties, extras }) => properties.get(key) ?? extras);
-}
-
-function spelledLike(members: Leaf[], key: string): string[] {
+function spelledLike(members: Objects, key: string): string[] {
   const spelling = spellingOf(key);
-  return [...new Set(members.flatMap(({ spellings }) => spellings.get(spelling) ?? []))];
+  return [...new Set(members.flatMap((member) => spellingsOf(member).get(spelling) ?? []))];
+}
+
+const requiredOf = perNode(({ fields }: ObjectNode) =>
+  [...fields.keys()].filter((key) => !isOptional(fields.get(key)!)),
+);
+
+/** The objects that the value's tags pick, or all of them if a tag fits none. */
+function objectsFor(leaves: Node[], value: Container): Objects {
+  const picked = candidatesFor(leaves, value);
+  return (picked instanceof Refusal ? leaves : picked).filter((leaf) => leaf.kind === "object");
 }
 
 /** An unknown key takes an absent one's name, where neither has another match. */
-function renamed(members: Leaf[], value: Fields): Fields {
-  const unknown = Object.keys(value).filter((key) => declaredAt(members, key).length === 0);
-  if (unknown.length === 0) return value;
+function renamed(members: Objects, value: Container): Container {
+  const unknown = Object.keys(value).filter((key) => nodesAt(members, key, value).length === 0);
   const names = new Map<string, string>();
   for (const [key, rival] of bySpelling(unknown).values()) {
-    const [meant, other] = spelledLike(members, key!).filter((each) => !Object.hasOwn(value, each));
+    const [meant, other] = spelledLike(members, key!).filter((each) => !has(value, each));
     if (meant !== undefined && other === undefined && rival === undefined) names.set(key!, meant);
   }
   if (names.size === 0) return value;
   return Object.fromEntries(Object.keys(value).map((key) => [names.get(key) ?? key, value[key]]));
 }
 
-function createRepair({ schema: root, defs }: Described): (args: unknown) => unknown {
-  const known = new WeakMap<JsonSchema, Leaf[]>();
-  const knownTags = new WeakMap<Leaf, Map<string, Leaf[]>>();
-  // What no reading mends, in this call. Past what feedback can show, the rest is left as it is.
+/** Where no key is declared: the first that holds an object with keys of the input. */
+function findWrapper(members: Objects, args: Container): string | undefined {
+  const keys = Object.keys(args);
+  if (keys.some((key) => nodesAt(members, key, args).length > 0)) return undefined;
+  return keys.find((key, at) => {
+    const held = args[key];
+    // Text that is not JSON costs an exception, so only a few are tried.
+    const inner = typeof held === "string" && at < MAX_ISSUES ? fromJsonText(held) : held;
+    return isRecord(inner) && Object.keys(inner).some((each) => spelledLike(members, each)[0]);
+  });
+}
+
+function repair(root: Node, args: unknown): unknown {
+  // What no reading mends. Past what feedback can show, the rest is left as it is.
   let faults = 0;
 
-  function leavesOf(schemas: JsonSchema[]): Leaf[] {
-    if (schemas.length !== 1) return [...new Set(schemas)].flatMap((schema) => leavesOf([schema]));
-    const [schema] = schemas as [JsonSchema];
-    return known.get(schema) ?? known.set(schema, toLeaves(schema, defs)).get(schema)!;
-  }
-
-  /** A member's keys that take only literals. */
-  function tagsOf(member: Leaf): Map<string, Leaf[]> {
-    let tags = knownTags.get(member);
-    if (tags) return tags;
-    knownTags.set(member, (tags = new Map()));
-    for (const [key, schema] of member.properties)
-      if (leavesOf([schema]).every(({ values }) => values)) tags.set(key, leavesOf([schema]));
-    return tags;
-  }
-
-  /** Picks members by the keys that are tags in all of them. */
-  function narrowed(members: Leaf[], value: Fields): Leaf[] {
-    for (const key of members.length > 1 ? tagsOf(members[0]!).keys() : []) {
-      const tags = members.map((member) => tagsOf(member).get(key));
-      if (tags.includes(undefined)) continue;
-      const left = members.filter((_, at) => tags[at]!.some((leaf) => allows(leaf, value[key])));
-      if (left.length > 0) members = left;
-    }
-    return members;
-  }
-
-  function mendObject(all: Leaf[], sent: Fields, next: Mend): unknown {
-    const asSent = narrowed(all, sent);
+  function mendObject(leaves: Node[], sent: Container, next: Mend): unknown {
+    const asSent = objectsFor(leaves, sent);
     const value = renamed(asSent, sent);
-    const members = value === sent ? asSent : narrowed(all, value);
-    if (!members.some(({ required }) => required.every((key) => key in value))) faults++;
+    const members = value === sent ? asSent : objectsFor(leaves, value);
+    if (!members.some((member) => requiredOf(member).every((key) => key in value))) faults++;
     let mended = value;
     for (const key of Object.keys(value)) {
-      const leaves = leavesOf(declaredAt(members, key));
+      const nodes = nodesAt(members, key, value);
       const meansAbsent =
         value[key] === null &&
-        !leaves.some((leaf) => allows(leaf, null)) &&
-        members.some(({ properties }) => properties.has(key)) &&
-        !members.some(({ required }) => required.includes(key));
-      const child = meansAbsent ? undefined : next(leaves, value[key]);
+        !takes(nodes, null) &&
+        nodes.some(isOptional) &&
+        !members.some((member) => requiredOf(member).includes(key));
+      const child = meansAbsent ? undefined : next(nodes, value[key]);
       if (child === value[key]) continue;
       if (mended === sent) mended = { ...sent };
       if (meansAbsent) delete mended[key];
@@ -141,55 +112,46 @@ function createRepair({ schema: root, defs }: Described): (args: unknown) => unk
     return mended;
   }
 
-  function mendList(members: Leaf[], value: unknown[], next: Mend): unknown {
-    const head = Math.max(...members.map(({ prefixItems }) => prefixItems.length));
-    const leavesAt = (at: number): Leaf[] =>
-      leavesOf(members.map(({ prefixItems, items }) => prefixItems[at] ?? items).filter(isRecord));
-    const rest = leavesAt(head);
-    const mended = value.map((child, at) => next(at < head ? leavesAt(at) : rest, child));
-    return mended.every((child, at) => child === value[at]) ? value : mended;
-  }
-
   /** Text within text is not read for containers, since each level would cost the whole again. */
-  function mend(leaves: Leaf[], value: unknown, depth: number, isInText: boolean): unknown {
-    if (leaves.length === 0 || faults > MAX_ISSUES) return value;
-    const members = leaves.filter((leaf) => allows(leaf, value));
-    if (depth > MAX_DEPTH || members.some(({ type }) => type === undefined)) return value;
-    if (members.length === 0) {
+  function mend(nodes: Node[], value: unknown, depth: number, isInText: boolean): unknown {
+    if (nodes.length === 0 || faults > MAX_ISSUES || depth > MAX_DEPTH) return value;
+    if (!takes(nodes, value)) {
       const read = typeof value === "string" ? readExactly(value) : undefined;
       const types = isInText ? ["number", "boolean"] : ["number", "boolean", "object", "array"];
-      const isReading = types.includes(typeOf(read)) && leaves.some((leaf) => allows(leaf, read));
-      return isReading ? mend(leaves, read, depth, true) : (faults++, value);
+      if (types.includes(typeOf(read)) && takes(nodes, read)) return mend(nodes, read, depth, true);
+      faults++;
+      return value;
     }
+    if (typeof value !== "object" || value === null) return value;
+    // What is known of one node's leaves is remembered, so they are not copied.
+    const leaves =
+      nodes.length === 1 ? wireLeavesOf(nodes[0]!) : [...new Set(nodes.flatMap(wireLeavesOf))];
+    if (leaves.some(({ kind }) => kind === "unknown" || kind === "opaque")) return value;
     const next: Mend = (inner, child) => mend(inner, child, depth + 1, isInText);
-    if (Array.isArray(value)) return mendList(members, value, next);
-    return isRecord(value) ? mendObject(members, value, next) : value;
+    if (!Array.isArray(value)) return mendObject(leaves, value as Container, next);
+    const lists = leaves.filter(({ kind }) => kind === "list");
+    const mended = value.map((item, at) => next(nodesAt(lists, at, value), item));
+    return mended.every((item, at) => item === value[at]) ? value : mended;
   }
 
-  return (args) => {
-    faults = 0;
-    const members = leavesOf([root]);
-    const wrapper = findWrapper(
-      args,
-      (key) => declaredAt(members, key).length > 0,
-      (key) => spelledLike(members, key),
-    );
-    if (!wrapper) return mend(members, args, 0, false);
-    const isMisspelt = spelledLike(members, wrapper.key).length > 0;
-    // Unwrapping would drop the other keys. Alone, a misspelt key could be read either way.
-    if (Object.keys(args as Fields).length > 1)
-      return isMisspelt ? mend(members, args, 0, false) : args;
-    if (isMisspelt) return args;
-    const inner = mend(members, (args as Fields)[wrapper.key], 0, false);
-    return isRecord(inner) ? inner : args;
-  };
+  const mendRoot = (value: unknown): unknown => mend([root], value, 0, false);
+  if (!isRecord(args)) return mendRoot(args);
+  const members = wireLeavesOf(root).filter((leaf) => leaf.kind === "object");
+  const wrapper = findWrapper(members, args);
+  if (wrapper === undefined) return mendRoot(args);
+  const isMisspelt = spelledLike(members, wrapper).length > 0;
+  // Unwrapping would drop the other keys. Alone, a misspelt key could be read either way.
+  if (Object.keys(args).length > 1) return isMisspelt ? mendRoot(args) : args;
+  if (isMisspelt) return args;
+  const inner = mendRoot(args[wrapper]);
+  return isRecord(inner) ? inner : args;
 }
 
-export function withRepair(parse: Parser, describe: () => Described): Parser {
-  const repair = lazy(() => createRepair(describe()));
+export function withRepair(parse: Parser, describe: () => Node): Parser {
+  const tree = lazy(describe);
   function retry(args: unknown, parsed: unknown): unknown {
     if (!(parsed instanceof Refusal)) return parsed;
-    const repaired = repair()(args);
+    const repaired = repair(tree(), args);
     return repaired === args ? parsed : parse(repaired);
   }
   return (args) => {
