@@ -1,42 +1,37 @@
 import { createHash } from "node:crypto";
 import type { Compiler, SourceFile } from "./compiler/compiler.js";
 import { argumentText, membersText } from "./emit/argument.js";
-import { hiddenResults } from "./model/advice.js";
 import { conclude, type Draft } from "./model/draft.js";
 import type { Options } from "./model/options.js";
 import { EMPTY_PLAN, type Edit, type Inference, type Plan } from "./model/plan.js";
-import type { Problem } from "./model/problems.js";
 import { candidateCalls, recognize, type Call } from "./read/calls/calls.js";
 import { Context, memoize } from "./read/context.js";
 import { withWholeTypedefs } from "./read/comments/javascript.js";
 import { TypeReader } from "./read/reader.js";
+import { reportSameNames } from "./read/calls/same-names.js";
 import { readSchema, readTool } from "./read/calls/tool.js";
 import { readToolsOf } from "./read/calls/tools-of.js";
 
 export interface Analyzer {
   plan(file: SourceFile): Plan;
-  /** What only `check` says of a file, since it takes reading every handler's result. */
-  adviseOn(file: SourceFile): Problem[];
   /** Says which files are about to be planned, which is faster on a compiler in another process. */
   expect(files: readonly SourceFile[]): void;
   /** The files whose declarations went into the plans so far. */
   readonly filesRead: ReadonlySet<string>;
 }
 
-function readCall(reader: TypeReader, call: Call, wantsOutput: boolean): Draft[] {
-  if (call.kind === "toolsOf") return readToolsOf(reader, call, wantsOutput);
-  return [call.kind === "tool" ? readTool(reader, call, wantsOutput) : readSchema(reader, call)];
+function readCall(reader: TypeReader, call: Call): Draft[] {
+  if (call.kind === "toolsOf") return readToolsOf(reader, call);
+  return [call.kind === "tool" ? readTool(reader, call) : readSchema(reader, call)];
 }
 
-function writeEdit({ kind, node }: Call, inferences: Inference[]): Edit[] {
+function writeEdit({ kind, node }: Call, inferences: Inference[]): Edit {
   const text =
     kind === "toolsOf"
       ? (node.arguments.length === 1 ? "void 0, " : "") + membersText(inferences)
       : argumentText(inferences[0] as Inference);
   const last = node.arguments[node.arguments.length - 1];
-  return text
-    ? [{ callEnd: node.end, position: last?.end ?? node.end - 1, isFirstArgument: !last, text }]
-    : [];
+  return { callEnd: node.end, position: last?.end ?? node.end - 1, isFirstArgument: !last, text };
 }
 
 /** The whole pipeline, for one program. */
@@ -53,9 +48,10 @@ export function createAnalyzer(given: Compiler, options: Options): Analyzer {
   function plan(file: SourceFile): Plan {
     const calls = findCalls(file);
     if (calls.length === 0) return EMPTY_PLAN;
-    const drafts = calls.map((call) => readCall(reader, call, false));
+    const drafts = calls.map((call) => readCall(reader, call));
+    reportSameNames(reader.context, calls, drafts);
     const concluded = drafts.map((own) => own.map((draft) => conclude(draft, options)));
-    const edits = calls.flatMap((call, index) => writeEdit(call, concluded[index] ?? []));
+    const edits = calls.map((call, index) => writeEdit(call, concluded[index] ?? []));
     const inferences = concluded.flat();
     return {
       inferences,
@@ -67,10 +63,6 @@ export function createAnalyzer(given: Compiler, options: Options): Analyzer {
 
   return {
     plan: memoize(plan),
-    adviseOn: (file) =>
-      findCalls(file)
-        .flatMap((call) => readCall(reader, call, true))
-        .flatMap((draft) => hiddenResults(draft, options)),
     expect: (files) => compiler.prefetch?.(files.flatMap(candidatesOf)),
     filesRead: reader.context.filesRead,
   };

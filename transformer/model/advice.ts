@@ -1,7 +1,5 @@
 // What is allowed, but seldom meant.
 
-import type { Draft } from "./draft.js";
-import type { Options } from "./options.js";
 import type { Inference } from "./plan.js";
 import {
   ANY_KEY,
@@ -28,7 +26,8 @@ function looksSensitive({ name, shape }: Field): boolean {
   return holdsText && SENSITIVE.test(word) && !HARMLESS.test(word);
 }
 
-function pathsWhere(root: Shape, test: (field: Field) => boolean | undefined): Path[] {
+/** The shortest way to each field that passes the test. */
+export function pathsWhere(root: Shape, test: (field: Field) => boolean | undefined): Path[] {
   const found: Path[] = [];
   const paths = new Map<Shape, Path>([[root, []]]);
   for (const [shape, path] of paths) {
@@ -63,16 +62,4 @@ export function warningsOf({
     ...(isDescribed ? [] : [toProblem(owner, "it", faults.noDescription(), site)]),
     ...[...subjects].map((subject) => toProblem(owner, subject, faults.looksSensitive(), site)),
   ];
-}
-
-/** Only `output: "infer"` keeps a result's hidden fields from the client however the code is built. */
-export function hiddenResults({ name, site, given, parts }: Draft, options: Options): Problem[] {
-  const result = parts.find(({ part }) => part === "output")?.shape;
-  if (!result || given.output === true || given.output === "infer") return [];
-  const fault =
-    options.inferOutput && !given.output ? faults.hiddenRestsOnBuild() : faults.resultHasHidden();
-  const subjects = pathsWhere(result, (field) => field.isHidden).map((path) =>
-    describeSubject("output", path),
-  );
-  return [...new Set(subjects)].map((subject) => toProblem(`Tool "${name}"`, subject, fault, site));
 }

@@ -106,7 +106,11 @@ function doubtUnread(text: string, how: string, doc: Doc): void {
   for (const { name, value } of mentionsIn(text)) {
     const on = placeOfNeed(name);
     if (on) {
-      doc.doubts.push({ fault: faults.unreadTag(name, how), on });
+      doc.doubts.push({
+        fault: faults.unreadTag(name, how),
+        on,
+        isAboutHiding: HIDING_NAMES.includes(name),
+      });
     } else if (!KNOWN_TAGS.has(name) && /^[-\d^]/.test(value)) {
       const doubt = doubtAbout({ name, value });
       if (doubt) doc.doubts.push(doubt);

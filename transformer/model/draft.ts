@@ -12,7 +12,7 @@ import {
   type Fault,
   type Part,
 } from "./problems.js";
-import type { Shape } from "./shape.js";
+import type { Direction, Shape } from "./shape.js";
 
 /** What was read of a handler, its input or its output. */
 export interface DraftPart {
@@ -24,11 +24,17 @@ export interface DraftPart {
   cause?: (() => string | undefined) | undefined;
   /** The tool may bring its own schema at run time. If it does not, the runtime refuses it. */
   isTentative?: boolean;
+  /** Of an input, the keys that get the call's signal. */
+  signals?: readonly string[];
+  /** Of a result, that it is the structured content of an `mcpResult`. */
+  isStructured?: boolean;
+  /** Whose name its faults are reported under, where that is not the draft's. */
+  owner?: string;
 }
 
-export type Draft = Pick<
+export type Draft = Omit<
   Inference,
-  "kind" | "name" | "site" | "metadata" | "given" | "parameters"
+  Direction | "structured" | "signals" | "notes" | "problems" | "warnings"
 > & { parts: DraftPart[] };
 
 export function faultyPart(part: Part, fault: Fault, cause?: DraftPart["cause"]): DraftPart {
@@ -40,11 +46,11 @@ const ERASED_COMMENTS = faults.erasedComments("").code;
 /** A fault with no property to point at is put at the draft's own site. */
 export function conclude({ parts, ...draft }: Draft, options: Options): Inference {
   const inference: Inference = { ...draft, notes: [], problems: [], warnings: [] };
-  const owner = `${draft.kind === "tool" ? "Tool" : "Schema"} "${draft.name}"`;
   const isWarning = (fault: Fault): boolean => isAboutIntent(fault) && options.warnings === "warn";
   const reported = new Set<string | number>();
 
-  function report({ part, cause }: DraftPart, { fault, path, site }: Finding): void {
+  function report({ part, cause, owner: name }: DraftPart, { fault, path, site }: Finding): void {
+    const owner = `${draft.kind === "tool" ? "Tool" : "Schema"} "${name ?? draft.name}"`;
     const located = withCause(fault, site ? undefined : cause?.());
     const problem = toProblem(owner, describeSubject(part, path), located, site?.() ?? draft.site);
     // That one would be repeated for every property.
@@ -54,15 +60,16 @@ export function conclude({ parts, ...draft }: Draft, options: Options): Inferenc
   }
 
   for (const each of parts) {
-    const direction = each.part === "output" ? "output" : "input";
+    const direction = each.part === "output" || each.part === "result" ? each.part : "input";
     const finished = each.shape && finish(each.shape, direction, options);
     const findings = finished ? [...each.findings, ...finished.findings] : each.findings;
     if (each.isTentative && findings.some(({ fault }) => !isWarning(fault))) continue;
     for (const finding of findings) report(each, finding);
     if (!finished) continue;
-    inference[direction] = finished.shape;
+    inference[each.isStructured ? "structured" : direction] = finished.shape;
+    if (each.signals?.length) inference.signals = each.signals;
     for (const note of finished.notes)
-      inference.notes.push(direction === "output" ? `output ${note}` : note);
+      inference.notes.push(direction === "input" ? note : `${direction} ${note}`);
   }
   return inference;
 }

@@ -7,15 +7,39 @@ export interface Metadata {
   annotations?: Record<string, boolean>;
 }
 
+/** A key of the input, "...key" to spread one, several keys as one object, or null for the context. */
+export type Argument = string | { keys: string[] } | null;
+
+/** How `toolsOf` calls one member of its source. */
+export interface Member {
+  name: string;
+  /** Absent where it is called as `tool` calls a handler. */
+  parameters?: Argument[] | undefined;
+}
+
 /** What was read for one `tool` or `schemaOf` call, or for one member of a `toolsOf` call. */
 export interface Inference {
   kind: "tool" | "schemaOf";
+  /** A member's has its prefix, if that is known at build time. */
   name: string;
   site: Site;
   input?: Shape | undefined;
+  /** Published and validated. */
   output?: Shape | undefined;
-  /** For a function that takes its input by position: each key, "...key" to spread, null for the context. */
-  parameters?: (string | null)[] | undefined;
+  /** The declared type by which a result is written, where there is no output. */
+  result?: Shape | undefined;
+  /** Likewise for the structured content of an `mcpResult`. */
+  structured?: Shape | undefined;
+  /** The keys of the input that get the call's signal. */
+  signals?: readonly string[] | undefined;
+  /** The keys of the options `fill` and `omit` that it has. */
+  filled?: readonly string[] | undefined;
+  omitted?: readonly string[] | undefined;
+  /** The entries of the option `schemas`, as they are written. */
+  schemas?: readonly string[] | undefined;
+  /** It is proved that the handler cannot read its context. */
+  ignoresContext?: boolean | undefined;
+  member?: Member | undefined;
   /** From comments. At run time the tool's own fields win. */
   metadata: Metadata;
   /** The fields that the tool sets itself, with the value where it is a plain string. `output: false` is "none". */

@@ -45,18 +45,19 @@ export function omitKeys(draft: Shape, keys: readonly string[], found: Fault[]):
         ? { ...field, isHidden: true, site: undefined, shape: { kind: "never" as const } }
         : field,
     );
-    return { ...shape, fields, hidden: [...keys] };
+    return { ...shape, fields, hidden: [...shape.hidden, ...keys] };
   };
   return hide(draft);
 }
 
 /** A field with what a `@param` says of it. Its own comment's prose comes first. */
 export function withParameterDoc(field: Field, doc: Doc): Field {
+  if (field.isHidden) return field;
   const found = faultsOn(doc, "property");
   const shape = flagged(applyRules(field.shape, doc.rules, false, found), found);
   return {
     ...field,
-    isHidden: field.isHidden || doc.isHidden,
+    isHidden: doc.isHidden,
     isDescribed: field.isDescribed || doc.description !== undefined,
     shape: applyNotes(shape, field.isDescribed ? { ...doc, description: undefined } : doc),
   };

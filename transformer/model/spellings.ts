@@ -9,6 +9,8 @@ export interface Doubt {
   fault: Fault;
   /** A "member" is a function that `toolsOf` has passed over. */
   on: "anything" | "property" | "handler" | "member";
+  /** A key may have been meant to be hidden, which matters in a result too. */
+  isAboutHiding?: boolean;
 }
 
 const ON_ELEMENT = "the tag before the element's type, as in Array</** @maximum 5 */ number>";
@@ -89,9 +91,10 @@ export function doubtAbout({ name, value }: Pick<Tag, "name" | "value">): Doubt 
     fault: faults.foreignTag(`a @${name} tag`, instead),
     on,
   });
-  if (HIDING.has(word)) return foreign("@hidden", "property");
+  if (HIDING.has(word)) return { ...foreign("@hidden", "property"), isAboutHiding: true };
   const synonym = HIDDEN_SYNONYMS.find((each) => distance(word, each) <= (value === "" ? 1 : 0));
-  if (synonym) return { fault: faults.misspeltTag(name, synonym), on: "property" };
+  if (synonym)
+    return { fault: faults.misspeltTag(name, synonym), on: "property", isAboutHiding: true };
   if (distance(word.replace(/^(?:mcp|ai)/, ""), "tool") <= 1)
     return { fault: faults.misspeltTag(name, "tool"), on: "member" };
   if (BARE_FORMATS.has(word)) return value === "" ? foreign(`@format ${word}`) : undefined;
@@ -109,7 +112,11 @@ export function doubtAbout({ name, value }: Pick<Tag, "name" | "value">): Doubt 
   const rule = nearest(word, [...RULE_NAMES, "hidden"]);
   const meant = rule ?? nearest(word.replace(/hint$/, ""), HINT_NAMES);
   if (!meant) return undefined;
-  return { fault: faults.misspeltTag(name, meant), on: rule ? "anything" : "handler" };
+  return {
+    fault: faults.misspeltTag(name, meant),
+    on: rule ? "anything" : "handler",
+    isAboutHiding: rule === "hidden",
+  };
 }
 
 /** typia's `tags.Type`. */

@@ -10,47 +10,62 @@ import {
   type Type,
 } from "../../compiler/compiler.js";
 import { nameOf } from "../context.js";
+import { holderOf } from "./expressions.js";
 
 export interface Call {
   kind: "tool" | "toolsOf" | "schemaOf";
   node: ts.CallExpression;
 }
 
-/** Calls that could be ours, judged without the checker. One that has our argument already is not. */
-export function candidateCalls({ SyntaxKind }: Compiler, file: SourceFile): ts.CallExpression[] {
-  const literals = [
-    SyntaxKind.StringLiteral,
-    SyntaxKind.NumericLiteral,
-    SyntaxKind.TemplateExpression,
-    SyntaxKind.ArrayLiteralExpression,
-  ];
-  const notNames = [
-    ...literals.slice(0, -1),
-    SyntaxKind.ObjectLiteralExpression,
-    SyntaxKind.ArrowFunction,
-    SyntaxKind.FunctionExpression,
-  ];
+/** The options of `toolsOf`. */
+const OPTION_NAMES = [
+  "only",
+  "prefix",
+  "omit",
+  "fill",
+  "schemas",
+  "confirm",
+  "scopes",
+  "timeoutMs",
+];
+
+function isLiteral({ SyntaxKind }: Compiler, { kind }: Node): boolean {
+  const { StringLiteral, NumericLiteral, TemplateExpression } = SyntaxKind;
+  return kind === StringLiteral || kind === NumericLiteral || kind === TemplateExpression;
+}
+
+/** Whether it could be the second argument of `toolsOf`. The one that is added to `tool` could not. */
+function mayBeOptions(compiler: Compiler, node: Node): boolean {
+  const { ObjectLiteralExpression, ArrowFunction, FunctionExpression } = compiler.SyntaxKind;
+  if (node.kind !== ObjectLiteralExpression)
+    return !isLiteral(compiler, node) && ![ArrowFunction, FunctionExpression].includes(node.kind);
+  const names = (node as ts.ObjectLiteralExpression).properties.map(nameOf);
+  return names.length === 0 || names.some((name) => !name || OPTION_NAMES.includes(name));
+}
+
+function mayBeOurs(compiler: Compiler, call: ts.CallExpression): boolean {
+  const { ImportKeyword, SuperKeyword, ArrayLiteralExpression } = compiler.SyntaxKind;
+  const [first, second, third] = call.arguments;
+  if (third || [ImportKeyword, SuperKeyword].includes(call.expression.kind)) return false;
+  if (!first) return call.typeArguments !== undefined;
+  if (isLiteral(compiler, first) || first.kind === ArrayLiteralExpression) return false;
+  return !second || mayBeOptions(compiler, second);
+}
+
+/** Calls that could be ours, judged without the checker. */
+export function candidateCalls(compiler: Compiler, file: SourceFile): ts.CallExpression[] {
+  const { InterfaceDeclaration, TypeAliasDeclaration, CallExpression } = compiler.SyntaxKind;
   const calls: ts.CallExpression[] = [];
   // A loop, since generated code can nest deeper than the stack.
   const pending: Node[] = [file];
-  const enqueue = (child: Node): void => void pending.push(child);
+  function enqueue(child: Node): void {
+    pending.push(child);
+  }
   for (let node = pending.pop(); node; node = pending.pop()) {
-    if (
-      node.kind === SyntaxKind.InterfaceDeclaration ||
-      node.kind === SyntaxKind.TypeAliasDeclaration
-    )
-      continue;
+    if (node.kind === InterfaceDeclaration || node.kind === TypeAliasDeclaration) continue;
     node.forEachChild(enqueue);
-    if (node.kind !== SyntaxKind.CallExpression) continue;
-    const { arguments: given, typeArguments, expression } = node as ts.CallExpression;
-    const isKeyword =
-      expression.kind === SyntaxKind.ImportKeyword || expression.kind === SyntaxKind.SuperKeyword;
-    const fits = given[0]
-      ? given.length <= 2 &&
-        !literals.includes(given[0].kind) &&
-        !(given[1] && notNames.includes(given[1].kind))
-      : typeArguments !== undefined;
-    if (fits && !isKeyword) calls.push(node as ts.CallExpression);
+    if (node.kind === CallExpression && mayBeOurs(compiler, node as ts.CallExpression))
+      calls.push(node as ts.CallExpression);
   }
   return calls.sort((a, b) => a.end - b.end);
 }
@@ -77,34 +92,6 @@ export function recognize(compiler: Compiler, node: ts.CallExpression): Call | u
     (kind === "tool" && count === 1) ||
     (kind === "toolsOf" && count > 0);
   return isOurs ? { kind, node } : undefined;
-}
-
-/** Parentheses, `as`, `satisfies` and `!`, none of which changes a value. */
-function isTransparent({ SyntaxKind }: Compiler, { kind }: Node): boolean {
-  const { ParenthesizedExpression, AsExpression, SatisfiesExpression, NonNullExpression } =
-    SyntaxKind;
-  return [ParenthesizedExpression, AsExpression, SatisfiesExpression, NonNullExpression].includes(
-    kind,
-  );
-}
-
-export function unwrap(compiler: Compiler, node: Node): Node {
-  return isTransparent(compiler, node)
-    ? unwrap(compiler, (node as ts.AsExpression).expression)
-    : node;
-}
-
-/** The variable, property or export that an expression is the value of. */
-export function holderOf(compiler: Compiler, node: Node): Node | undefined {
-  const { parent } = node;
-  if (isTransparent(compiler, parent)) return holderOf(compiler, parent);
-  const { VariableDeclaration, PropertyAssignment, PropertyDeclaration, ExportAssignment } =
-    compiler.SyntaxKind;
-  return [VariableDeclaration, PropertyAssignment, PropertyDeclaration, ExportAssignment].includes(
-    parent.kind,
-  )
-    ? parent
-    : undefined;
 }
 
 export function nameOfCall(compiler: Compiler, { node }: Call, handler: Node | undefined): string {

@@ -1,31 +1,47 @@
-// Reads a handler into the parts of a draft: its input, its output, and its comments' faults.
+// What reading a handler's input and reading its result have in common.
 
-import type ts from "typescript";
-import { type Node, type Signature, type Type } from "../../compiler/compiler.js";
+import type { Node, Signature, Type } from "../../compiler/compiler.js";
 import { isInJavaScript } from "../../compiler/syntax.js";
-import { faultsOn, unreadFaults, type Doc } from "../../model/doc.js";
+import { faultsOn, type Doc } from "../../model/doc.js";
 import { faultyPart, type DraftPart } from "../../model/draft.js";
-import type { Finding } from "../../model/finish.js";
-import { mapEach } from "../../model/map-each.js";
 import { faults, isFault, type Fault, type Part } from "../../model/problems.js";
-import { changeField, isObjectRoot, withoutNotes, withParameterDoc } from "../../model/root.js";
-import { emptyObject, type Shape } from "../../model/shape.js";
-import { memoize, nameOf, siteOf, type Context } from "../context.js";
+import { changeField, withParameterDoc } from "../../model/root.js";
+import type { Shape } from "../../model/shape.js";
+import { memoize, type Context } from "../context.js";
 import type { MarkedProgram } from "../marked/program.js";
-import type { HandlerComment } from "./metadata.js";
-import type { Position } from "../position.js";
+import type { Position, Reading } from "../position.js";
 import type { TypeReader } from "../reader.js";
-import { dataOf } from "./results.js";
 import { computed, type Constituent } from "../written/constituent.js";
+import type { HandlerComment } from "./metadata.js";
+import type { Settings } from "./settings.js";
 
 export interface Handler {
   /** Where a fault is reported that has no property to point at. */
   node: Node;
-  signature: Signature;
-  counterpart(program: MarkedProgram): Signature | Fault;
+  /** The members of its type: several for `flag ? a : b`. */
+  types: readonly Type[];
+  /** Those members in a marked program. */
+  counterpart(program: MarkedProgram): readonly Type[];
+  settings: Settings;
   comments: readonly HandlerComment[];
   /** The `@param` comments that have found what they describe. */
   used: Set<Doc>;
+}
+
+export function signaturesOf({ compiler }: Context, types: readonly Type[]): Signature[] {
+  return types.flatMap((type) => compiler.callSignaturesOf(type));
+}
+
+/** The one signature by which a function's input is read. */
+export function signatureOf(context: Context, types: readonly Type[]): Signature | Fault {
+  const [first, ...others] = signaturesOf(context, types);
+  if (!first) return faults.unreadableHandler();
+  // `flag ? a : b` is as good as one function, if both take the same type.
+  const isSame = (other: Signature): boolean =>
+    other.firstParameter?.type === first.firstParameter?.type;
+  return others.length === 0 || (others.length === types.length - 1 && others.every(isSame))
+    ? first
+    : faults.overloads();
 }
 
 /** Where a declaration is, unless that is the line on which its fault is reported. */
@@ -67,20 +83,17 @@ export function readPart(
   reader: TypeReader,
   part: Part,
   position: Position | Fault,
+  reading: Reading,
   cause?: DraftPart["cause"],
 ): DraftPart {
-  if (!reader.context.compiler.hasStrictNullChecks) return faultyPart(part, faults.looseNulls());
+  // A result that is null against its type is sent as it is, so it needs no exact nulls.
+  if (!reader.context.compiler.hasStrictNullChecks && reading.direction !== "result")
+    return faultyPart(part, faults.looseNulls());
   if (isFault(position)) return faultyPart(part, position, cause);
-  const read = reader.root(position);
+  const read = reader.root(position, reading);
   return "kind" in read
     ? { part, shape: read, findings: [], cause }
     : { part, findings: [read], cause };
-}
-
-/** A wrapper passes its handler's parameters on as `...args: Args`. Those are as good as named. */
-function firstTypeOf({ compiler }: Context, { firstParameter }: Signature): Type | undefined {
-  const isRest = firstParameter?.declaration?.dotDotDotToken;
-  return isRest ? compiler.listOf(firstParameter.type)?.elements[0] : firstParameter?.type;
 }
 
 /** A parameter's own annotation spares the marked program from checking the whole call. */
@@ -93,37 +106,9 @@ export function parameterCounterpart(
   return memoize((program) => {
     if (annotation && !isInJavaScript(annotation) && !context.isGeneric(annotation))
       return program.membersAt(annotation.parent);
-    const own = handler.counterpart(program);
+    const own = signatureOf(program.context, handler.counterpart(program));
     return isFault(own) ? undefined : program.membersOf(typeIn(program.context, own));
   });
-}
-
-/** Undefined where the handler takes no arguments. */
-function inputPosition(reader: TypeReader, handler: Handler): Position | Fault | undefined {
-  const { context } = reader;
-  const { compiler } = context;
-  const { signature } = handler;
-  if (!signature.firstParameter) return undefined;
-  const { type, declaration } = signature.firstParameter;
-  const node = declaration && compiler.typeNodeOf(declaration);
-  const isInline = signature.declaration === handler.node;
-
-  if (declaration?.dotDotDotToken) {
-    const flags = compiler.listOf(type)?.flags;
-    const isPassedOn = !isInline && node?.kind === compiler.SyntaxKind.TypeReference && flags;
-    if (!isPassedOn || (flags[0] ?? 0) & compiler.ElementFlags.Variable)
-      return faults.restParameter();
-  } else if (declaration && !node && !declaration.initializer) {
-    const isVague = type.flags & (compiler.TypeFlags.Any | compiler.TypeFlags.Unknown);
-    const isPattern = declaration.name.kind === compiler.SyntaxKind.ObjectBindingPattern;
-    const isFromPattern =
-      isPattern && compiler.symbolOf(type) === undefined && type.flags & compiler.TypeFlags.Object;
-    if (isInline || isVague || isFromPattern) return faults.untypedParameter();
-  }
-  const first = firstTypeOf(context, signature);
-  const written = declaration?.dotDotDotToken ? undefined : node;
-  const counterpart = parameterCounterpart(context, handler, written, firstTypeOf);
-  return first && rootAt(reader, context.membersOf(first), written, handler.node, counterpart);
 }
 
 /** Applies each `@param` for which `keysOf` gives the way to a field. */
@@ -145,103 +130,10 @@ export function withParameterDocs(
   return shape;
 }
 
-/** Tags on the parameter that takes the whole input, or on the names that it is taken apart into. */
-function unreadOn(
-  { context, comments }: TypeReader,
-  parameter: ts.ParameterDeclaration,
-): Finding[] {
-  const { elements = [] } = parameter.name as Partial<ts.ObjectBindingPattern>;
-  return [parameter, ...elements].flatMap((node) => {
-    const doc = comments.docOf(node);
-    const found =
-      doc && !context.isTolerated(node)
-        ? unreadFaults(doc, "in the handler's parameter list", "anything")
-        : [];
-    return found.map((fault) => ({
-      fault,
-      path: node === parameter ? [] : [nameOf(node) ?? ""],
-      site: () => siteOf(node),
-    }));
-  });
-}
-
-/** The input of a handler that takes it as one object. */
-export function readInput(reader: TypeReader, handler: Handler): DraftPart {
-  const { context } = reader;
-  const { compiler, options } = context;
-  const { firstParameter } = handler.signature;
-  const position = inputPosition(reader, handler);
-  const members = position && !isFault(position) ? position.members : [];
-  const kinds = mapEach(members, (member) => reader.classify(member).kind).filter(
-    (kind) => kind !== "undefined",
-  );
-  // As the whole input, `{}` and `void` say that the handler needs nothing.
-  if (!position || (!isFault(position) && kinds.every((kind) => kind === "not null")))
-    return { part: "input", shape: emptyObject(), findings: [] };
-
-  const cause = causeAt(context, firstParameter?.declaration, handler.node);
-  const read = readPart(reader, "input", position, cause);
-  if (!read.shape) return read;
-  if (firstParameter?.declaration)
-    read.findings.push(...unreadOn(reader, firstParameter.declaration));
-  const isAnyObject = kinds.join() === "any object" && options.types === "full";
-  const draft: Shape = isAnyObject
-    ? { ...emptyObject(), rest: { kind: "unknown" } }
-    : withoutNotes(read.shape);
-  if (kinds.every((kind) => kind === "object") && draft.kind === "flagged")
-    return { ...read, shape: draft };
-  if (!isObjectRoot(draft))
-    return faultyPart(
-      "input",
-      faults.notAnObject(compiler.print(firstParameter?.type as Type)),
-      cause,
-    );
-  if (options.types === "basic")
-    return kinds.length > 1
-      ? faultyPart("input", faults.needsFullTypes("a union"), cause)
-      : { ...read, shape: draft };
-
-  const shape = withParameterDocs(handler, draft, ([first = "", ...keys], on) => {
-    const parameters =
-      (on as ts.SignatureDeclaration).parameters ?? handler.signature.declaration?.parameters ?? [];
-    const [own, ...others] = [...parameters].map(nameOf).filter((name) => name !== "this");
-    if (others.includes(first)) return [];
-    // The keys of a destructured parameter may be documented by their own names.
-    return keys.length > 0 || own !== undefined ? keys : [first];
-  });
-  return { ...read, shape };
-}
-
-/** Undefined where the handler returns no structured data. */
-export function readOutput(reader: TypeReader, handler: Handler): DraftPart | undefined {
-  const { context, walker } = reader;
-  const { declaration } = handler.signature;
-  const data = dataOf(context, reader.classify, handler.signature);
-  if (!data) return undefined;
-  const node = declaration && context.compiler.typeNodeOf(declaration);
-  const counterpart: Position["counterpart"] = (program) => {
-    const own = handler.counterpart(program);
-    const marked = isFault(own) ? undefined : dataOf(program.context, program.classify, own);
-    return isFault(marked) ? undefined : marked;
-  };
-  const position = isFault(data)
-    ? data
-    : rootAt(
-        reader,
-        data,
-        node,
-        handler.node,
-        counterpart,
-        node && walker.awaited(walker.at(node)),
-      );
-  const read = readPart(reader, "output", position, causeAt(context, declaration, handler.node));
-  return { ...read, shape: read.shape && withoutNotes(read.shape) };
-}
-
 /** What is wrong with a handler's comments. With an explicit input, a constraint there is its author's own affair. */
 export function commentFaults(
   { context }: TypeReader,
-  { comments, used, node }: Pick<Handler, "comments" | "used" | "node">,
+  { comments, used, node }: Handler,
   isInferring: boolean,
 ): DraftPart[] {
   return comments.flatMap(({ doc, declaration }) => {
@@ -252,8 +144,8 @@ export function commentFaults(
       ...faultsOn(doc, "handler"),
       ...unused.flatMap((each) => faultsOn(each, "handler")),
     ];
-    const found =
-      constraints.length === 0 ? own : isInferring ? constraints.map(faults.tagOnHandler) : [];
+    if (constraints.length > 0 && !isInferring) return [];
+    const found = constraints.length > 0 ? constraints.map(faults.tagOnHandler) : own;
     return found.map((fault) => faultyPart("handler", fault, causeAt(context, declaration, node)));
   });
 }

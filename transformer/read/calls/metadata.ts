@@ -5,7 +5,7 @@ import type { Node, Signature } from "../../compiler/compiler.js";
 import { plainEntriesOf, valueNodeOf } from "../../compiler/syntax.js";
 import type { Doc } from "../../model/doc.js";
 import type { Metadata } from "../../model/plan.js";
-import { holderOf, unwrap } from "./calls.js";
+import { holderOf, unwrap } from "./expressions.js";
 import { nameNodeOf, nameOf, type Context } from "../context.js";
 import type { Reader } from "../position.js";
 
@@ -44,10 +44,14 @@ function follow(context: Context, start: Node, found: Set<Node>, wrapped: Node[]
   const node = unwrap(compiler, start);
   const { initializer, expression } = node as ts.VariableDeclaration &
     Pick<ts.ExportAssignment, "expression">;
-  const next = (...nodes: readonly (Node | undefined)[]): void =>
-    nodes.forEach((each) => each && follow(context, each, found, wrapped));
-  const add = (...nodes: (Node | undefined)[]): void =>
-    void (found.size < found.add(node).size && next(...nodes));
+  function next(...nodes: readonly (Node | undefined)[]): void {
+    for (const each of nodes) if (each) follow(context, each, found, wrapped);
+  }
+  function add(value?: Node): void {
+    if (found.has(node)) return;
+    found.add(node);
+    next(value);
+  }
   switch (node.kind) {
     case kinds.Identifier:
     case kinds.PropertyAccessExpression:
@@ -69,9 +73,9 @@ function follow(context: Context, start: Node, found: Set<Node>, wrapped: Node[]
     case kinds.ExpressionWithTypeArguments:
       return next(expression);
     case kinds.CallExpression:
-      return void wrapped.push(
-        ...wrappedBy(context, node as ts.CallExpression).filter((each) => !wrapped.includes(each)),
-      );
+      for (const inner of wrappedBy(context, node as ts.CallExpression))
+        if (!wrapped.includes(inner)) wrapped.push(inner);
+      return;
     case kinds.FunctionDeclaration:
     case kinds.MethodDeclaration:
     case kinds.MethodSignature:

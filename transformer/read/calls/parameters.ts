@@ -1,46 +1,37 @@
 // Reads the input of a function that may take it by position, as `move(id, column)` does.
 
 import type ts from "typescript";
-import type { Node, Signature, Type } from "../../compiler/compiler.js";
+import type { Signature } from "../../compiler/compiler.js";
+import { callFaults } from "../../model/call-faults.js";
 import { faultyPart, type DraftPart } from "../../model/draft.js";
+import type { Finding } from "../../model/finish.js";
+import type { Argument } from "../../model/plan.js";
 import { faults } from "../../model/problems.js";
-import { emptyObject, unsupported, type Field } from "../../model/shape.js";
-import { brandOf } from "./calls.js";
-import { nameOf, siteOf, type Context } from "../context.js";
-import {
-  causeAt,
-  parameterCounterpart,
-  readInput,
-  readPart,
-  rootAt,
-  withParameterDocs,
-  type Handler,
-} from "./handler.js";
+import { omitKeys, withoutNotes } from "../../model/root.js";
+import { emptyObject, suppliedField, unsupported, type Field } from "../../model/shape.js";
+import { siteOf, type Context } from "../context.js";
 import type { TypeReader } from "../reader.js";
 import { HIDDEN } from "../values.js";
-import { computed } from "../written/constituent.js";
+import { brandOf } from "./calls.js";
+import { causeAt, readPart, withParameterDocs, type Handler } from "./handler.js";
+import { readInput } from "./input.js";
+import { declaresKey, isSignal, signalKeysOf, solidMembersOf, takesKey } from "./keys.js";
+import { parametersOf, positionOf, type Parameter } from "./parameter-list.js";
 
-interface Parameter {
-  type: Type;
-  declaration: Node | undefined;
-  isRest: boolean;
-  /** It is an element of a tuple, which a wrapper passes on. */
-  isSpread: boolean;
+interface Read {
+  parts: DraftPart[];
+  /** Absent where the function is called as `tool` calls a handler. */
+  parameters?: Argument[];
+  filled: string[];
+  omitted: string[];
 }
 
-function parametersOf({ compiler }: Context, signature: Signature): Parameter[] {
-  return signature.parameters().flatMap(({ type, declaration }): Parameter[] => {
-    const isRest = declaration?.dotDotDotToken !== undefined;
-    const { elements = [], flags, labels } = (isRest && compiler.listOf(type)) || {};
-    if (!flags || flags.some((flag) => flag & compiler.ElementFlags.Variable))
-      return [{ type, declaration, isRest, isSpread: false }];
-    return elements.map((element, index) => ({
-      type: element,
-      declaration: labels?.[index],
-      isRest: false,
-      isSpread: true,
-    }));
-  });
+/** What one parameter adds to the input. */
+interface Share {
+  argument: Argument;
+  fields: Field[];
+  signals?: string[];
+  findings?: Finding[];
 }
 
 /** `ToolContext`, or anything that is made from it. */
@@ -48,108 +39,219 @@ function isContext(context: Context, { type }: Parameter): boolean {
   return context.membersOf(type).some((member) => brandOf(context.compiler, member) === "context");
 }
 
-function readParameter(
+function isObject({ context, classify }: TypeReader, { type, isRest }: Parameter): boolean {
+  const kinds = context.membersOf(type).map((member) => classify(member).kind);
+  return (
+    !isRest &&
+    kinds.every((kind) => ["object", "any object", "not null", "undefined"].includes(kind))
+  );
+}
+
+/** Whether it takes one object from the model, and at most the context after that. */
+function takesOneObject(reader: TypeReader, { settings }: Handler, all: Parameter[]): boolean {
+  const { context } = reader;
+  const [first, second, third] = all;
+  if (!first || third || (second && !isContext(context, second))) return false;
+  const isNamedInOptions = [...settings.fill, ...settings.omit].some((key) => key === first.name);
+  const isSupplied = isContext(context, first) || isSignal(context, first.type);
+  return !isNamedInOptions && !isSupplied && isObject(reader, first);
+}
+
+function readOneObject(
+  reader: TypeReader,
+  handler: Handler,
+  signature: Signature,
+  parameter: Parameter,
+): Read {
+  const { context } = reader;
+  const { settings } = handler;
+  const members = context.membersOf(parameter.type);
+  const filled = settings.fill.filter((key) => declaresKey(context, members, key));
+  const omitted = settings.omit.filter((key) => takesKey(context, members, key));
+  const own = { ...handler, settings: { ...settings, fill: filled, omit: omitted } };
+  const position = parameter.constraint && positionOf(reader, own, parameter);
+  return { parts: [readInput(reader, own, signature, position)], filled, omitted };
+}
+
+/** A parameter as one key of the input. */
+function readNamed(
   reader: TypeReader,
   handler: Handler,
   parameter: Parameter,
-  index: number,
-  parts: DraftPart[],
-): Field {
-  const { context, comments, walker } = reader;
-  const { declaration, type, isRest } = parameter as Parameter & {
-    declaration: ts.ParameterDeclaration;
-  };
-  const name = nameOf(declaration) as string;
-  const members = context.membersOf(type);
-  const isOptional =
-    isRest ||
-    Boolean(declaration.questionToken ?? declaration.initializer) ||
-    members.some((each) => reader.classify(each).kind === "undefined");
+  name: string,
+): Share {
+  const { context, comments } = reader;
+  const { fill, omit, schemas } = handler.settings;
+  const declaration = parameter.declaration as ts.ParameterDeclaration;
+  const argument = parameter.isRest ? `...${name}` : name;
   const isEditable = !context.isTolerated(declaration);
   const field: Field = {
     name,
-    isOptional,
-    shape: { kind: "never" },
+    isOptional: parameter.isOptional,
+    shape: name === "__proto__" ? unsupported(faults.protoKey()) : { kind: "never" },
     site: isEditable ? () => siteOf(declaration) : undefined,
     inLibrary: !isEditable,
   };
-  if (name === "__proto__") return { ...field, shape: unsupported(faults.protoKey()) };
+  if (name === "__proto__") return { argument, fields: [field] };
+  if (fill.includes(name)) return { argument, fields: [suppliedField(name)] };
+  if (omit.includes(name)) return { argument, fields: [field] };
+  if (isSignal(context, parameter.type))
+    return { argument, fields: [suppliedField(name)], signals: [name] };
 
-  const node = context.compiler.typeNodeOf(declaration);
-  const written = node && parameter.isSpread ? computed(walker.at(node)) : undefined;
-  const position = rootAt(
+  const position = positionOf(reader, handler, parameter);
+  // A signal that is not top-level is not supplied, so it is left out where the type allows that.
+  const supplied = optionalSignalsOf(reader, parameter);
+  const { shape, findings } = readPart(
     reader,
-    members,
-    node,
-    handler.node,
-    parameterCounterpart(
-      context,
-      handler,
-      parameter.isSpread ? undefined : node,
-      (own, signature) => parametersOf(own, signature)[index]?.type,
-    ),
-    written,
+    "input",
+    { ...position, role: "property", isParameter: true, field, own: [declaration] },
+    { direction: "input", schemas, supplied },
   );
-  const { shape, findings } = readPart(reader, "input", {
-    ...position,
-    role: "property",
-    field,
-    own: [declaration],
-  });
-  parts.push({
-    part: "input",
-    findings: findings.map((finding) => ({ ...finding, path: [name, ...finding.path] })),
-  });
-
   // In JavaScript the declaration has no comment of its own; its `@param` is applied with the others.
   const own = comments.docOf(declaration) ? [declaration] : [];
   field.isHidden = shape === HIDDEN || own.some(comments.hides);
   field.isDescribed = own.some((each) => comments.docOf(each)?.description);
   field.shape = comments.onProperty(shape ?? { kind: "unknown" }, own, own);
-  return field;
+  return {
+    argument,
+    fields: [field],
+    findings: findings.map((finding) => ({ ...finding, path: [name, ...finding.path] })),
+  };
 }
 
-/** `parameters` is absent where the function is called as `tool` would call it. */
-export function readParameters(
+function optionalSignalsOf(reader: TypeReader, parameter: Parameter): string[] {
+  const { context } = reader;
+  const { compiler } = context;
+  const members = isObject(reader, parameter) ? solidMembersOf(context, parameter.type) : [];
+  const isRequired = (key: string): boolean =>
+    members.some((member) => {
+      const property = compiler.propertyOf(member, key);
+      return property && !(property.flags & compiler.SymbolFlags.Optional);
+    });
+  return signalKeysOf(context, members).filter((key) => !isRequired(key));
+}
+
+/** Whether passing `{}` for the parameter is the same as passing nothing. */
+function hasEmptyDefault({ declaration }: Parameter): boolean {
+  return (
+    (declaration?.initializer as ts.ObjectLiteralExpression | undefined)?.properties?.length === 0
+  );
+}
+
+/**
+ * The keys of a destructured parameter are top-level keys, and so are those of one that holds only
+ * signals. Undefined for any other, and where its keys cannot stand beside those that are `taken`.
+ */
+function readUnpacked(
   reader: TypeReader,
   handler: Handler,
-): { parts: DraftPart[]; parameters?: (string | null)[] } {
+  parameter: Parameter,
+  taken: ReadonlySet<string>,
+): Share | undefined {
   const { context } = reader;
-  const all = parametersOf(context, handler.signature);
-  const sent = all.filter((each) => !isContext(context, each));
-  const [first] = all;
-  const kinds = first
-    ? context
-        .membersOf(first.type)
-        .map((each) => reader.classify(each).kind)
-        .filter((kind) => kind !== "undefined")
-    : [];
-  const isOneObject =
-    sent.length === 1 &&
-    sent[0] === first &&
-    !first?.isRest &&
-    all.length <= 2 &&
-    kinds.every((kind) => ["object", "any object", "not null"].includes(kind));
-  if (!first || isOneObject) return { parts: [readInput(reader, handler)] };
+  const { fill, omit, schemas } = handler.settings;
+  const [type, ...others] = solidMembersOf(context, parameter.type);
+  if (!type || others.length > 0 || !isObject(reader, parameter)) return undefined;
+  const keys = context.compiler.propertiesOf(type).map(({ name }) => name);
+  const signalKeys = signalKeysOf(context, [type]);
+  if (keys.some((key) => taken.has(key))) return undefined;
+  if (parameter.name === undefined) {
+    if (parameter.isOptional && !hasEmptyDefault(parameter)) return undefined;
+  } else if (
+    [...fill, ...omit].includes(parameter.name) ||
+    keys.length === 0 ||
+    signalKeys.length < keys.length
+  ) {
+    return undefined;
+  }
 
-  const unnamed = sent.find(({ declaration }) => !declaration || nameOf(declaration) === undefined);
-  if (unnamed)
-    return {
-      parts: [
-        faultyPart(
-          "handler",
-          faults.unnamedParameter(),
-          causeAt(context, unnamed.declaration, handler.node),
+  const signals = signalKeys.filter((key) => !fill.includes(key) && !omit.includes(key));
+  const supplied = [...fill.filter((key) => keys.includes(key)), ...signals];
+  const position = positionOf(reader, handler, parameter);
+  const read = readPart(reader, "input", position, { direction: "input", schemas, supplied });
+  const shape = read.shape && withoutNotes(read.shape);
+  if (shape?.kind !== "object" || shape.rest || shape.patterns.length > 0) return undefined;
+  const { fields } = shape;
+  return { argument: { keys: fields.map(({ name }) => name) }, fields, signals };
+}
+
+/** For a destructured parameter that is sent as one key. */
+function freeName(taken: ReadonlySet<string>): string {
+  let name = "input";
+  for (let count = 2; taken.has(name); count++) name = `input${count}`;
+  return name;
+}
+
+/** A model would set what the author seems to think is filled. */
+function missedFills(
+  reader: TypeReader,
+  handler: Handler,
+  all: Parameter[],
+  filled: string[],
+): DraftPart[] {
+  const { context } = reader;
+  const { fill, omit } = handler.settings;
+  const sent = all.filter(
+    (each) =>
+      ![...fill, ...omit].includes(each.name ?? "") &&
+      isObject(reader, each) &&
+      !isContext(context, each),
+  );
+  return fill
+    .filter((key) => !filled.includes(key))
+    .flatMap((key) =>
+      sent
+        .filter(({ type }) => declaresKey(context, context.membersOf(type), key))
+        .map(({ name, index }) =>
+          faultyPart("handler", callFaults.fillMissesKey(key, name ?? String(index + 1))),
         ),
-      ],
-    };
-  const parts: DraftPart[] = [];
-  const fields = sent.map((each) => readParameter(reader, handler, each, all.indexOf(each), parts));
-  const shape = withParameterDocs(handler, { ...emptyObject(), fields }, (path) => path);
+    );
+}
+
+function readByName(reader: TypeReader, handler: Handler, all: Parameter[]): Read {
+  const { context } = reader;
+  const { fill, omit } = handler.settings;
+  const sent = all.filter((each) => !isContext(context, each));
+  const taken = new Set(sent.flatMap(({ name }) => name ?? []));
+  const shares = all.map((parameter): Share => {
+    if (!sent.includes(parameter)) return { argument: null, fields: [] };
+    const share =
+      readUnpacked(reader, handler, parameter, taken) ??
+      readNamed(reader, handler, parameter, parameter.name ?? freeName(taken));
+    for (const { name } of share.fields) taken.add(name);
+    return share;
+  });
+
+  const fields = shares.flatMap((share) => share.fields);
+  const has = (key: string): boolean => fields.some(({ name }) => name === key);
+  const filled = fill.filter(has);
+  const omitted = omit.filter(has);
+  // JSDoc gives a destructured parameter a name of its own, as in `@param options.limit`.
+  const isDestructuring = sent.some(({ name }) => name === undefined);
+  const described = withParameterDocs(handler, { ...emptyObject(), fields }, (path) =>
+    isDestructuring && !has(path[0] ?? "") ? path.slice(1) : path,
+  );
+  const input: DraftPart = {
+    part: "input",
+    shape: omitKeys(described, omitted, []),
+    findings: shares.flatMap(({ findings = [] }) => findings),
+    signals: shares.flatMap(({ signals = [] }) => signals),
+  };
+  const parts = [input, ...missedFills(reader, handler, all, filled)];
+  return { parts, parameters: shares.map(({ argument }) => argument), filled, omitted };
+}
+
+export function readParameters(reader: TypeReader, handler: Handler, signature: Signature): Read {
+  const { context } = reader;
+  const all = parametersOf(context, signature);
+  if (takesOneObject(reader, handler, all))
+    return readOneObject(reader, handler, signature, all[0] as Parameter);
+  if (all.every((each) => each.declaration || isContext(context, each)))
+    return readByName(reader, handler, all);
+  const cause = causeAt(context, signature.declaration, handler.node);
   return {
-    parts: [...parts, { part: "input", shape, findings: [] }],
-    parameters: all.map((each) =>
-      sent.includes(each) ? `${each.isRest ? "..." : ""}${nameOf(each.declaration as Node)}` : null,
-    ),
+    parts: [faultyPart("handler", callFaults.unlabeledParameter(), cause)],
+    filled: [],
+    omitted: [],
   };
 }

@@ -2,80 +2,140 @@
 
 import type ts from "typescript";
 import type { Node } from "../../compiler/compiler.js";
+import { callFaults } from "../../model/call-faults.js";
 import { faultyPart, type Draft, type DraftPart } from "../../model/draft.js";
 import { isFault, type Fault } from "../../model/problems.js";
-import { omitKeys } from "../../model/root.js";
-import { holderOf, nameOfCall, type Call } from "./calls.js";
-import { siteOf } from "../context.js";
-import { commentFaults, readInput, readOutput, readPart, rootAt, type Handler } from "./handler.js";
-import { commentsOfHandler, metadataOf } from "./metadata.js";
+import { siteOf, type Context } from "../context.js";
 import type { TypeReader } from "../reader.js";
-import { ToolArgument } from "./tool-argument.js";
+import { nameOfCall, type Call } from "./calls.js";
+import { ignoresContext } from "./context-use.js";
+import { holderOf, sourceTextOf, unwrap } from "./expressions.js";
+import { commentFaults, readPart, rootAt, signatureOf, type Handler } from "./handler.js";
+import { firstTypeOf, readInput } from "./input.js";
+import { takesKey } from "./keys.js";
+import { commentsOfHandler, metadataOf } from "./metadata.js";
+import { declaredOption, optionAt, textOf, type Option } from "./options.js";
+import { checkUnwrittenResult, readOutput, readResult } from "./results.js";
+import { NO_SETTINGS, readSettings } from "./settings.js";
 
-function givenBy(argument: ToolArgument): Draft["given"] {
+/** The options of a call, or undefined if its argument is the handler itself. */
+function optionsOf(context: Context, call: ts.CallExpression): Node | undefined {
+  const { compiler } = context;
+  const { ObjectLiteralExpression, SpreadElement } = compiler.SyntaxKind;
+  const argument = call.arguments[0] as Node;
+  if (argument.kind === ObjectLiteralExpression) return argument;
+  if (argument.kind === SpreadElement) return undefined;
+  const members = context.membersOf(compiler.typeAt(argument));
+  return members.some((member) => compiler.isCallable(member)) ? undefined : argument;
+}
+
+function executeOf(context: Context, call: ts.CallExpression): Option | undefined {
+  const options = optionsOf(context, call);
+  if (options) return declaredOption(context, options, "execute");
+  const argument = call.arguments[0] as Node;
+  const isSpread = argument.kind === context.compiler.SyntaxKind.SpreadElement;
+  return isSpread ? undefined : optionAt(context, argument);
+}
+
+/** What the option `output` may be, apart from a schema. */
+function outputWords({ compiler }: Context, output: Option | undefined): (string | false)[] {
+  const { StringLiteral, BooleanLike } = compiler.TypeFlags;
+  return (output?.types ?? []).flatMap((type): (string | false)[] => {
+    if (type.flags & StringLiteral) return [String(compiler.valueOf(type))];
+    return type.flags & BooleanLike ? [false] : [];
+  });
+}
+
+function givenBy(context: Context, option: (name: string) => Option | undefined): Draft["given"] {
   const given: Draft["given"] = {};
-  for (const key of ["input", "output", "title", "description"] as const) {
-    const isText = key === "title" || key === "description";
-    const presence = argument.presenceOf(key);
-    if (presence === "yes" || (isText && presence === "maybe"))
-      given[key] = (isText && argument.textOf(key)) || true;
+  for (const key of ["title", "description"] as const) {
+    const text = option(key);
+    if (text) given[key] = textOf(context, text) || true;
   }
-  if (argument.mayBe("output", "infer")) given.output = "infer";
-  else if (argument.isFalse("output")) given.output = "none";
+  if (option("input")?.isCertain) given.input = true;
+  const output = option("output");
+  const words = outputWords(context, output);
+  if (words.includes("infer")) given.output = "infer";
+  else if (output?.isCertain) given.output = words.includes(false) ? "none" : true;
   return given;
 }
 
-function withoutOmitted(input: DraftPart, keys: string[] | Fault): DraftPart[] {
-  if (!input.shape) return [input];
-  const found = isFault(keys) ? [keys] : [];
-  const shape = omitKeys(input.shape, isFault(keys) ? [] : keys, found);
-  return [...found.map((fault) => faultyPart("input", fault)), { ...input, shape }];
+function inputParts(reader: TypeReader, handler: Handler, unknown: Fault[]): DraftPart[] {
+  const { context } = reader;
+  const signature = signatureOf(context, handler.types);
+  if (isFault(signature)) return [faultyPart("handler", signature)];
+  const input = readInput(reader, handler, signature);
+  const type = firstTypeOf(context, signature);
+  const members = type ? context.membersOf(type) : [];
+  const missing = handler.settings.fill.filter((key) => !takesKey(context, members, key));
+  const found = [...unknown, ...(input.shape ? missing.map(callFaults.fillsUnknownKey) : [])];
+  return [...found.map((fault) => faultyPart("input", fault)), input];
 }
 
-/** With `wantsOutput`, the result is read whatever the tool says of its output. */
-export function readTool(reader: TypeReader, call: Call, wantsOutput: boolean): Draft {
+function resultParts(
+  reader: TypeReader,
+  handler: Handler,
+  output: Option | undefined,
+): DraftPart[] {
   const { context } = reader;
-  const argument = new ToolArgument(context, call.node);
-  const { handlerNode: node, signature } = argument;
-  const given = givenBy(argument);
-  const holder = holderOf(context.compiler, call.node);
-  const comments = commentsOfHandler(
-    reader,
-    argument.handlerSources(),
-    isFault(signature) ? undefined : signature,
-    holder,
-  );
-  const common = { node, comments, used: new Set<never>() };
-  const handler: Handler | Fault = isFault(signature)
-    ? signature
-    : {
-        ...common,
-        signature,
-        counterpart: (program) =>
-          new ToolArgument(program.context, program.nodeFor(call.node) as ts.CallExpression)
-            .signature,
-      };
+  const words = outputWords(context, output);
+  const parts = words.includes(false) ? checkUnwrittenResult(reader, handler) : [];
+  const isAsked = words.includes("infer");
+  if (output?.isCertain && !isAsked) return parts;
+  if (!isAsked && !context.options.inferOutput) return [...parts, ...readResult(reader, handler)];
+  const signature = signatureOf(context, handler.types);
+  return isFault(signature)
+    ? [faultyPart("handler", signature)]
+    : [...parts, ...readOutput(reader, handler)];
+}
+
+export function readTool(reader: TypeReader, call: Call): Draft {
+  const { context } = reader;
+  const { compiler } = context;
+  const options = optionsOf(context, call.node);
+  const option = (name: string): Option | undefined =>
+    options && declaredOption(context, options, name);
+  const given = givenBy(context, option);
+  const execute = executeOf(context, call.node);
+  const types = execute?.types ?? [];
+  const signature = signatureOf(context, types);
+  const read = options && readSettings(context, options);
+  const handler: Handler = {
+    node: execute?.node ?? unwrap(compiler, call.node.arguments[0] as Node),
+    types,
+    counterpart: (program) =>
+      executeOf(program.context, program.nodeFor(call.node) as ts.CallExpression)?.types ?? [],
+    settings: read?.settings ?? NO_SETTINGS,
+    comments: commentsOfHandler(
+      reader,
+      execute?.declarations ?? [],
+      isFault(signature) ? undefined : signature,
+      holderOf(compiler, call.node),
+    ),
+    used: new Set(),
+  };
 
   const parts: DraftPart[] = [];
   if (!given.input) {
-    const read = isFault(handler)
-      ? [faultyPart("handler", handler)]
-      : withoutOmitted(readInput(reader, handler), argument.omitted());
-    const isTentative = argument.presenceOf("input") === "maybe";
-    if (!isTentative) parts.push(...read);
-    else if (read.length === 1) parts.push({ ...(read[0] as DraftPart), isTentative });
+    const [input, ...others] = inputParts(reader, handler, [...(read?.unknown.values() ?? [])]);
+    if (!option("input")) parts.push(input as DraftPart, ...others);
+    else if (others.length === 0) parts.push({ ...(input as DraftPart), isTentative: true });
+  } else if (read?.unknown.has("schemas") && option("schemas")?.isCertain) {
+    // Beside an explicit input, `omit` and `fill` are the runtime's alone.
+    parts.push(faultyPart("result", callFaults.unreadableSchemas()));
   }
-  if (wantsOutput || (given.output ? given.output === "infer" : context.options.inferOutput)) {
-    const output = isFault(handler) ? faultyPart("handler", handler) : readOutput(reader, handler);
-    if (output) parts.push(output);
-  }
-  parts.push(...commentFaults(reader, common, !given.input));
+  parts.push(...resultParts(reader, handler, option("output")));
+  parts.push(...commentFaults(reader, handler, !given.input));
   return {
     kind: "tool",
-    name: nameOfCall(context.compiler, call, node),
-    site: siteOf(node),
-    metadata: metadataOf(comments),
+    name: nameOfCall(compiler, call, handler.node),
+    site: siteOf(handler.node),
+    metadata: metadataOf(handler.comments),
     given,
+    filled: handler.settings.fill,
+    omitted: handler.settings.omit,
+    schemas: handler.settings.schemas.map(sourceTextOf),
+    ignoresContext: execute?.node && ignoresContext(context, execute.node),
     parts,
   };
 }
@@ -84,11 +144,8 @@ export function readSchema(reader: TypeReader, call: Call): Draft {
   const { context } = reader;
   const node = call.node.typeArguments?.[0] as Node;
   const members = context.membersOf(context.compiler.typeAt(node));
-  const part = readPart(
-    reader,
-    "type",
-    rootAt(reader, members, node, node, (program) => program.membersAt(node)),
-  );
+  const position = rootAt(reader, members, node, node, (program) => program.membersAt(node));
+  const part = readPart(reader, "type", position, { direction: "input" });
   if (part.shape && members.some((member) => reader.classify(member).kind === "undefined"))
     part.shape = { kind: "optional", inner: part.shape };
   return {

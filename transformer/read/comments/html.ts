@@ -1,11 +1,16 @@
-import { decodeHTML } from "entities/decode";
-
 // Only real element names, so that `Array<string>` and `<your-id>` stay as they are.
 const BLOCK =
   "p|div|br|hr|ul|ol|li|dl|dt|dd|pre|blockquote|h[1-6]|table|thead|tbody|tr|note|important|warning";
 const INLINE = "a|b|i|u|em|strong|code|tt|kbd|span|sub|sup|small|td|th|img";
 const ELEMENT = new RegExp(`</?(${BLOCK}|${INLINE})(?:\\s[^<>]*)?/?>`, "gi");
 const IS_BLOCK = new RegExp(`^(?:${BLOCK})$`, "i");
+
+/** The table of entities takes milliseconds to load, and most projects never need it. */
+function decodeHTML(text: string): string {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  const entities = require("entities/decode") as typeof import("entities/decode");
+  return entities.decodeHTML(text);
+}
 
 /** Generated clients often document their types in HTML, which only costs a model tokens. */
 export function htmlToText(html: string): string {

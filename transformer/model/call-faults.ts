@@ -1,0 +1,41 @@
+// The errors and warnings about a call's options and a service's members. docs/errors.md has an entry for each.
+
+import type { Fault } from "./problems.js";
+
+export const callFaults = {
+  unlabeledParameter: (): Fault => ({
+    code: 91110,
+    what: "takes its parameters as a tuple with no labels, so there are no names to send them by",
+    fix: "Label the tuple's elements, as in [id: string, to: number], or take one object",
+  }),
+  unreadableFill: (): Fault => ({
+    code: 91111,
+    what: "has a fill whose keys are not known at build time",
+    fix: "Write it as fill: { actor: ({ locals }) => locals.user }, with no optional key or index signature",
+  }),
+  fillsUnknownKey: (key: string): Fault => ({
+    code: 91111,
+    what: `has no top-level key or parameter ${JSON.stringify(key)} to fill`,
+    fix: "Correct the name, or remove it from fill",
+  }),
+  unreadableSchemas: (): Fault => ({
+    code: 91112,
+    what: "has a schemas list that is not known at build time",
+    fix: "Write it as schemas: [Money, Page], in place or in a const",
+  }),
+  sameName: (other: string): Fault => ({
+    code: 91113,
+    what: `has the name of a tool of the toolsOf at ${other}, and would replace it`,
+    fix: 'Give one of them a prefix, as in toolsOf(users, { prefix: "users_" }), or leave it out with only',
+  }),
+  sendsHidden: (): Fault => ({
+    code: 91210,
+    what: "is hidden, but output: false sends the result as it is",
+    fix: "Remove output: false",
+  }),
+  fillMissesKey: (key: string, parameter: string): Fault => ({
+    code: 91505,
+    what: `has ${JSON.stringify(key)} inside its parameter ${parameter}, where fill does not reach, so a model sets it`,
+    fix: "Take it as a parameter of its own or, if a model should set it, give this member a toolsOf without that fill",
+  }),
+};
