@@ -14,6 +14,39 @@ function forbid(files, ...groups) {
   return { files, rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns }] } };
 }
 
+/** The runtime's folders, in order. Each may import only those of the levels before its own. */
+const LEVELS = [
+  ["base"],
+  ["schema"],
+  ["zod"],
+  ["source"],
+  ["define"],
+  ["call"],
+  ["registry"],
+  ["signature", "diff"],
+  ["mcp", "providers", "ai", "search"],
+];
+
+/** The packages that a folder may load, besides Zod. */
+const PACKAGES = {
+  mcp: "@modelcontextprotocol/|node:",
+  ai: "ai$",
+  search: "(minisearch|porter2|stopword)$",
+};
+
+function runtimeFolder(folder, level) {
+  const later = LEVELS.slice(level)
+    .flat()
+    .filter((each) => each !== folder);
+  const packages = ["\\.", "zod(/|$)", PACKAGES[folder] ?? []].flat();
+  return forbid(
+    [`runtime/${folder}/**`],
+    `^(\\.\\./)+(${later.join("|")}|transformer)/`,
+    "^\\.\\./index\\.js$",
+    `^(?!${packages.join("|")})`,
+  );
+}
+
 export default tseslint.config(
   { ignores: ["dist", "**/out", "coverage", ".scratch", "test/fixtures", "test/formats"] },
   js.configs.recommended,
@@ -34,6 +67,7 @@ export default tseslint.config(
     rules: { "@typescript-eslint/explicit-module-boundary-types": "error" },
   },
   forbid(["runtime/**"], "^(?!\\.|zod(/|$))", "/transformer/"),
+  LEVELS.flatMap((folders, level) => folders.map((folder) => runtimeFolder(folder, level))),
   {
     // What Zod marks as internal may change in any release, so one folder knows it.
     files: ["runtime/**"],
@@ -50,12 +84,12 @@ export default tseslint.config(
       ],
     },
   },
-  forbid(["runtime/mcp/**", "runtime/ai/**"], "/transformer/"),
   forbid(["transformer/**"], "/runtime/"),
   forbid(["transformer/model/**"], "^(?!\\./)"),
   forbid(["transformer/compiler/**"], "/(runtime|read|emit|hosts)/"),
   forbid(["transformer/read/**"], "/(runtime|emit|hosts)/", "/compiler/(classic|native)"),
   forbid(["transformer/emit/**"], "/(runtime|read|hosts|compiler)/"),
   forbid(["transformer/hosts/project/**"], "/runtime/", "jest"),
-  forbid(["transformer/hosts/cli/{publish,targets}.ts"], "/runtime/(?!(providers/)?index\\.js)"),
+  // The commands show what the runtime would publish.
+  forbid(["transformer/hosts/cli/**"]),
 );

@@ -78,7 +78,7 @@ interface ToolsOf {
   ): Tools<Source, NoInfer<Name>, NoInfer<Prefix>, NoInfer<LocalsOfFills<Fill>>>;
 }
 
-type Parameter = string | null | { readonly keys: readonly string[]; readonly optional?: true };
+type Parameter = string | null | { readonly keys: readonly string[] };
 
 /** What one entry of a member's `parameters` passes: one argument, or a rest parameter's many. */
 function argumentsFor(
@@ -93,7 +93,6 @@ function argumentsFor(
       ? ((own(parameter.slice(3)) ?? []) as unknown[])
       : [own(parameter)];
   const present = parameter.keys.filter((key) => Object.hasOwn(input, key));
-  if (parameter.optional && present.length === 0) return [undefined];
   return [Object.fromEntries(present.map((key) => [key, input[key]]))];
 }
 

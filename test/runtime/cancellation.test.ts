@@ -1,6 +1,10 @@
 import { getEventListeners } from "node:events";
 import { z } from "zod";
+import { catalogOf } from "../../runtime/registry/registry.js";
 import { deferred, settle, single } from "../support/calls.js";
+
+/** A call as an adapter makes it. */
+const run = (registry, settings) => catalogOf(registry).run({ name: "t", args: {}, ...settings });
 
 /** A tool that waits at each stage until the test lets it go on. */
 function staged() {
@@ -22,10 +26,10 @@ describe.each(STAGES)("an abort while waiting in the %s stage", (stage) => {
   test.each(["resolve", "reject"])(
     "rejects at once, and is silent when it goes on to %s",
     async (ending) => {
-      const { call, failures, gates, reached, contexts } = staged();
+      const { registry, failures, gates, reached, contexts } = staged();
       const abort = new AbortController();
       const progress = jest.fn();
-      const pending = call({}, { signal: abort.signal, progress });
+      const pending = run(registry, { signal: abort.signal, progress });
       const passed = STAGES.slice(0, STAGES.indexOf(stage));
       for (const earlier of passed) gates[earlier].resolve(true);
       await settle();
@@ -60,6 +64,18 @@ test("a synchronous handler that aborts its own call gives no result", async () 
   ).rejects.toBe("own");
 });
 
+test.each([() => "done", async () => "done", () => Promise.reject(new Error())])(
+  "a handler's signal never aborts once the call is answered (%#)",
+  async (work) => {
+    const abort = new AbortController();
+    let kept;
+    const { call } = single({ execute: (_input, { signal }) => ((kept = signal), work()) });
+    await call({}, abort);
+    abort.abort();
+    expect(kept.aborted).toBe(false);
+  },
+);
+
 test("calls that share a signal share one listener, and leave none", async () => {
   const gate = deferred();
   const { signal } = new AbortController();
@@ -75,7 +91,7 @@ test("calls that share a signal share one listener, and leave none", async () =>
 test("a call with no signal still has a whole context, and progress ends with the call", async () => {
   const progress = jest.fn();
   let kept;
-  const { call } = single({
+  const { call, registry } = single({
     execute(_input, context) {
       kept = { ...context };
       context.progress(1, 2, "half");
@@ -83,7 +99,7 @@ test("a call with no signal still has a whole context, and progress ends with th
     },
   });
   expect((await call()).structuredContent).toBe(false);
-  await call({}, { signal: new AbortController().signal, progress });
+  await run(registry, { progress });
   kept.progress(2);
   expect(progress.mock.calls).toEqual([[1, 2, "half"]]);
 });

@@ -98,6 +98,16 @@ test("onCall hears of each outcome once, and disturbs nothing", async () => {
   expect(said(await single({}, { onCall: throwing(new Error()) }).call())).toBe("ok");
 });
 
+test("the hooks hear who did what", async () => {
+  const onError = jest.fn();
+  const options = { input: { n: z.number() }, execute: throwing("fault") };
+  const { call, events } = watched(options, { onError });
+  await call({ n: 1, other: 2 }, { locals: "me" });
+  expect(events).toMatchObject([{ outcome: "failed", locals: "me" }]);
+  expect(events[0].input).toEqual({ n: 1 });
+  expect(onError.mock.calls).toEqual([["fault", { toolName: "t", locals: "me" }]]);
+});
+
 describe("a timeout", () => {
   beforeEach(() => jest.useFakeTimers({ doNotFake: ["setImmediate"] }));
   afterEach(() => jest.useRealTimers());
@@ -165,7 +175,8 @@ test("a tool that is not visible is neither listed nor known", async () => {
     { visible },
   );
   expect(registry.list({ locals: { shown: true } })).toHaveLength(1);
-  for (const locals of [{ shown: false }, undefined, { shown: Promise.resolve(true) }]) {
+  const later = [Promise.resolve(true), { then() {} }].map((shown) => ({ shown }));
+  for (const locals of [{ shown: false }, undefined, ...later]) {
     expect(registry.list({ locals })).toEqual([]);
     await expect(call({}, { locals })).rejects.toEqual(new UnknownToolError("t"));
   }

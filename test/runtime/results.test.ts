@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { createRegistry, mcpResult, tool } from "../../runtime/index.js";
+import { createRegistry, mcpResult, tool, ToolError } from "../../runtime/index.js";
 import { nested, PRIVATE_FAILURE, settle, single, text } from "../support/calls.js";
 
 const resultOf = (value, output?) => single({ output, execute: async () => value }).call();
@@ -93,6 +93,13 @@ describe('with results: "stringify"', () => {
     new Error(),
     new Uint8Array(1),
     Promise.resolve(),
+    (function* () {})(),
+    (async function* () {})(),
+    { [Symbol.iterator]: () => [1].values() },
+    new (class Money {
+      #cents = 1;
+      static of = (sum) => sum.#cents;
+    })(),
     cycle,
   ];
   test.each(garbled.map((bad) => [bad]))("%p still fails, by its path", async (bad) => {
@@ -183,6 +190,44 @@ describe("mcpResult", () => {
     [{ resultType: "input_required" }, "MCP client"],
   ])("refuses %j", async (fields, mention) => {
     expect((await failureOf(mcpResult(fields))).message).toContain(mention);
+  });
+});
+
+describe("every result", () => {
+  test.each([undefined, z.looseObject({})])("is the value of that moment (%#)", async (output) => {
+    const ticket = { moves: [] };
+    const { call } = single({ output, execute: () => (ticket.moves.push(1), ticket) });
+    const [first] = await Promise.all([call(), call()]);
+    expect(first.structuredContent).toEqual({ moves: [1] });
+  });
+
+  test("has no unpaired surrogate", async () => {
+    const [cut, mended] = ["\\ud83d 🚀 \ud83d", "\\ud83d 🚀 \ufffd"];
+    expect(await resultOf(cut)).toEqual({ content: text(mended) });
+    const structuredContent = { [mended]: [mended] };
+    expect(await resultOf({ [cut]: [cut] })).toEqual({
+      content: text(JSON.stringify(structuredContent)),
+      structuredContent,
+    });
+    expect(await resultOf(mcpResult({ content: text(cut) }))).toEqual({ content: text(mended) });
+    const { call } = single({ execute: () => Promise.reject(new ToolError(cut)) });
+    expect((await call()).content).toEqual(text(mended));
+  });
+
+  test.each([
+    ["é".repeat(500), "content"],
+    [{ total: 1, page: { rows: Array(100).fill("row") } }, "result.page.rows"],
+    [mcpResult({ content: text("a".repeat(1000)), structuredContent: { n: 1 } }), "content"],
+  ])("is measured as it is sent (%#)", async (value, part) => {
+    const whole = await resultOf(value);
+    const bytes = Buffer.byteLength(JSON.stringify(whole));
+    const within = (maxResultBytes) => single({ execute: () => value }, { maxResultBytes });
+    expect(await within(bytes).call()).toEqual(whole);
+    const { call, failures } = within(bytes - 1);
+    const { isError, content } = await call();
+    expect([isError, failures.length]).toEqual([true, 1]);
+    for (const words of ["did run", `${bytes} bytes`, `is ${part}.`])
+      expect(content[0].text).toContain(words);
   });
 });
 

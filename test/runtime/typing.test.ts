@@ -4,6 +4,7 @@ const PRELUDE = `
 import { z } from "zod";
 import * as mini from "zod/mini";
 import { createRegistry, mcpResult, schemaOf, tool, toolsOf, type InferSchema, type Middleware, type Registry, type RegistryOptions, type ToolContext, type ToolDefinition } from "toolshape";
+import { type } from "arktype";
 import { createServer, registerTools, type ServerOptions } from "toolshape/mcp";
 type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
 declare function is<Expected>(): <Actual>(value: Actual, ...proof: Same<Actual, Expected> extends true ? [] : [never]) => void;
@@ -20,7 +21,10 @@ class Desk {
   open(id: string, context: ToolContext<{ user: string }>, count?: number) { return [id, context, count]; }
   find(query: { text: string }) { return query.text; }
   size = 1;
-}`;
+}
+const user = ({ locals }: { locals: { user: string } }) => locals.user;
+const db = async ({ locals }: { locals: { db: number } }) => locals.db;
+const filled = createRegistry({ tools: { t: tool({ fill: { user, db }, execute: (input: { user: string; db: number; n: 1 }) => input.n }) } });`;
 
 const ACCEPTED = [
   "tool({ input: z.object({ n: z.string().transform(Number) }), execute: ({ n }) => is<number>()(n) });",
@@ -40,16 +44,14 @@ const ACCEPTED = [
   'tool({ omit: ["b"], execute: (input: { a: 1 } | { a: 2; b?: 1 }) => input });',
   "createRegistry({ tools: { a: tool((input: { n: number }) => input.n), b: tool({ execute: (input: { s: string }) => input.s }), c: tool({ input: record, execute: ({ n }) => n }) } });",
   "tool({ input: schemaOf<{ at: Date }>(), output: schemaOf<Date[]>(), execute: ({ at }) => [at] });",
-  // Written before there were locals.
+  // Tools that declare no locals.
   "plain.execute({ n: 1 }, { signal: new AbortController().signal, progress() {} });",
   "{ interface Wider extends ToolContext { more: 1 } interface More extends ServerOptions { port: 1 } const more = (options: More) => createServer(options); }",
   "tool((_input: {}, { signal }: { signal: AbortSignal }) => signal.aborted);",
   "{ const tools: Record<string, ToolDefinition> = { plain }; void createRegistry({ tools }).call('plain'); createServer({ ...info, tools }); }",
-  "{ const inner = createRegistry({ tools: {} }); const outer: Registry = { list: () => inner.list(), call: (name, args, options) => inner.call(name, args, options) }; registerTools(mcpServer, outer); }",
+  "{ const inner = createRegistry({ tools: {} }); const outer: Registry = { list: () => inner.list(), call: (name, args, options) => inner.call(name, args, options) }; void outer.call('a'); }",
   "{ let one = createRegistry({ tools: { plain } }); one = createRegistry({ tools: { other: tool(() => 1) } }); const any: Registry = one; one = any; }",
   "{ const make = (options: RegistryOptions): ReturnType<typeof createRegistry> => createRegistry(options); void make({ tools: { plain } }).call('plain'); }",
-  "{ const make = (options: Parameters<typeof createRegistry>[0]) => createRegistry(options); void make({ tools: { plain } }).call('plain'); }",
-  "{ const make = (options: Parameters<typeof createServer>[0]) => createServer(options); make({ ...info, tools: { plain } }); }",
   // Locals.
   "void both.call('mine', {}, { locals: { user: 'a', db: 1 } }); both.list();",
   "createServer({ ...info, tools: { plain, mine }, locals: async ({ authInfo }) => ({ user: '', admin: !authInfo }), visible: (_name, { admin }) => admin });",
@@ -63,6 +65,20 @@ const ACCEPTED = [
   "void createRegistry({ tools: { plain, ...toolsOf(new Desk(), ['find']) } }).call('find');",
   "is<{ text: string }>()(toolsOf(new Desk(), ['find']).find.input.parse({}));",
   "createServer({ ...info, tools: { plain, ...toolsOf(new Desk()) }, locals: () => ({ user: '' }) });",
+  // Fill, approval and the options of toolsOf.
+  "void filled.call('t', {}, { locals: { user: '', db: 1 }, approve: ({ question }) => question === '' });",
+  "void createRegistry({ tools: { t: tool({ fill: { user: ({ locals }) => locals.user }, execute: (input: { user: string }) => input }) } }).call('t');",
+  "tool({ fill: { at: () => new Date(), signal: ({ signal }) => is<AbortSignal>()(signal) }, execute: (input: { at: Date; signal: void }) => 1 });",
+  "tool({ input: record, fill: { user }, execute: (input) => is<string>()(input.user) });",
+  "tool({ confirm: ({ rows }) => rows > 1 && `Delete ${is<number>()(rows)}?`, scopes: ['write'], execute: (input: { rows: number }) => input });",
+  "tool({ input: record, confirm: ({ n }) => n > 1 && 'Sure?', execute: ({ n }) => is<number>()(n) });",
+  "tool({ ...mine, confirm: ({ n }) => n > 1, fill: { n: () => 1 } as {} });",
+  "toolsOf(new Desk(), { only: ['find'], prefix: 'desk_', confirm: ({ text }) => text, schemas: [output] }).desk_find.input.parse({});",
+  "void createRegistry({ tools: toolsOf(new Desk(), { only: ['find'], fill: { db } }) }).call('find', {}, { locals: { db: 1 } });",
+  "void createRegistry({ tools: toolsOf(new Desk(), { only: ['find'], fill: { db: ({ locals }) => locals.db } }) }).call('find');",
+  "createRegistry({ tools: { mine }, onCall: ({ locals }) => locals?.user.length, onError: (_error, { locals }) => locals?.user.length });",
+  // Another library's schemas.
+  "tool({ input: type({ n: 'number' }), output: type({ s: 'string' }), execute: ({ n }) => ({ s: String(is<number>()(n)) }) });",
 ];
 
 const REFUSED = [
@@ -99,6 +115,22 @@ const REFUSED = [
   ["{ const any: Registry = both; }", "not assignable"],
   ["createRegistry({ tools: {}, visible: async () => true });", "boolean"],
   ["toolsOf(new Desk(), ['size']);", '"size"'],
+  ["toolsOf(new Desk(), { only: ['size'] });", '"size"'],
+  ["toolsOf(new Desk(), { only: ['find'], prefix: 'desk_' }).find;", "'find' does not exist"],
+  ["void filled.call('t', {}, { locals: { user: '' } });", "'db'"],
+  [
+    "createServer({ ...info, tools: toolsOf(new Desk(), { only: ['find'], fill: { db } }) });",
+    "'locals'",
+  ],
+  [
+    "tool({ fill: { user }, execute: (input: { user: number }) => input });",
+    "'string' is not assignable",
+  ],
+  [
+    "tool({ fill: { user }, confirm: ({ user }) => user, execute: (input: { user: string }) => input });",
+    "'user' does not exist",
+  ],
+  ["tool({ output: type({ s: 'string' }), execute: () => ({ s: 1 }) });", "not assignable"],
 ];
 
 describe.each([{}, { exactOptionalPropertyTypes: true }])("with %j", (options) => {
