@@ -80,7 +80,7 @@ interface DefineTool {
     Output extends OutputSchema | undefined = undefined,
     const Omitted extends readonly string[] = readonly [],
     Locals = unknown,
-    Fill extends AnyFills = Record<never, never>,
+    Fill extends AnyFills = AnyFills,
   >(
     options:
       | ToolOptions<Args, Result, Input, Output, Omitted, Locals, Fill>

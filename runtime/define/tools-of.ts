@@ -70,7 +70,7 @@ interface ToolsOf {
     Source extends object,
     const Name extends MemberName<Source> = never,
     const Prefix extends string = "",
-    Fill extends AnyFills = Record<never, never>,
+    Fill extends AnyFills = AnyFills,
   >(
     source: Source,
     options?: readonly Name[] | ToolsOfOptions<Name, Prefix, Fill>,

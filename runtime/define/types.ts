@@ -175,18 +175,21 @@ export type ZodOf<Input, Args> = [Input] extends [$ZodType]
 
 type KeyOfAny<T> = T extends unknown ? keyof T & string : never;
 
-type Unfilled<Args, Fill> = [keyof Fill] extends [never]
+/** Without the option, `Fill` is `AnyFills`, which names no key. */
+type Unfilled<Args, Fill> = string extends keyof Fill
   ? Args
   : Args extends unknown
     ? Omit<Args, keyof Fill>
     : never;
 
 /** Each function must give what the handler takes at its key. */
-type Fitting<Fill, Args> = {
-  readonly [Key in keyof Fill]: Key extends keyof Args
-    ? (call: never) => Eventually<Args[Key]>
-    : unknown;
-};
+type Fitting<Fill, Args> = string extends keyof Fill
+  ? unknown
+  : {
+      readonly [Key in keyof Fill]: Key extends keyof Args
+        ? (call: never) => Eventually<Args[Key]>
+        : unknown;
+    };
 
 type Filled<Fill> = {
   [Key in keyof Fill]: Fill[Key] extends (call: never) => infer Value ? Awaited<Value> : never;
@@ -194,7 +197,7 @@ type Filled<Fill> = {
 
 /** Beside an explicit `input`, the filled keys are added to what it gives. */
 export type HandlerArgs<Input, Args, Fill> = [Input] extends [InputSchema]
-  ? [keyof Fill] extends [never]
+  ? string extends keyof Fill
     ? InferSchema<Input>
     : InferSchema<Input> & Filled<Fill>
   : Args;

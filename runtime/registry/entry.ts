@@ -12,13 +12,7 @@ import { checkMetadata } from "../define/metadata.js";
 import { partsOf, type ToolParts } from "../define/parts.js";
 import type { AnyTool, ToolPolicy } from "../define/types.js";
 import { createInputParser } from "../source/parsers.js";
-import {
-  describeInput,
-  inputTree,
-  outputTree,
-  publishInput,
-  publishOutput,
-} from "../source/publish.js";
+import { inputTree, outputTree, publishInput, publishOutput } from "../source/publish.js";
 import { withRepair } from "../source/repair.js";
 import { emptySource } from "../source/source.js";
 import { createAnswer } from "./answer.js";
@@ -97,7 +91,7 @@ export function createEntry(
     deepFreeze({
       name,
       ...metadata,
-      inputSchema: attempt("input", () => publishInput(input, hiddenKeys)),
+      inputSchema: attempt("input", () => publishInput(input, hiddenKeys, options.unknownKeys)),
       ...(output && { outputSchema: attempt("output", () => publishOutput(output)) }),
     }),
   );
@@ -107,6 +101,7 @@ export function createEntry(
     attempt("output", () => declared?.result());
   }
 
+  const tree = lazy(() => inputTree(input, hiddenKeys, options.unknownKeys));
   const isDestructive = metadata.annotations?.destructiveHint === true;
   const confirm = definition.confirm ?? (options.confirm === "destructive" && isDestructive);
   const questionFor = confirm ? createQuestion(name, confirm, hiddenKeys) : undefined;
@@ -117,7 +112,7 @@ export function createEntry(
     return {
       timeoutMs: definition.timeoutMs ?? options.timeoutMs ?? Infinity,
       isVisible,
-      parse: options.repair ? withRepair(asSent, () => describeInput(input, hiddenKeys)) : asSent,
+      parse: options.repair ? withRepair(asSent, tree) : asSent,
       answer: createAnswer(parts, options, descriptor, questionFor),
       onError: options.onError,
       onCall: options.onCall,
@@ -128,7 +123,7 @@ export function createEntry(
     name,
     metadata,
     descriptor,
-    input: lazy(() => inputTree(input, hiddenKeys)),
+    input: tree,
     result: lazy(() =>
       output ? outputTree(output) : (declared?.structured ?? declared?.result)?.(),
     ),

@@ -46,9 +46,7 @@ export function catalogOf(registry: object): Catalog | undefined {
   return Object.getOwnPropertyDescriptor(registry, CATALOG)?.value as Catalog | undefined;
 }
 
-export function internalsOf(
-  registry: object,
-):
+export function internalsOf(registry: object):
   | {
       entries: Map<
         string,

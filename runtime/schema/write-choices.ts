@@ -21,7 +21,7 @@ export interface Choices {
   isEmpty: boolean;
 }
 
-export const UNKNOWN: Node = { kind: "unknown" };
+const UNKNOWN: Node = { kind: "unknown" };
 const ANY_OBJECT: ObjectNode = { kind: "object", fields: new Map(), rest: UNKNOWN };
 const ANY_LIST: ListNode = { kind: "list", head: [], rest: UNKNOWN, tail: [] };
 
@@ -46,7 +46,7 @@ function gather(node: Node, into: Choices): void {
       break;
     case "foreign":
       if (node.encode) into.codecs.push(node);
-      else gather(node.asType ?? node.wire, into);
+      else gather(node.wire, into);
       break;
     case "conversion":
       into.conversions.push(node);
@@ -130,7 +130,7 @@ function fits(given: Node, value: unknown, levels: number): boolean {
     case "opaque":
       return true;
     case "foreign":
-      return value !== undefined && fits(node.asType ?? UNKNOWN, value, levels);
+      return value !== undefined;
     case "conversion":
       return conversionOf(value) === node.name;
     case "optional":

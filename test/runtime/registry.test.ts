@@ -151,7 +151,7 @@ describe("construction", () => {
       name: "ToolSchemaError",
       toolName: "t",
       schemaKind,
-      cause: expect.anything(),
+      cause: { message: expect.stringMatching(/\w/) },
     });
   });
 
