@@ -1,8 +1,9 @@
 // The wire types of a set of tools, as a whole `.d.ts`.
 
+import { createNamer } from "../schema/json-schema.js";
 import type { NamedNode } from "../schema/node.js";
 import { commentOf, piecesOf, resultPieces, type Piece, type Signed } from "./pieces.js";
-import { commentLines, createNamer, keyText, typeName } from "./text.js";
+import { commentLines, keyText, typeName } from "./text.js";
 
 const INDENT = "  ";
 
@@ -53,7 +54,8 @@ function declare(name: string, root: Piece[], nameFor: (node: NamedNode) => stri
 }
 
 export function declarationsOf(tools: Iterable<Signed>): string {
-  const uniqueType = createNamer("Tools");
+  const uniqueType = createNamer();
+  uniqueType("Tools");
   const uniqueKey = createNamer();
   const members: string[] = [];
   const declarations: string[][] = [];

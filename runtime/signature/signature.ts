@@ -1,10 +1,11 @@
 // A tool as a short TypeScript signature. It starts with every part left out, and writes them out
 // level by level, smallest first, while there is room. So its cost does not grow with the type.
 
+import { createNamer } from "../schema/json-schema.js";
 import { resolve, type NamedNode } from "../schema/node.js";
 import { piecesOf, resultPieces } from "./pieces.js";
 import type { Group, Piece, Signed } from "./pieces.js";
-import { createNamer, keyText, shorten, typeName } from "./text.js";
+import { keyText, shorten, typeName } from "./text.js";
 
 export const MAX_SIGNATURE = 2000;
 const MAX_NAME = 48;

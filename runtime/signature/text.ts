@@ -18,20 +18,6 @@ export function typeName(...parts: string[]): string {
   return /^[A-Z]/.test(name) ? name : `_${name}`;
 }
 
-/** Gives a function that numbers each name which it has given before. */
-export function createNamer(...taken: string[]): (wanted: string) => string {
-  const counts = new Map(taken.map((name) => [name, 1]));
-  return (wanted) => {
-    let name = wanted;
-    while (counts.has(name)) {
-      counts.set(wanted, counts.get(wanted)! + 1);
-      name = `${wanted}${counts.get(wanted)}`;
-    }
-    counts.set(name, 1);
-    return name;
-  };
-}
-
 /** Lines that can neither end a comment nor instruct the compiler. */
 export function commentLines(text: string): string[] {
   const safe = text.replaceAll("*/", "*\\/").replaceAll("@ts-", "\\@ts-");
