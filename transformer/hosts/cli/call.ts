@@ -1,8 +1,10 @@
 import type { CallToolResult, Client, ContentBlock, Tool } from "@modelcontextprotocol/client";
+import { fromJsonSchema } from "../../../runtime/schema/from-json-schema.js";
 import { SetupError } from "../../model/options.js";
+import { createAnswerer } from "./approve.js";
 import { NO_TIMEOUT, withServer } from "./connect.js";
 import { counted, paint } from "./terminal.js";
-import { treeOf, type Schema } from "./tree.js";
+import { treeOf } from "./tree.js";
 
 type Arguments = Record<string, unknown>;
 
@@ -26,8 +28,8 @@ function toolText({ name, title, description, annotations, ...schemas }: Tool): 
     `${paint("bold", name)}${title ? ` (${title})` : ""}`,
     ...(description?.split("\n") ?? []).map((line) => `  ${line}`),
     ...(hints.length > 0 ? [`  ${hints.join(", ")}`] : []),
-    ...treeOf("input:", schemas.inputSchema as Schema),
-    ...(schemas.outputSchema ? treeOf("output:", schemas.outputSchema as Schema) : []),
+    ...treeOf("input:", fromJsonSchema(schemas.inputSchema)),
+    ...(schemas.outputSchema ? treeOf("output:", fromJsonSchema(schemas.outputSchema)) : []),
   ].join("\n");
 }
 
@@ -79,7 +81,7 @@ export function call(
   file: string | undefined,
   name: string | undefined,
   json: string | undefined,
-  flags: { json?: unknown; timeout?: unknown },
+  flags: { json?: unknown; timeout?: unknown; yes?: unknown },
 ): Promise<number> {
   if (file === undefined)
     throw new SetupError('"call" needs the file that starts the server: toolshape call server.ts');
@@ -88,7 +90,8 @@ export function call(
   if (!(seconds > 0 && seconds * 1000 <= NO_TIMEOUT))
     throw new SetupError(`--timeout takes a number of seconds, not "${flags.timeout}".`);
 
-  return withServer(file, seconds, async (client) => {
+  const answer = createAnswerer(Boolean(flags.yes));
+  return withServer(file, { startSeconds: seconds, answer }, async (client) => {
     const listing = client.getServerCapabilities()?.tools
       ? await client.listTools()
       : { tools: [] };

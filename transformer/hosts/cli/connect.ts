@@ -9,6 +9,7 @@ import type * as stdio from "@modelcontextprotocol/client/stdio";
 import { SetupError } from "../../model/options.js";
 import { findConfig } from "../project/tsconfig.js";
 import { installedVersion } from "../project/packages.js";
+import type { Answerer } from "./approve.js";
 import { argumentsToRun, CLIENT, findPackage } from "./launch.js";
 
 /** The longest that a timer can wait. */
@@ -23,7 +24,7 @@ function loadClient(folder: string): typeof sdk & typeof stdio {
 
 export async function withServer<Result>(
   file: string,
-  startSeconds: number,
+  { startSeconds, answer }: { startSeconds: number; answer: Answerer },
   use: (client: sdk.Client) => Promise<Result>,
 ): Promise<Result> {
   const args = argumentsToRun(file);
@@ -40,7 +41,7 @@ export async function withServer<Result>(
     }
   }
 
-  // For its own class, the SDK would start the server twice: once to ask for its protocol revision.
+  // Given its own class and not a subclass, the SDK starts the server a second time to ask for its revision.
   class Transport extends StdioClientTransport {
     override async start(): Promise<void> {
       await super.start();
@@ -63,8 +64,9 @@ export async function withServer<Result>(
   }
   const client = new Client(
     { name: "toolshape", version: installedVersion("toolshape", __dirname) ?? "" },
-    { versionNegotiation: { mode: "auto" } },
+    { versionNegotiation: { mode: "auto" }, capabilities: { elicitation: { form: {} } } },
   );
+  client.setRequestHandler("elicitation/create", answer);
   client.onerror = ({ message }) => console.error(`toolshape: ${message.slice(0, 500)}`);
 
   process.on("exit", () => kill("SIGKILL"));

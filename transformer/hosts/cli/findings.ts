@@ -3,6 +3,7 @@ import type { Inference } from "../../model/plan.js";
 import type { Located } from "../format.js";
 import { Project } from "../project/project.js";
 import { isSolution, withReferences } from "../project/tsconfig.js";
+import { sizeWarnings } from "./size.js";
 
 /** One tool or `schemaOf` call, with what `check` has to say of it. */
 export interface Finding {
@@ -20,7 +21,7 @@ function findingsIn(project: Project): Finding[] {
   return inferences.sort(byPosition).map((inference) => ({
     inference,
     errors: inference.problems.map((problem) => project.locate(problem)),
-    warnings: [...inference.warnings, ...warningsOf(inference)].map((problem) =>
+    warnings: [...inference.warnings, ...warningsOf(inference), ...sizeWarnings(inference)].map((problem) =>
       project.locate(problem),
     ),
   }));

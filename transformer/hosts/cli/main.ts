@@ -9,9 +9,11 @@ const HELP = `Usage: toolshape <command> [options]
 Commands:
   init              Add the plugin entries to tsconfig.json, or write one; say what is missing
   check             Report inference errors and warnings; writes nothing
-      --target <name> and what openai, anthropic or gemini cannot be told
+      --target <name>   and what openai, anthropic or gemini cannot be told
+      --max-tokens <n>  and fail if all tools together take more
   inspect [name]    Show the tools as a model will see them; runs none of your code
       --json          as the published JSON
+      --types         as a .d.ts of their arguments and results
       --zod           as Zod source, to take a schema over by hand
   build             Type-check, infer and emit, in place of tsc (TypeScript 5.9, 6 or 7.1)
       -w, --watch     and again on every change
@@ -20,6 +22,7 @@ Commands:
   call <file> [tool] [json]
                     Start a stdio server, from source or built; list its tools, or call one
       --json          and print the MCP result
+      -y, --yes       and approve it, if the tool asks
       --timeout <s>   and wait this long for it to start (default: 30)
 
 Options:
@@ -33,6 +36,8 @@ interface Command {
   options: ParseArgsConfig["options"];
   /** The arguments that it may take. */
   takes?: string[];
+  /** The exit code when it cannot do its work, where 1 has another meaning. */
+  failureCode?: number;
   run(flags: Flags, ...args: (string | undefined)[]): Promise<number | undefined>;
 }
 
@@ -47,18 +52,18 @@ function configOf({ project }: Flags): string {
   );
 }
 
-// Each is loaded on use: `inspect` needs Zod, and `build` a file watcher.
+// Each is loaded on use, since most need Zod or a compiler.
 const COMMANDS: Record<string, Command> = {
   init: {
     options: PROJECT,
     run: async (flags) => (await import("./init.js")).init(flags.project as string | undefined),
   },
   check: {
-    options: { ...PROJECT, target: { type: "string" } },
+    options: { ...PROJECT, target: { type: "string" }, "max-tokens": { type: "string" } },
     run: async (flags) => (await import("./check.js")).check(configOf(flags), flags),
   },
   inspect: {
-    options: { ...PROJECT, json: FLAG, zod: FLAG },
+    options: { ...PROJECT, json: FLAG, types: FLAG, zod: FLAG },
     takes: ["[name]"],
     run: async (flags, name) =>
       (await import("./inspect.js")).inspect(configOf(flags), name, flags),
@@ -68,7 +73,7 @@ const COMMANDS: Record<string, Command> = {
     run: async (flags) => (await import("./build.js")).build(configOf(flags), flags),
   },
   call: {
-    options: { json: FLAG, timeout: { type: "string" } },
+    options: { json: FLAG, yes: { ...FLAG, short: "y" }, timeout: { type: "string" } },
     takes: ["<file>", "[tool]", "['<json>']"],
     run: async (flags, file, name, json) =>
       (await import("./call.js")).call(file, name, json, flags),
@@ -100,28 +105,34 @@ function parse(
   }
 }
 
+async function run(name: string, command: Command, args: string[]): Promise<number | undefined> {
+  const { values, positionals } = parse(name, command, args);
+  if (!values.help) return command.run(values, ...positionals);
+  console.log(HELP);
+  return 0;
+}
+
 async function main([name, ...args]: string[]): Promise<number | undefined> {
   if (name === undefined || name === "--help" || name === "-h") {
     console.log(HELP);
     return name === undefined ? 1 : 0;
   }
-  if (name === "--version" || name === "-v")
-    return void console.log(installedVersion("toolshape", __dirname));
+  if (name === "--version" || name === "-v") {
+    console.log(installedVersion("toolshape", __dirname));
+    return 0;
+  }
   const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
-  if (!command)
+  try {
+    if (command) return await run(name, command, args);
     throw new SetupError(
       `unknown command "${name}". The commands are ${Object.keys(COMMANDS).join(", ")}.`,
     );
-
-  const { values, positionals } = parse(name, command, args);
-  if (values.help) return void console.log(HELP);
-  return command.run(values, ...positionals);
+  } catch (error) {
+    console.error(error instanceof SetupError ? error.message : error);
+    return command?.failureCode ?? 1;
+  }
 }
 
-main(process.argv.slice(2)).then(
-  (code) => (process.exitCode = code),
-  (error: unknown) => {
-    console.error(error instanceof SetupError ? error.message : error);
-    process.exitCode = 1;
-  },
-);
+void main(process.argv.slice(2)).then((code) => {
+  process.exitCode = code;
+});

@@ -1,22 +1,56 @@
+// Runs a tool's emitted argument, and none of the user's code, on the real runtime.
+
 import { runInThisContext } from "node:vm";
 import { createRegistry, tool, type ToolDescriptor } from "../../../runtime/index.js";
+import type { CatalogTool } from "../../../runtime/registry/catalog.js";
+import { catalogOf } from "../../../runtime/registry/registry.js";
 import { argumentText } from "../../emit/argument.js";
 import type { Inference } from "../../model/plan.js";
+import { alternativesOf } from "../../model/shape.js";
 
-/** An explicit input has no schema before run time. */
+/** An input that is the user's own schema has no `inputSchema` before run time. */
 export type Published = Partial<ToolDescriptor>;
 
-/** Runs the emitted argument, and none of the user's code, on the real runtime. */
-export function publish(inference: Inference): Published {
-  const { given, name } = inference;
+/** Begins the `$comment` that is published in place of a schema of the user's own. */
+export const RUN_TIME_ONLY = "Known only at run time";
+
+/** A Standard Schema that takes the place of the user's, and says only that it does. */
+function standIn(name: string | undefined, json: object = {}): object {
+  const describe = (): object => ({
+    ...json,
+    $comment: name === undefined ? RUN_TIME_ONLY : `${RUN_TIME_ONLY}: ${name}`,
+  });
+  const jsonSchema = { input: describe, output: describe };
+  const validate = (value: unknown): object => ({ value });
+  return { "~standard": { version: 1, vendor: "toolshape", validate, jsonSchema } };
+}
+
+/** False if the input is explicit, or is as a whole one of the tool's `schemas`. */
+export function hasKnownInput({ input }: Inference): boolean {
+  return input !== undefined && alternativesOf(input).every(({ kind }) => kind !== "listed");
+}
+
+/** The tool as an adapter would see it. */
+export function catalogToolOf(inference: Inference): CatalogTool {
+  const { given, schemas } = inference;
   const textOf = (value: string | true | undefined): string | undefined =>
     value === true ? undefined : value;
-  const emitted: unknown = runInThisContext(`(${argumentText(inference)})`);
   const options = {
     execute: (): void => {},
     title: textOf(given.title),
     description: textOf(given.description),
+    schemas: schemas?.map((name) => standIn(name)),
+    input: hasKnownInput(inference) ? undefined : standIn(undefined, { type: "object" }),
+    output: given.output === true ? standIn(undefined) : undefined,
   };
-  const [listed] = createRegistry({ tools: { tool: tool(options, emitted as undefined) } }).list();
-  return { ...listed, name, ...(!inference.input && { inputSchema: undefined }) };
+  const emitted: unknown = runInThisContext(`(${argumentText(inference)})`);
+  // A name such as "(unnamed)" is not one that a registry takes.
+  const registry = createRegistry({ tools: { tool: tool(options as never, emitted as never) } });
+  const found = catalogOf(registry)?.all.get("tool") as CatalogTool;
+  return { ...found, name: inference.name };
+}
+
+export function publish(inference: Inference, built = catalogToolOf(inference)): Published {
+  const descriptor = { ...built.descriptor(), name: inference.name };
+  return hasKnownInput(inference) ? descriptor : { ...descriptor, inputSchema: undefined };
 }

@@ -3,7 +3,7 @@ import { forAnthropic, forGemini, forOpenAI } from "../../../runtime/providers/i
 import type { ProviderNote } from "../../../runtime/providers/index.js";
 import { SetupError } from "../../model/options.js";
 import type { Inference } from "../../model/plan.js";
-import { publish } from "./publish.js";
+import { hasKnownInput, publish } from "./publish.js";
 import { counted, paint } from "./terminal.js";
 
 const ADAPTERS: Record<string, (registry: Registry) => { notes: ProviderNote[] }> = {
@@ -33,7 +33,7 @@ export function reportFor(target: string): (tools: Inference[]) => string {
   }
 
   return (tools) => {
-    const inferred = tools.filter((tool) => tool.input);
+    const inferred = tools.filter(hasKnownInput);
     const lines = inferred.flatMap(notesOn);
     const explicit = tools.length - inferred.length;
     const unchecked = explicit > 0 ? ` Not checked: ${counted(explicit, "explicit input")}.` : "";

@@ -6,5 +6,5 @@ export const isPretty = process.stdout.isTTY === true && !process.env.NO_COLOR;
 export const paint: Paint = isPretty ? styleText : NO_PAINT;
 
 export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
