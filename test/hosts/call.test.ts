@@ -15,6 +15,7 @@ const tools = {
   order,
   key: tool(() => process.env.SHOP_KEY ?? "unset"),
   nothing: tool(() => {}),
+  refund: tool({ confirm: () => "Refund it?", execute: () => "Refunded." }),
   large: tool(() => "x".repeat(3_000_000)),
   crash: tool((): string => process.exit(3)),
   wait: tool({ input: {}, execute: (_, { progress }) => new Promise<string>(() => progress(1, 2, "half")) }),

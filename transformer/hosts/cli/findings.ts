@@ -21,8 +21,8 @@ function findingsIn(project: Project): Finding[] {
   return inferences.sort(byPosition).map((inference) => ({
     inference,
     errors: inference.problems.map((problem) => project.locate(problem)),
-    warnings: [...inference.warnings, ...warningsOf(inference), ...sizeWarnings(inference)].map((problem) =>
-      project.locate(problem),
+    warnings: [...inference.warnings, ...warningsOf(inference), ...sizeWarnings(inference)].map(
+      (problem) => project.locate(problem),
     ),
   }));
 }

@@ -47,14 +47,14 @@ function howToBuild(folder: string): string[] {
       ];
 }
 
-/** Node strips types, but does not turn `import` into `require`. */
-function runsOnNodeAlone(folder: string): boolean {
-  const manifest = STRIPS_TYPES && findUp(folder, "package.json");
+export function isModulePackage(folder: string): boolean {
+  const manifest = findUp(folder, "package.json");
   return Boolean(manifest && /"type"\s*:\s*"module"/.test(readText(manifest) ?? ""));
 }
 
 export function nextSteps(folder: string): string[] {
-  const needed = runsOnNodeAlone(folder) ? [CLIENT] : [CLIENT, "tsx"];
+  // Node strips types, but does not turn `import` into `require`.
+  const needed = STRIPS_TYPES && isModulePackage(folder) ? [CLIENT] : [CLIENT, "tsx"];
   const missing = needed.filter((name) => !findPackage(name, folder));
   const install = missing.length > 0 ? `npm install -D ${missing.join(" ")} && ` : "";
   return [

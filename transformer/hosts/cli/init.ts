@@ -13,7 +13,7 @@ import {
 import { installedVersion } from "../project/packages.js";
 import { isAtLeast } from "../versions.js";
 import { withOurEntries, withSettings, type Settings } from "./edit-config.js";
-import { hasNodeTypes, missingPackages, nextSteps } from "./init-advice.js";
+import { hasNodeTypes, isModulePackage, missingPackages, nextSteps } from "./init-advice.js";
 import { paint } from "./terminal.js";
 
 function save(configPath: string, content: string): void {
@@ -40,6 +40,8 @@ function writeConfig(configPath: string): void {
   };
   save(configPath, `${JSON.stringify({ compilerOptions }, null, 2)}\n`);
   console.log(`Wrote ${path.relative(process.cwd(), configPath)}.`);
+  if (!isModulePackage(path.dirname(configPath)))
+    console.log("The project is CommonJS. For top-level await, run: npm pkg set type=module");
 }
 
 /** From TypeScript 6, `strict` is on by default and `types` is empty. */

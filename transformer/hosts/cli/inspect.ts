@@ -14,7 +14,11 @@ import { treeOf } from "./tree.js";
 
 const PARTS = ["input", "output"] as const;
 
-function inputLines({ input }: Inference, built: CatalogTool, { inputSchema }: Published): string[] {
+function inputLines(
+  { input }: Inference,
+  built: CatalogTool,
+  { inputSchema }: Published,
+): string[] {
   if (inputSchema) return treeOf(`input, ${counted(bytesOf(inputSchema), "byte")}:`, built.input());
   return [`  input: ${input ? "one of its schemas" : "explicit"}, so known only at run time`];
 }
@@ -88,7 +92,8 @@ function zodText({ inference }: Finding): string {
 /** By the flag that asks for each. */
 const FORMATS: Record<string, (tools: readonly Finding[]) => string> = {
   json: (tools) => JSON.stringify(publishAll(tools), null, 2),
-  types: (tools) => declarationsOf(tools.map(({ inference }) => catalogToolOf(inference))).trimEnd(),
+  types: (tools) =>
+    declarationsOf(tools.map(({ inference }) => catalogToolOf(inference))).trimEnd(),
   zod: (tools) => tools.map(zodText).join("\n\n"),
 };
 
