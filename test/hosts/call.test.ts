@@ -84,6 +84,13 @@ await server.connect(new StdioServerTransport());`,
     expect(succeeded(call(BUILT, ...args))).toBe(`${text}\n`);
   });
 
+  test("a tool with confirm runs only if it is approved", () => {
+    const unasked = call(BUILT, "refund");
+    expect(unasked).toMatchObject({ status: 1, stdout: expect.not.stringContaining("Refunded.") });
+    expect(unasked.output).toMatch(/Refund it\?\n.*pass --yes/);
+    expect(succeeded(call(BUILT, "refund", "--yes"))).toBe("Refunded.\n");
+  });
+
   test("a large result arrives whole", () => {
     expect(succeeded(call(BUILT, "large"))).toHaveLength(3_000_001);
   });

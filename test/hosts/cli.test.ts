@@ -32,7 +32,7 @@ const FILES = {
 };
 const BROKEN = {
   "src/broken.ts":
-    'import { tool } from "toolshape";\n/** Broken. */\nexport const broken = tool((input: {\n\tbig: symbol;\n}) => input);\n',
+    'import { tool } from "toolshape";\n/** Broken. */\nexport const broken = tool((input: {\n\tbig: symbol;\n}) => 1);\n',
 };
 
 describe("check and inspect", () => {

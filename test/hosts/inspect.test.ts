@@ -1,4 +1,4 @@
-import { Consumer, succeeded } from "../support/consumer.js";
+import { Consumer, succeeded, tsconfig } from "../support/consumer.js";
 
 const SERVICE = `import { tool, toolsOf } from "toolshape";
 import { z } from "zod";
@@ -36,6 +36,7 @@ export const hello = tool(() => "");
 describe("a service", () => {
   const app = new Consumer(
     {
+      "tsconfig.json": tsconfig({ types: ["node"] }),
       "src/tools.ts": SERVICE,
       "node_modules/vendor-sdk/index.d.ts":
         "export interface ListIssues { repo: string; baseUrl?: string }",
@@ -89,7 +90,9 @@ describe("check, on a heavy tool,", () => {
 
   test("fails from one token over --max-tokens", () => {
     const { status, output } = check("--max-tokens", "1000");
-    const [, total] = /about ([\d,]+) tokens, over .* The heaviest: checkout .*, hello/.exec(output);
+    const [, total] = /about ([\d,]+) tokens, over .* The heaviest: checkout .*, hello/.exec(
+      output,
+    );
     const tokens = Number(total.replace(",", ""));
     const statusAt = (budget) => check("--max-tokens", String(budget)).status;
     expect([status, statusAt(tokens - 1), statusAt(tokens)]).toEqual([1, 1, 0]);
