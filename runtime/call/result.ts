@@ -2,7 +2,7 @@
 
 import { andThen } from "../base/eventually.js";
 import { toJson, type Mode } from "../base/to-json.js";
-import { checkEnvelope, isMcpResult, type ToolResult } from "../define/mcp-result.js";
+import { envelopeOf, isMcpResult, type ToolResult } from "../define/mcp-result.js";
 import type { ToolParts } from "../define/parts.js";
 import { createWriter, type Writer } from "../schema/write.js";
 import { mayGenerateCode } from "../zod/guard.js";
@@ -88,8 +88,8 @@ export function createResultStage({ data, structured, by }: Writers, maxBytes: n
       if (!run.call.mcp) throw new TypeError("Only an MCP client can be asked for more input.");
       return wellFormed(toJson(returned, "mcpResult", "drop"))[0];
     }
-    const { structuredContent, resultType: _, ...fields } = returned;
-    const envelope = checkEnvelope(fields);
+    const { structuredContent } = returned;
+    const envelope = envelopeOf(returned);
     if (structuredContent !== undefined)
       return run.proceed(structured(structuredContent), (json) => ofEnvelope(envelope, json, run));
     if (by !== "output" || envelope.isError) return ofEnvelope(envelope, undefined, run);

@@ -2,27 +2,13 @@
 
 import { isThenable } from "../base/eventually.js";
 import type { ToolContext } from "../define/types.js";
-import { neverAborted } from "./abort.js";
 import type { Call } from "./call.js";
+import { createContext } from "./context.js";
 import { Lifetime } from "./lifetime.js";
 import { reportFailure, type ErrorHandler } from "./outcome.js";
 
 /** Takes what the stage before gave, and gives a value or a promise of one. */
 export type Stage = (value: unknown, run: Run) => unknown;
-
-function ignore(): void {}
-
-function progressOf({ progress }: Call, lifetime: Lifetime): ToolContext["progress"] {
-  if (!progress) return ignore;
-  let reached = -Infinity;
-  return (done, total, message) => {
-    // Clients throw on what is not a number, and the protocol has progress only increase.
-    if (lifetime.state !== "running" || !Number.isFinite(done) || done <= reached) return;
-    reached = done;
-    const text = typeof message === "string" ? message : undefined;
-    progress(done, Number.isFinite(total) ? total : undefined, text);
-  };
-}
 
 export class Run {
   /** Absent where nothing can stop the call or hear from it. */
@@ -46,23 +32,8 @@ export class Run {
 
   /** The handler's second parameter. */
   get context(): ToolContext {
-    this.#context ??= this.#createContext();
+    this.#context ??= createContext(this.call, this.locals, this.lifetime);
     return this.#context;
-  }
-
-  #createContext(): ToolContext {
-    const { call, lifetime, locals } = this;
-    const context: { -readonly [Key in keyof ToolContext]: ToolContext[Key] } = lifetime
-      ? {
-          get signal() {
-            return lifetime.signal;
-          },
-          progress: progressOf(call, lifetime),
-        }
-      : { signal: neverAborted(), progress: ignore };
-    if (locals !== undefined) context.locals = locals;
-    if (call.mcp !== undefined) context.mcp = call.mcp;
-    return context;
   }
 
   throwIfStopped(): void {

@@ -61,13 +61,14 @@ export interface PendingResult {
 
 export type McpResult<Fields = ResultFields> = Fields & { readonly "~toolshape": "result" };
 
+// It holds the check, so that a bundle which makes no such result can leave that out.
 const BRAND = Symbol.for("toolshape.result");
 
 /** Marks a value as a whole MCP result. Anything else that a handler returns is data. */
 export function mcpResult<const Fields extends ResultFields | PendingResult>(
   fields: Fields,
 ): McpResult<Fields> {
-  return { ...fields, [BRAND]: true } as unknown as McpResult<Fields>;
+  return { ...fields, [BRAND]: checkEnvelope } as unknown as McpResult<Fields>;
 }
 
 export function isMcpResult(value: unknown): value is Record<string, unknown> {
@@ -115,8 +116,13 @@ const envelopeSchema = lazy(() => {
   return z.strictObject({ content: z.array(block), isError, _meta: reserved.optional() });
 });
 
-/** Validates all of an explicit result but its structured content. */
-export function checkEnvelope(fields: object): ToolResult {
+function checkEnvelope(result: Record<string, unknown>): ToolResult {
+  const { structuredContent: _, resultType: __, ...fields } = result;
   const parsed = parseOrThrow(envelopeSchema(), fields, "mcpResult");
   return toJson(parsed, "mcpResult", "drop") as ToolResult;
+}
+
+/** A validated copy of all of an explicit result but its structured content. */
+export function envelopeOf(result: Record<string, unknown>): ToolResult {
+  return (Reflect.get(result, BRAND) as typeof checkEnvelope)(result);
 }

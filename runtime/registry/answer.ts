@@ -9,12 +9,15 @@ import { untypedWriters, writersOf } from "../call/result.js";
 import type { Stage } from "../call/run.js";
 import { MAX_RESULT_BYTES } from "../call/size.js";
 import type { ToolParts } from "../define/parts.js";
+import type { ToolContext } from "../define/types.js";
 import type { RegistryOptions } from "./options.js";
 
 /** `then` gets the result in the very turn in which the handler gives it, before it can change. */
-function handlerStage({ execute, receiver, fills }: ToolParts, then: Stage): Stage {
-  const handler = execute.bind(receiver);
-  const handle: Stage = (input, run) => run.proceed(handler(input, run.context), then);
+function handlerStage({ execute, receiver, fills, ignoresContext }: ToolParts, then: Stage): Stage {
+  const handler = execute.bind(receiver) as (input: unknown, context?: ToolContext) => unknown;
+  const handle: Stage = ignoresContext
+    ? (input, run) => run.proceed(handler(input), then)
+    : (input, run) => run.proceed(handler(input, run.context), then);
   return Object.keys(fills).length > 0 ? withFill(handle, fills) : handle;
 }
 

@@ -188,8 +188,10 @@ export type Writer = (value: unknown) => unknown;
 export function createWriter(tree: Node, mayGenerateCode = (): boolean => false): Writer {
   const choices = choicesOf(tree);
   const nothing = resolve(tree).kind === "nullable" && !isOptional(tree) ? null : undefined;
+  const keepsScalars = !choices.isEmpty && choices.codecs.length === 0;
   return (value) => {
     if (value === undefined) return nothing;
+    if (keepsScalars && isJsonScalar(value)) return value;
     const write = new Write(mayGenerateCode);
     const written = write.value(choices, value);
     return write.pending.length > 0 ? settled(written) : written;
