@@ -32,8 +32,11 @@ export interface Inferred {
 
 export interface InferredMember extends Omit<Inferred, "format"> {
   readonly name: string;
-  /** In order: a key of the input, "...key" to spread one, or null for the context. */
-  readonly parameters?: readonly (string | null)[];
+  /**
+   * In order: a key of the input, "...key" to spread one, or null for the context. Since format 3,
+   * `{ keys }` is a destructured parameter, whose keys are keys of the input.
+   */
+  readonly parameters?: readonly (string | null | { readonly keys: readonly string[] })[];
   /** Since format 3: the keys of the option `fill` that this member has. */
   readonly filled?: readonly string[];
   /** Since format 3: the keys of the option `omit` that this member has. */

@@ -68,6 +68,8 @@ export interface ForeignNode extends Common {
   readonly parse: (value: unknown) => unknown;
   /** For a codec: gives the wire form of a result, or a promise of it. Throws if it has none. */
   readonly encode?: ((value: unknown) => unknown) | undefined;
+  /** The same schema with these keys optional, where its library can make that. */
+  readonly withOptional?: ((keys: readonly string[]) => Node) | undefined;
   /** What a result is written by where there is no `encode`. */
   readonly asType?: Node | undefined;
 }
@@ -166,6 +168,20 @@ export function extrasAt(object: ObjectNode, key: string): Node[] {
 export function omitting(value: unknown, keys: readonly string[]): unknown {
   if (keys.length === 0 || !isRecord(value)) return value;
   return Object.fromEntries(Object.entries(value).filter(([key]) => !keys.includes(key)));
+}
+
+/** Makes keys of the root optional, so that they can be hidden. */
+export function withOptional(root: Node, keys: readonly string[]): Node {
+  const node = resolve(root);
+  const notes = { ...node.notes, ...root.notes };
+  if (node.kind === "foreign") return node.withOptional?.(keys) ?? root;
+  if (node.kind === "union")
+    return { ...node, notes, members: node.members.map((member) => withOptional(member, keys)) };
+  if (node.kind !== "object") return root;
+  const fields = new Map(node.fields);
+  for (const [key, inner] of node.fields)
+    if (keys.includes(key)) fields.set(key, { kind: "optional", inner });
+  return { ...node, notes, fields };
 }
 
 /** Hides keys of the root. A member of a union that requires one can no longer be chosen. */

@@ -99,27 +99,35 @@ export function meaningOf({ name }: Rule): Meaning<unknown, unknown> {
   return RULES[name] as Meaning<unknown, unknown>;
 }
 
-/** It reads each container once, however many unique lists that stands in. */
+/** A shorter text stands for itself. To remember each would take more memory than the value. */
+const LONG_CONTENT = 24;
+
+/** It reads each large container once, however many unique lists that stands in. */
 export function createIdentify(): Identify {
   const byObject = new Map<object, string>();
   const byContent = new Map<string, string>();
-  return function identify(value): string {
+
+  function contentOf(value: object): string {
+    if (Symbol.iterator in value) return `[${Array.from(value as unknown[], identify).join()}]`;
+    const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+    return `{${entries
+      .map(([key, item]) => identify(key) + identify(item))
+      .sort()
+      .join()}}`;
+  }
+
+  function identify(value: unknown): string {
     if (typeof value === "bigint") return `${value}n`;
     if (typeof value !== "object" || value === null) return JSON.stringify(value);
     // A date or a URL. A key of this name that a client sent is no function.
     if (typeof Reflect.get(value, "toJSON") === "function") return JSON.stringify(value);
-    let id = byObject.get(value);
-    if (id) return id;
-    const content =
-      Symbol.iterator in value
-        ? `[${Array.from(value as Iterable<unknown>, identify).join()}`
-        : Object.entries(value)
-            .flatMap(([key, item]) => (item === undefined ? [] : identify(key) + identify(item)))
-            .sort()
-            .join();
-    id = byContent.get(content) ?? `#${byContent.size}`;
+    if (byObject.has(value)) return byObject.get(value)!;
+    const content = contentOf(value);
+    if (content.length < LONG_CONTENT) return content;
+    const id = byContent.get(content) ?? `#${byContent.size}`;
     byContent.set(content, id);
     byObject.set(value, id);
     return id;
-  };
+  }
+  return identify;
 }

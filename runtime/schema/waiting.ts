@@ -10,52 +10,82 @@ import { Parse, type ParseOptions } from "./parse.js";
 /** So many verdicts are awaited at a time, since each that is pending takes much memory. */
 const BATCH = 1000;
 
+type Parser = ForeignNode["parse"];
+
 /** What one schema made of one value, once for each place in which the value stands. */
-interface Verdicts {
-  readonly results: unknown[];
+interface Results {
+  all: unknown[];
   used: number;
 }
 
-/** Gives the parsed value or a `Refusal`, or a promise of one. */
-export function parseTree(tree: Node, value: unknown, options: ParseOptions): unknown {
-  const known = new Map<ForeignNode["parse"], Map<unknown, Verdicts>>();
-  const waiting: { results: unknown[]; at: number; start(): unknown }[] = [];
+/** The verdicts of users' schemas on the parts of one value. */
+class Verdicts {
+  readonly waiting: { results: Results; at: number; start: () => unknown }[] = [];
+  readonly #known = new Map<Parser, Map<unknown, Results>>();
+  /**
+   * The parser, the value and the result, for each verdict that was taken before the first wait.
+   * Every run asks for those in the same order, and a flat list takes far less memory than a map.
+   */
+  readonly #early: unknown[] = [];
+  #replayed = 0;
+  #hasWaited = false;
 
-  function ask({ parse }: ForeignNode, input: unknown, isTrial: boolean): unknown {
-    if (!known.has(parse)) known.set(parse, new Map());
-    const byInput = known.get(parse)!;
-    if (!byInput.has(input)) byInput.set(input, { results: [], used: 0 });
-    const verdicts = byInput.get(input)!;
-    const { results, used: at } = verdicts;
-    // A trial only looks at the result that the build will then take.
-    if (!isTrial) verdicts.used++;
-    if (at < results.length) return results[at];
-
-    results.push(input);
-    if (waiting.length > 0) {
-      waiting.push({ results, at, start: () => parse(input) });
-      return input;
+  ask({ parse }: ForeignNode, input: unknown, isTrial: boolean): unknown {
+    const at = this.#replayed;
+    if (!isTrial && this.#early[at] === parse && this.#early[at + 1] === input) {
+      this.#replayed += 3;
+      return this.#early[at + 2];
     }
-    const result = parse(input);
-    if (result instanceof Promise) waiting.push({ results, at, start: () => result });
-    else results[at] = Refusal.adopt(result);
-    return results[at];
+    let results = this.#known.get(parse)?.get(input);
+    // A trial only looks at the result that the build will then take.
+    if (results && results.used < results.all.length)
+      return results.all[isTrial ? results.used : results.used++];
+
+    // Once one verdict is pending, the others queue behind it.
+    const isQueued = this.waiting.length > 0;
+    const result = isQueued ? input : Refusal.adopt(parse(input));
+    const isPending = isQueued || result instanceof Promise;
+    this.#hasWaited ||= isPending;
+    if (!isTrial && !this.#hasWaited) {
+      this.#replayed = this.#early.push(parse, input, result);
+      return result;
+    }
+
+    const answer = isPending ? input : result;
+    if (results) results.all.push(answer);
+    else results = this.#add(parse, input, { all: [answer], used: 0 });
+    if (!isTrial) results.used++;
+    const start = isQueued ? () => parse(input) : () => result;
+    if (isPending) this.waiting.push({ results, at: results.all.length - 1, start });
+    return answer;
   }
 
-  async function wait(): Promise<unknown> {
-    while (waiting.length > 0) {
-      const batch = waiting.splice(0, BATCH).map(async ({ results, at, start }) => {
-        results[at] = Refusal.adopt(await start());
+  #add(parse: Parser, input: unknown, results: Results): Results {
+    if (!this.#known.has(parse)) this.#known.set(parse, new Map());
+    this.#known.get(parse)!.set(input, results);
+    return results;
+  }
+
+  /** Gets the pending verdicts, and makes ready for another run. */
+  async settle(): Promise<void> {
+    while (this.waiting.length > 0) {
+      const batch = this.waiting.splice(0, BATCH).map(async ({ results, at, start }) => {
+        results.all[at] = Refusal.adopt(await start());
       });
       await Promise.all(batch);
     }
-    for (const byInput of known.values()) for (const each of byInput.values()) each.used = 0;
-    return run();
+    this.#replayed = 0;
+    for (const byInput of this.#known.values()) for (const each of byInput.values()) each.used = 0;
   }
+}
 
+/** Gives the parsed value or a `Refusal`, or a promise of one. */
+export function parseTree(tree: Node, value: unknown, { strays, shared }: ParseOptions): unknown {
+  let verdicts: Verdicts | undefined;
+  const ask: ParseOptions["ask"] = (...question) => (verdicts ??= new Verdicts()).ask(...question);
   function run(): unknown {
-    const result = new Parse({ ...options, ask }).value(tree, value);
-    return waiting.length > 0 ? wait() : result;
+    const result = new Parse({ strays, shared, ask }).value(tree, value);
+    return verdicts?.waiting.length ? verdicts.settle().then(run) : result;
   }
   return run();
 }

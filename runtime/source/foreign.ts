@@ -5,6 +5,7 @@ import { isThenable } from "../base/eventually.js";
 import { MAX_ISSUES, Refusal } from "../base/issues.js";
 import { fromJsonSchema } from "../schema/from-json-schema.js";
 import type { Direction, ForeignNode, Node } from "../schema/node.js";
+import { withOptionalFields } from "../zod/build.js";
 import { faultsOf } from "../zod/feedback.js";
 import { createZodEncoder, createZodParser } from "../zod/guard.js";
 import { treeOfZod } from "../zod/json-schema.js";
@@ -69,6 +70,11 @@ export function listedNode(schema: unknown, direction: Direction, asType: Node |
   const encode = isZodSchema(schema) ? createZodEncoder(schema) : undefined;
   if (direction === "output" && asType && !encode) return asType;
   if (!isZodSchema(schema)) return standardNode(schema, direction);
-  const parse = createZodParser(schema, { direction: "input" });
-  return { kind: "foreign", wire: treeOfZod(schema, "input"), parse, encode };
+  return {
+    kind: "foreign",
+    wire: treeOfZod(schema, "input"),
+    parse: createZodParser(schema, { direction: "input" }),
+    encode,
+    withOptional: (keys) => listedNode(withOptionalFields(schema, keys), direction, asType),
+  };
 }

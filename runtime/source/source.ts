@@ -4,8 +4,8 @@ import { SETUP_ADVICE } from "../base/errors.js";
 import { isRecord } from "../base/json.js";
 import { lazy } from "../base/lazy.js";
 import { toTree, type Build } from "../schema/kit.js";
-import type { Direction, Node } from "../schema/node.js";
-import { toZod } from "../zod/build.js";
+import { withOptional, type Direction, type Node } from "../schema/node.js";
+import { toZod, withOptionalFields } from "../zod/build.js";
 import { addedChecks, markOf, treeOf } from "../zod/leaf.js";
 import { isZodSchema } from "../zod/tree.js";
 import { isStandardSchema, listedNode, standardNode } from "./foreign.js";
@@ -69,4 +69,12 @@ export function givenSource(given: unknown, direction: Direction): Source {
   const isShape = isRecord(given) && Object.values(given).every(isZodSchema);
   const schema = isShape ? z.object(given) : (given as $ZodType);
   return { schema: () => schema };
+}
+
+/** An input in which these keys are optional, so that `fill` can take them over. */
+export function withOptionalKeys(source: Source, keys: readonly string[]): Source {
+  const { tree, schema, isMissing } = source;
+  if (keys.length === 0 || isMissing) return source;
+  if (tree) return treeSource(() => withOptional(tree(), keys), "input");
+  return isZodSchema(schema()) ? zodSource(withOptionalFields(schema(), keys), "input") : source;
 }

@@ -1,6 +1,12 @@
 // Wrappers around one schema's parser. Each closes a way in which Zod's cost outgrows its input.
 
-import { util, type $ZodType, type ParseContextInternal, type ParsePayload } from "zod/v4/core";
+import {
+  globalConfig,
+  util,
+  type $ZodType,
+  type ParseContextInternal,
+  type ParsePayload,
+} from "zod/v4/core";
 import { heaviest, MAX_ISSUES, MAX_WEIGHT, weightOf, type Issue } from "../base/issues.js";
 import type { Eventually } from "../base/eventually.js";
 import { isRecord } from "../base/json.js";
@@ -24,6 +30,17 @@ export function after(run: Run, next: (settled: ParsePayload) => ParsePayload): 
 /** The same schema, with another parser. */
 export function withRun(schema: $ZodType, run: Run): $ZodType {
   return { _zod: Object.create(schema._zod, { run: { value: run } }) } as $ZodType;
+}
+
+/** Makes schemas without Zod's support for cyclic values, which keeps an entry for every object. */
+export function withoutMemoizer<T>(make: () => T): T {
+  const { memoizer } = globalConfig;
+  globalConfig.memoizer = { attach() {}, guard() {}, alloc: (_schema, _payload, empty) => empty };
+  try {
+    return make();
+  } finally {
+    globalConfig.memoizer = memoizer;
+  }
 }
 
 function isAboutKey({ code, path = [] }: ParsePayload["issues"][0]): boolean {

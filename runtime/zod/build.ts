@@ -2,18 +2,25 @@
 // schema keeps Zod's structure, for other libraries to read, and the tree has the say.
 
 import * as z from "zod";
-import { $constructor, util, type $ZodRawIssue } from "zod/v4/core";
+import { $constructor, util, type $ZodRawIssue, type $ZodType } from "zod/v4/core";
 import type { JsonSchema } from "../base/descriptor.js";
 import { lazy } from "../base/lazy.js";
 import { conversionOf, CONVERSIONS, encodeAll } from "../schema/conversions.js";
 import { FORMATS, type Format } from "../schema/formats.js";
 import { toJsonSchema } from "../schema/json-schema.js";
 import { discriminatorOf, overlaps, scalarsFirst } from "../schema/members.js";
-import { leavesOf, minimumLength, omitting, perNode, resolve } from "../schema/node.js";
+import {
+  leavesOf,
+  minimumLength,
+  omitting,
+  perNode,
+  resolve,
+  withOptional,
+} from "../schema/node.js";
 import type { ConversionNode, Direction, ListNode, Node, ObjectNode } from "../schema/node.js";
 import { createIdentify, RULES, type BoundOf } from "../schema/rules.js";
 import { after } from "./bounds.js";
-import { answer, createLeafParser, MARK, markOf, type Mark } from "./leaf.js";
+import { addedChecks, answer, createLeafParser, MARK, markOf, treeOf, type Mark } from "./leaf.js";
 import { defOf, isOpen } from "./tree.js";
 
 function format(name: Format): z.ZodType<string, string> {
@@ -201,4 +208,21 @@ export function toZod(root: Node, direction: Direction): z.ZodType {
 
   const convert: (node: Node) => z.ZodType = perNode((node: Node) => build(node, node));
   return build(resolve(root), root);
+}
+
+/** As `partial` for these keys of an object, but it keeps the refinements. */
+export function withOptionalFields(schema: $ZodType, keys: readonly string[]): $ZodType {
+  const mark = markOf(schema);
+  if (mark) {
+    const relaxed = toZod(withOptional(treeOf(schema) ?? mark.node, keys), mark.direction);
+    return relaxed.check(...(addedChecks(schema, mark) as never[]));
+  }
+  const def = defOf(schema);
+  if (!def.shape) return schema;
+  const shape = { ...def.shape };
+  for (const key of keys) if (Object.hasOwn(shape, key)) shape[key] = z.optional(shape[key]!);
+  const relaxed = util.clone(schema, util.mergeDefs(def, { shape }));
+  const { id: _, ...notes } = z.globalRegistry.get(schema) ?? {};
+  z.globalRegistry.add(relaxed, notes);
+  return relaxed;
 }

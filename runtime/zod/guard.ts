@@ -8,7 +8,7 @@ import { containersOf, declares, fieldsOf } from "../schema/members.js";
 import { omitting, withoutKeys, type Direction, type Node } from "../schema/node.js";
 import { strayIssues, type Strays } from "../schema/strays.js";
 import { after, mergingFirst, Meter, stoppingEarly, trimIssues, weighUnions } from "./bounds.js";
-import { withRun, type Loop, type Run } from "./bounds.js";
+import { withoutMemoizer, withRun, type Loop, type Run } from "./bounds.js";
 import { addedChecks, answer, createLeafParser, markOf, type Mark } from "./leaf.js";
 import { traitsOf, type Traits } from "./traits.js";
 import { CHILD_KEYS, childrenOf, defOf, holdsCallback, isOpen, isPureCheck } from "./tree.js";
@@ -193,7 +193,7 @@ function guard(root: $ZodType, traits: Traits, options: GuardOptions): $ZodType 
       Object.assign(changes, mergingFirst(changes.left!, changes.right!));
     if (type === "union" && direction === "input" && !("error" in def || "discriminator" in def))
       changes.options = changes.options!.map(reportingAll);
-    const copied = clone(schema, util.mergeDefs(def, changes) as $ZodType["_zod"]["def"]);
+    const copied = withoutMemoizer(() => clone(schema, util.mergeDefs(def, changes)));
 
     // Inside the schema's own checks, which must not see a value whose elements were skipped.
     const layer = def.checks?.length ? "parse" : "run";

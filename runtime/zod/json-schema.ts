@@ -109,15 +109,18 @@ export function zodToJsonSchema(
   const head = leaves.map((leaf) => adapt(treeOf(leaf)!));
   const ours = toJsonSchema({ kind: "list", head, rest: undefined, tail: [] });
   const written = ours.schema.prefixItems as JsonSchema[];
-  // With this hook, Zod's converter does not look inside a schema.
-  for (const [at, { _zod }] of leaves.entries()) _zod.toJSONSchema = () => ({ ...written[at] });
+  // With this hook, Zod's converter does not look inside a schema, and must not see its parent.
+  const parents = leaves.map(({ _zod }) => _zod.parent);
+  for (const [at, { _zod }] of leaves.entries())
+    Object.assign(_zod, { toJSONSchema: () => ({ ...written[at] }), parent: undefined });
   try {
     const { schema, defs } = convert(root, io);
     const taken = Object.keys(defs).find((name) => Object.hasOwn(ours.defs, name));
     if (taken) throw new TypeError(`The id "${taken}" also names an inferred type. Use another.`);
     return { schema, defs: { ...defs, ...ours.defs } };
   } finally {
-    for (const { _zod } of leaves) delete _zod.toJSONSchema;
+    for (const [at, { _zod }] of leaves.entries())
+      Object.assign(_zod, { toJSONSchema: undefined, parent: parents[at] });
   }
 }
 

@@ -1,7 +1,10 @@
 // An inferred schema means the same wherever it stands in an explicit one.
 import { z } from "zod";
 import * as mini from "zod/mini";
+import { Refusal } from "../../runtime/base/issues.js";
 import { schemaOf } from "../../runtime/index.js";
+import { createInputParser } from "../../runtime/source/parsers.js";
+import { givenSource, withOptionalKeys } from "../../runtime/source/source.js";
 import { treeOf } from "../../runtime/zod/leaf.js";
 import { validatorFor } from "../support/ajv.js";
 import { nested, PRIVATE_FAILURE, said, single } from "../support/calls.js";
@@ -213,4 +216,18 @@ test("feedback keeps an author's message, whatever its words", async () => {
     "- a: Invalid input",
     "- b: Invalid input: expected never, ever",
   ]);
+});
+
+test.each([
+  ["an inferred one", job],
+  ["a refined one", job.refine(({ dryRun }) => !dryRun, "No")],
+  [
+    "an explicit one",
+    z.object({ at: z.string(), dryRun: z.literal(false).optional() }).refine(Boolean),
+  ],
+])("a required key of %s can be made optional, and then hidden", (_name, schema) => {
+  const source = withOptionalKeys(givenSource(schema, "input"), ["at"]);
+  const parse = createInputParser(source, ["at"]);
+  expect(parse({ at, dryRun: false })).toEqual({ dryRun: false });
+  expect(parse({ dryRun: true }) instanceof Refusal).toBe(schema !== job);
 });

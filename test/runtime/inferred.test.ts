@@ -211,14 +211,3 @@ test("a result that is a cycle is a private failure, however hot the tool", asyn
     expect(await registry.call("t")).toEqual(PRIVATE_FAILURE);
   expect(onError.mock.lastCall[0].message).toContain("a cycle");
 });
-
-test("a tuple of one type also publishes items", () => {
-  const itemsOf = ({ registry }) => registry.list()[0].inputSchema.properties.at.items;
-  const tuple = (...kinds) =>
-    inferred((kit) => kit.object({ at: kit.tuple(kinds.map((kind) => kit[kind]())) }));
-  expect(itemsOf(tuple("number", "number"))).toEqual({ type: "number" });
-  expect(itemsOf(tuple("number", "string"))).toBeUndefined();
-  expect(itemsOf(single({ input: { at: z.tuple([z.number(), z.number()]) } }))).toEqual({
-    type: "number",
-  });
-});

@@ -1,12 +1,22 @@
 // Schemas of the user's own: in a tool's `schemas`, and from other libraries.
 import { toStandardJsonSchema } from "@valibot/to-json-schema";
-import { type } from "arktype";
 import { Decimal } from "decimal.js";
+import { buildSync } from "esbuild";
 import * as v from "valibot";
 import { z } from "zod";
 import { createRegistry, tool, ToolSchemaError } from "../../runtime/index.js";
 import { HOT_AFTER } from "../../runtime/source/parsers.js";
 import { PRIVATE_FAILURE, said, single } from "../support/calls.js";
+
+/** ArkType is ESM only, which Jest cannot load. */
+function loadArkType() {
+  const entryPoints = ["arktype"];
+  const { outputFiles } = buildSync({ entryPoints, bundle: true, format: "cjs", write: false });
+  const loaded = { exports: { type: undefined } };
+  new Function("module", outputFiles[0].text)(loaded);
+  return loaded.exports;
+}
+const { type } = loadArkType();
 
 const Money = z.codec(z.string().regex(/^\d+\.\d\d$/), z.instanceof(Decimal), {
   decode: (text) => new Decimal(text),
