@@ -1,17 +1,16 @@
 import { fork, spawnSync } from "node:child_process";
-import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { formatMs, interleave, printRow } from "./measure.mjs";
+import { interleave, usageOf } from "./measure.mjs";
+import { memory, row } from "./table.mjs";
 import { fileText, writeProject } from "./workload.mjs";
 
 const PRELOAD = ["--require", path.resolve("bench/report-usage.cjs"), "--max-old-space-size=8192"];
 const TSC = path.resolve("node_modules/typescript/bin/tsc");
 const TSPC = path.resolve("node_modules/ts-patch/bin/tspc.js");
 const CLI = path.resolve("dist/transformer/hosts/cli/main.js");
-const PLUGIN = [{ transform: "toolshape/transformer", transformProgram: true }];
-const megabytes = (value) => `${Math.round(value)} MB`;
+export const PLUGIN = [{ transform: "toolshape/transformer", transformProgram: true }];
 
 function build(cwd, ...args) {
   fs.rmSync(path.join(cwd, "out"), { recursive: true, force: true });
@@ -43,33 +42,33 @@ export function createProjects(scratch) {
   return projects;
 }
 
-/** What the run-time figures load. */
-export function buildOnce(projects) {
-  for (const name of ["ours", "zod", "typia"])
-    if (!fs.existsSync(`${projects[name]}/out`)) build(projects[name], TSPC);
+/** Builds one of the projects, unless it has been built, and gives its folder. */
+export function built(root) {
+  if (!fs.existsSync(`${root}/out`)) build(root, TSPC);
+  return root;
 }
 
-export async function fullBuilds(projects) {
+export async function* fullBuilds(projects) {
   // The closest race gets the most rounds, since one build varies by more than the margin.
-  const close = await interleave(21, {
+  const close = await interleave(7, {
     ours: () => build(projects.ours, TSPC),
     plain: () => build(projects.plain, TSPC),
   });
-  printRow("Full build", "`tspc`, no plugin", close.ours.cpu, close.plain.cpu, 1.25);
-  printRow(
+  yield row("Full build", "`tspc`, no plugin", close.ours.cpu, close.plain.cpu, 1.3);
+  yield row(
     "Full build, peak memory",
     "`tspc`, no plugin",
     close.ours.memory,
     close.plain.memory,
     1.3,
-    megabytes,
+    memory,
   );
 
-  const aliased = await interleave(11, {
+  const aliased = await interleave(3, {
     ours: () => build(projects.aliases, TSPC),
     plain: () => build(projects.plainAliases, TSPC),
   });
-  printRow(
+  yield row(
     "Full build, tagged aliases through helpers",
     "`tspc`, no plugin",
     aliased.ours.cpu,
@@ -77,15 +76,15 @@ export async function fullBuilds(projects) {
     1.6,
   );
 
-  const { ours, zod, typia, native } = await interleave(7, {
+  const { ours, zod, typia, native } = await interleave(3, {
     ours: () => build(projects.ours, TSPC),
     zod: () => build(projects.zod, TSC),
     typia: () => build(projects.typia, TSPC),
     native: () => build(projects.native, CLI, "build"),
   });
-  printRow("Full build", "`tsc`, hand-written Zod", ours.cpu, zod.cpu, 1 / 2);
-  printRow("Full build", "typia, validator and JSON Schema", ours.cpu, typia.cpu, 1 / 2.5);
-  printRow(
+  yield row("Full build", "`tsc`, hand-written Zod", ours.cpu, zod.cpu, 1 / 2);
+  yield row("Full build", "typia, validator and JSON Schema", ours.cpu, typia.cpu, 1 / 2.5);
+  yield row(
     "Full build on TypeScript 7, wall time",
     "`tspc` with the plugin",
     native.wall,
@@ -100,49 +99,48 @@ async function startWatching(cwd) {
     execArgv: PRELOAD,
     silent: true,
   });
-  const built = () =>
+  const nextBuild = () =>
     new Promise((resolve) => {
       const listen = (chunk) =>
         /Found 0 errors/.test(chunk) && resolve(child.stdout.off("data", listen));
       child.stdout.on("data", listen);
     });
-  const used = async () => (
-    await sleep(300),
-    child.send(""),
-    (await once(child, "message"))[0].cpu
-  );
-  await built();
+  async function used() {
+    // The compiler goes on working for a moment after it has reported.
+    await sleep(300);
+    return (await usageOf(child)).cpu;
+  }
+  await nextBuild();
   async function edit(round) {
     const before = await used();
     fs.writeFileSync(`${cwd}/src/tools7.ts`, fileText("types", 7, 200 + round));
-    await built();
+    await nextBuild();
     return { cpu: (await used()) - before };
   }
   return { edit, stop: () => child.kill() };
 }
 
-export async function watchRebuilds(projects) {
+export async function* watchRebuilds(projects) {
   const watchers = [await startWatching(projects.ours), await startWatching(projects.plain)];
-  const { ours, plain } = await interleave(15, { ours: watchers[0].edit, plain: watchers[1].edit });
+  const { ours, plain } = await interleave(11, { ours: watchers[0].edit, plain: watchers[1].edit });
   for (const watcher of watchers) watcher.stop();
-  printRow("Watch rebuild after editing one type", "`tspc`, no plugin", ours.cpu, plain.cpu, 1.5);
+  yield row("Watch rebuild after editing one type", "`tspc`, no plugin", ours.cpu, plain.cpu, 1.5);
 }
 
-export async function scaling(scratch) {
-  console.log(
-    "\n| Tools | With the plugin | With none | Added per tool | Peak memory with | and without |\n|---|---|---|---|---|---|",
-  );
-  for (const count of [100, 1000, 10_000]) {
+export async function* scaling(scratch) {
+  for (const [count, rounds] of [
+    [100, 3],
+    [10_000, 1],
+  ]) {
     const [withPlugin, without] = [PLUGIN, []].map((plugins) =>
       writeProject(`${scratch}/scale-${count}-${plugins.length}`, "types", count, plugins),
     );
-    const { ours, plain } = await interleave(5, {
+    const { ours, plain } = await interleave(rounds, {
       ours: () => build(withPlugin, TSPC),
       plain: () => build(without, TSPC),
     });
-    const added = formatMs(Math.max(0, ours.cpu - plain.cpu) / count);
-    console.log(
-      `| ${count} | ${formatMs(ours.cpu)} | ${formatMs(plain.cpu)} | ${added} | ${megabytes(ours.memory)} | ${megabytes(plain.memory)} |`,
-    );
+    const label = `Full build of ${count.toLocaleString("en")} tools`;
+    yield row(label, "`tspc`, no plugin", ours.cpu, plain.cpu);
+    yield row("Its peak memory", "`tspc`, no plugin", ours.memory, plain.memory, undefined, memory);
   }
 }

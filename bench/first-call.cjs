@@ -12,11 +12,11 @@ async function answer() {
   if (route === "bare")
     return tools.tool0.execute(await tools.tool0.input.parseAsync(JSON.parse(json)));
   return (await load("toolshape").createRegistry({ tools }).call("tool0", JSON.parse(json)))
-    .content[0].text;
+    .structuredContent;
 }
 
-answer().then((text) => {
+answer().then((receipt) => {
   const end = cpuMs();
-  if (text !== JSON.parse(json).id) throw new Error(text);
+  if (receipt?.id !== JSON.parse(json).id) throw new Error("The call failed.");
   console.log(JSON.stringify({ all: end - start, tools: end - librariesLoaded }));
 });

@@ -6,13 +6,14 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { interleave, printRow } from "./measure.mjs";
+import { interleave } from "./measure.mjs";
+import { row } from "./table.mjs";
 import { TOOL_COUNT, writeSmallServer } from "./small-server.mjs";
 
-const RIVAL = "hand-written Zod on `McpServer`, under tsx";
+const RIVAL = "`McpServer`";
 const TSX = ["--import", "tsx"];
 const REGISTER = [...TSX, "--import", "toolshape/register"];
-const ROUNDS = 21;
+const ROUNDS = 9;
 
 /** Files that were written a moment ago are compared by their text, which installed ones rarely need. */
 const settle = () => sleep(3000);
@@ -49,7 +50,7 @@ const afterEdit = (cwd, flags) => (round) => {
   return timeToList(cwd, flags, maximum);
 };
 
-export async function fromSource(scratch) {
+export async function* fromSource(scratch) {
   const rival = createProject(scratch, "rival", "sdk");
   const classic = createProject(scratch, "6", "toolshape");
   const native = createProject(scratch, "7", "toolshape", "typescript7");
@@ -61,8 +62,8 @@ export async function fromSource(scratch) {
     ours: () => timeToList(classic, REGISTER, 100),
     rival: () => timeToList(rival, TSX, 100),
   });
-  const label = "From source to `tools/list`";
-  printRow(`${label}, warm cache`, RIVAL, warm.ours.wall, warm.rival.wall, 1.15);
+  const label = "To `tools/list`";
+  yield row(`${label}, warm cache`, RIVAL, warm.ours.wall, warm.rival.wall, 1.15);
 
   const edited = await interleave(ROUNDS, {
     7: afterEdit(native, REGISTER),
@@ -73,12 +74,12 @@ export async function fromSource(scratch) {
     [7, 1.75],
     [6, 4],
   ]) {
-    const measure = `${label}, after an edit to the types, TypeScript ${version}`;
-    printRow(measure, RIVAL, edited[version].wall, edited.rival.wall, limit);
+    const measure = `${label}, after an edit, TypeScript ${version}`;
+    yield row(measure, RIVAL, edited[version].wall, edited.rival.wall, limit);
   }
 }
 
-export async function warmBundle(scratch) {
+export async function* warmBundle(scratch) {
   const cwd = createProject(scratch, "bundle", "toolshape");
   const bundler = (name, imports, plugins) => {
     const options = `entryPoints: ["src/server.ts"], bundle: true, platform: "node", format: "esm"`;
@@ -99,5 +100,11 @@ export async function warmBundle(scratch) {
   ours();
   const times = await interleave(2 * ROUNDS - 1, { ours, plain });
   assert.match(fs.readFileSync(`${cwd}/out/ours.js`, "utf8"), /The order's id/);
-  printRow("An esbuild bundle, warm cache", "no plugin", times.ours.wall, times.plain.wall, 1.5);
+  yield row(
+    "An esbuild bundle, warm cache, wall time",
+    "no plugin",
+    times.ours.wall,
+    times.plain.wall,
+    1.5,
+  );
 }

@@ -1,6 +1,8 @@
+import assert from "node:assert/strict";
 import { once } from "node:events";
-
-export const megabytes = (value) => `${Math.round(value)} MB`;
+import { createRequire } from "node:module";
+import v8 from "node:v8";
+import vm from "node:vm";
 
 /** What a child that has preloaded report-usage.cjs has used so far. */
 export async function usageOf(child) {
@@ -9,7 +11,7 @@ export async function usageOf(child) {
   return usage;
 }
 
-export function median(values) {
+function median(values) {
   return [...values].sort((a, b) => a - b)[values.length >> 1];
 }
 
@@ -31,28 +33,29 @@ export async function interleave(rounds, rivals) {
   return Object.fromEntries(Object.entries(samples).map(([name, runs]) => [name, medians(runs)]));
 }
 
-export function formatMs(ms) {
-  const [value, unit] =
-    ms >= 1000
-      ? [ms / 1000, "s"]
-      : ms >= 1
-        ? [ms, "ms"]
-        : ms >= 0.001
-          ? [ms * 1000, "µs"]
-          : [ms * 1e6, "ns"];
-  return `${Number(value.toPrecision(3))} ${unit}`;
+/** Each rival gets a loop of its own, so that none is slowed by sharing a call site. */
+export function timed(work, inputs, count, isAsync) {
+  const body = `let last; for (let i = 0; i < count; i++) last = ${isAsync ? "await " : ""}work(inputs[i % ${inputs.length}]); return last; // ${Math.random()}`;
+  const loop = new (async () => {}).constructor("work", "inputs", "count", body);
+  return async () => {
+    const start = process.cpuUsage();
+    assert.ok(await loop(work, inputs, count));
+    return { cpu: cpuMs(start) / count };
+  };
 }
 
-/** One row of the results table. A `goal` is the highest ratio of ours to theirs that meets it. */
-export function printRow(measure, rival, ours, theirs, goal, format = formatMs) {
-  const ratio = ours / theirs;
-  const text =
-    ratio < 1 && format === formatMs ? `${(1 / ratio).toFixed(1)}× faster` : `${ratio.toFixed(2)}×`;
-  const verdict =
-    goal === undefined
-      ? ""
-      : `${goal < 1 ? `${1 / goal}× faster` : `${goal}× at most`}: ${ratio <= goal ? "met" : "missed"}`;
-  console.log(
-    `| ${measure} | ${rival} | ${format(ours)} | ${format(theirs)} | ${text} | ${verdict} |`,
-  );
+/** The bytes of heap that what `make` gives holds on to. */
+export async function heldBy(make) {
+  v8.setFlagsFromString("--expose-gc");
+  const collect = vm.runInNewContext("gc");
+  collect();
+  const before = process.memoryUsage().heapUsed;
+  const made = await make();
+  collect();
+  const held = process.memoryUsage().heapUsed - before;
+  assert.ok(made);
+  return held;
 }
+
+/** Loads modules as a project in the scratch folder would. */
+export const loaderFor = (root) => createRequire(`${root}/`);

@@ -1,49 +1,38 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { createRequire } from "node:module";
 import { build } from "esbuild";
+import { built } from "./build-time.mjs";
 import checkAndCopy from "./by-hand.cjs";
-import { cpuMs, interleave, printRow } from "./measure.mjs";
+import { interleave, loaderFor, timed } from "./measure.mjs";
+import { row } from "./table.mjs";
 import { ARGUMENTS } from "./workload.mjs";
 
-const loaderFor = (root) => createRequire(`${root}/`);
 const copiesOf = (value) => Array.from({ length: 16 }, () => JSON.parse(JSON.stringify(value)));
 
-/** Each rival gets a loop of its own, so that none is slowed by sharing a call site. */
-function timed(work, inputs, count, isAsync) {
-  const body = `let last; for (let i = 0; i < count; i++) last = ${isAsync ? "await " : ""}work(inputs[i & 15]); return last; // ${Math.random()}`;
-  const loop = new (async () => {}).constructor("work", "inputs", "count", body);
-  return async () => {
-    const start = process.cpuUsage();
-    assert.ok(await loop(work, inputs, count));
-    return { cpu: cpuMs(start) / count };
-  };
-}
-
-export async function firstCall(projects) {
+export async function* firstCall(projects) {
   const start = (root, route) => () =>
     JSON.parse(
       execFileSync(process.execPath, [
         "bench/first-call.cjs",
-        root,
+        built(root),
         route,
         JSON.stringify(ARGUMENTS),
       ]),
     );
-  const { ours, zod, bare } = await interleave(15, {
+  const { ours, zod, bare } = await interleave(7, {
     ours: start(projects.ours, "registry"),
     zod: start(projects.zod, "registry"),
     bare: start(projects.zod, "bare"),
   });
-  printRow(
+  yield row(
     "Loading the tools, to the first answer",
     "hand-written Zod",
     ours.tools,
     zod.tools,
     1 / 10,
   );
-  printRow("The same, with loading Zod and toolshape", "hand-written Zod", ours.all, zod.all);
-  printRow(
+  yield row("The same, with loading Zod and toolshape", "hand-written Zod", ours.all, zod.all);
+  yield row(
     "Loading the tools, to the first answer",
     "hand-written Zod and no registry",
     ours.tools,
@@ -51,17 +40,16 @@ export async function firstCall(projects) {
   );
 }
 
-export async function calls(projects) {
+export async function* calls(projects) {
   const load = loaderFor(projects.ours);
-  const [inferred, byHand] = [projects.ours, projects.zod].map((root) => ({
-    ...loaderFor(root)("./out/tools0.js"),
-    ...loaderFor(root)("./out/extras.js"),
-  }));
+  const [inferred, byHand] = [projects.ours, projects.zod].map((root) =>
+    loaderFor(built(root))("./out/extras.js"),
+  );
   const registry = load("toolshape").createRegistry({ tools: inferred });
   const sizes = [
-    ["", "tool0", ARGUMENTS, 200_000, 1 / 10],
-    [", 3 fields", "small", { id: "o-1", count: 3, gift: false }, 400_000],
-    [", 1,000 elements", "long", { id: "o-1", lines: Array(1000).fill(ARGUMENTS.lines[0]) }, 2000],
+    ["22 fields", "order", ARGUMENTS, 200_000, 1 / 10],
+    ["3 fields", "small", { id: "o-1", count: 3, gift: false }, 400_000],
+    ["1,000 elements", "long", { id: "o-1", lines: Array(1000).fill(ARGUMENTS.lines[0]) }, 2000],
   ];
   for (const [label, name, args, count, goal] of sizes) {
     const { input, execute } = byHand[name];
@@ -83,26 +71,23 @@ export async function calls(projects) {
         false,
       ),
     };
-    const { ours, ...theirs } = await interleave(15, {
+    const { ours, ...theirs } = await interleave(9, {
       ours: timed((value) => registry.call(name, value), copiesOf(args), count, true),
       ...rivals,
     });
-    Object.entries(theirs).forEach(([rival, { cpu }], index) =>
-      printRow(
-        `\`registry.call\`${label}`,
-        `${rival} and the handler`,
-        ours.cpu,
-        cpu,
-        index === 0 ? goal : undefined,
-      ),
-    );
+    for (const [rival, { cpu }] of Object.entries(theirs)) {
+      const limit = rival === "`safeParseAsync`" ? goal : undefined;
+      yield row(`\`registry.call\`, ${label}`, rival, ours.cpu, cpu, limit);
+    }
   }
 
   const internal = (name) => load(`../node_modules/toolshape/dist/runtime/${name}.js`);
-  const { input } = internal("tool").partsOf(inferred.tool0);
-  const { createInputParser, createOutputParser } = internal("call/parsers");
-  const [parse, parseLimited] = [createOutputParser(input), createInputParser(input, [])];
-  const { validate } = loaderFor(projects.typia)("./out/tools0.js").tool0;
+  const { input } = internal("define/parts").partsOf(inferred.order);
+  const { createInputParser } = internal("source/parsers");
+  const [parse, parseLimited] = ["strip", "slips"].map((strays) =>
+    createInputParser(input, [], strays),
+  );
+  const { validate } = loaderFor(built(projects.typia))("./out/tools0.js").tool0;
   const parsers = {
     ours: (value) => parse(value),
     limited: (value) => parseLimited(value),
@@ -114,10 +99,10 @@ export async function calls(projects) {
     name,
     timed(parser, copiesOf(ARGUMENTS), 1_000_000, false),
   ]);
-  const { ours, limited, hand, typia } = await interleave(15, Object.fromEntries(loops));
-  printRow("Parsing alone", "a hand-written check and copy", ours.cpu, hand.cpu, 1.5);
-  printRow("Parsing and the depth limit", "the same, which has no limit", limited.cpu, hand.cpu);
-  printRow("Parsing alone", "typia's `validateClone`", ours.cpu, typia.cpu);
+  const { ours, limited, hand, typia } = await interleave(9, Object.fromEntries(loops));
+  yield row("Parsing alone", "a hand-written check and copy", ours.cpu, hand.cpu, 1.5);
+  yield row("Parsing, with the check for slips", "the same, which has none", limited.cpu, hand.cpu);
+  yield row("Parsing alone", "typia's `validateClone`", ours.cpu, typia.cpu);
 }
 
 function requestFor(method, params) {
@@ -140,21 +125,27 @@ function requestFor(method, params) {
   };
 }
 
-export async function serving(projects) {
+export async function* serving(projects) {
   const load = loaderFor(projects.ours);
   const { McpServer, createMcpHandler } = load("@modelcontextprotocol/server");
   const info = { name: "bench", version: "1.0.0" };
 
   async function compare(label, toolCount, request, expected, [ourCount, sdkCount], goal) {
     const [inferred, byHand] = [projects.ours, projects.zod].map((root) =>
-      Object.entries(loaderFor(root)("./out/index.js")).sort().slice(0, toolCount),
+      Object.entries(loaderFor(built(root))("./out/index.js"))
+        .sort()
+        .slice(0, toolCount),
     );
     const sdkHandler = createMcpHandler(() => {
       const server = new McpServer(info);
       for (const [name, { description, input, execute }] of byHand) {
-        server.registerTool(name, { description, inputSchema: input }, (args) => ({
-          content: [{ type: "text", text: execute(args) }],
-        }));
+        server.registerTool(name, { description, inputSchema: input }, (args) => {
+          const receipt = execute(args);
+          return {
+            content: [{ type: "text", text: JSON.stringify(receipt) }],
+            structuredContent: receipt,
+          };
+        });
       }
       return server;
     });
@@ -163,7 +154,7 @@ export async function serving(projects) {
       async (init) =>
         (await (await fetch(new Request("http://localhost/mcp", init))).text()).includes(expected);
     const requests = Array(16).fill(request);
-    const { ours, sdk } = await interleave(9, {
+    const { ours, sdk } = await interleave(5, {
       ours: timed(
         send(load("toolshape/mcp").createServer({ ...info, tools: Object.fromEntries(inferred) })),
         requests,
@@ -172,12 +163,12 @@ export async function serving(projects) {
       ),
       sdk: timed(send(sdkHandler), requests, sdkCount, true),
     });
-    printRow(label, "the SDK's `McpServer`", ours.cpu, sdk.cpu, goal);
+    return row(label, "`McpServer`", ours.cpu, sdk.cpu, goal);
   }
 
   const call = requestFor("tools/call", { name: "tool0", arguments: ARGUMENTS });
-  await compare("One stateless HTTP call", 1000, call, '"text":"o-1"', [2000, 200], 1 / 10);
-  await compare(
+  yield await compare("One stateless HTTP call", 1000, call, '"id":"o-1"', [2000, 100], 1 / 10);
+  yield await compare(
     "`tools/list`",
     1000,
     requestFor("tools/list", {}),
@@ -185,27 +176,21 @@ export async function serving(projects) {
     [20, 2],
     1 / 10,
   );
-  await compare("One stateless HTTP call, one tool", 1, call, '"text":"o-1"', [2000, 2000]);
+  yield await compare("One stateless HTTP call, one tool", 1, call, '"id":"o-1"', [2000, 2000]);
 }
 
-export async function bundleSize(projects) {
-  const [emitted] = loaderFor(projects.ours)("node:fs")
-    .readFileSync(`${projects.ours}/out/tools0.js`, "utf8")
-    .match(/(?<=toolshape_1\.tool\))\(.*/);
-  const contents = `import { createRegistry, tool } from "toolshape";\nconst order = tool${emitted}\nexport default createRegistry({ tools: { order } });`;
+export async function* coreSize(scratch) {
   const { outputFiles } = await build({
-    stdin: { contents, resolveDir: projects.ours },
+    stdin: {
+      contents: 'export { createRegistry, tool, toolsOf } from "toolshape";',
+      resolveDir: `${scratch}/node_modules`,
+    },
     bundle: true,
     minify: true,
     format: "esm",
+    external: ["zod"],
     write: false,
   });
-  printRow(
-    "A one-tool bundle, minified, without the MCP SDK",
-    "the limit",
-    outputFiles[0].contents.length,
-    150_000,
-    1,
-    (bytes) => `${Math.round(bytes / 1000)} KB`,
-  );
+  const bytes = (count) => `${count.toLocaleString("en")} bytes`;
+  yield row("The core", "its limit", outputFiles[0].contents.length, 72_000, 1, bytes);
 }

@@ -8,10 +8,11 @@ import path from "node:path";
 import { text } from "node:stream/consumers";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { interleave, megabytes, printRow, usageOf } from "./measure.mjs";
+import { interleave, usageOf } from "./measure.mjs";
+import { memory, row } from "./table.mjs";
 import { SMALL_ARGUMENTS, TOOL_COUNT, writeSmallServer } from "./small-server.mjs";
 
-const RIVAL = "hand-written Zod on `McpServer`";
+const RIVAL = "`McpServer`";
 const TSPC = path.resolve("node_modules/ts-patch/bin/tspc.js");
 const AT_A_TIME = 8;
 const WARM_UP_ROUNDS = 10;
@@ -30,7 +31,7 @@ function built(scratch, style) {
 const clientOn = (mode) =>
   new Client({ name: "bench", version: "1.0.0" }, { versionNegotiation: { mode } });
 
-export async function typicalStart(scratch) {
+export async function* typicalStart(scratch) {
   const [ours, rival] = ["toolshape", "sdk"]
     .map((style) => built(scratch, style))
     .map((entry) => async () => {
@@ -42,8 +43,8 @@ export async function typicalStart(scratch) {
       await client.close();
       return { wall };
     });
-  const times = await interleave(101, { ours, rival });
-  printRow(
+  const times = await interleave(31, { ours, rival });
+  yield row(
     "From command to `tools/list` over stdio, wall time",
     RIVAL,
     times.ours.wall,
@@ -95,21 +96,21 @@ async function startOnSocket(entry, mode) {
   return { measure, stop: () => child.kill() };
 }
 
-export async function typicalCall(scratch) {
+export async function* typicalCall(scratch) {
   const entries = ["toolshape", "sdk", "tmcp"].map((style) => built(scratch, style));
   const clients = { "2026-07-28": { pin: "2026-07-28" }, 2025: "legacy" };
   for (const revision of ["2026-07-28", "2025"]) {
     const servers = [];
     for (const entry of entries) servers.push(await startOnSocket(entry, clients[revision]));
     const [ours, sdk, tmcp] = servers.map(({ measure }) => measure);
-    const used = await interleave(15, { ours, sdk, tmcp });
+    const used = await interleave(11, { ours, sdk, tmcp });
     for (const { stop } of servers) stop();
 
     const cpu = `CPU time for a call, a ${revision} client`;
-    printRow(cpu, RIVAL, used.ours.cpu, used.sdk.cpu, 1 / 4);
-    printRow(cpu, "tmcp", used.ours.cpu, used.tmcp.cpu, 1);
-    const memory = "Peak resident memory under that load";
-    printRow(memory, RIVAL, used.ours.memory, used.sdk.memory, undefined, megabytes);
-    printRow(memory, "tmcp", used.ours.memory, used.tmcp.memory, 1, megabytes);
+    yield row(cpu, RIVAL, used.ours.cpu, used.sdk.cpu, 1 / 4);
+    yield row(cpu, "tmcp", used.ours.cpu, used.tmcp.cpu, 1);
+    const peak = "Peak resident memory under that load";
+    yield row(peak, RIVAL, used.ours.memory, used.sdk.memory, undefined, memory);
+    yield row(peak, "tmcp", used.ours.memory, used.tmcp.memory, 1, memory);
   }
 }

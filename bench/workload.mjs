@@ -4,7 +4,7 @@ import path from "node:path";
 
 const TOOLS_PER_FILE = 10;
 
-/** 22 fields in all. Each tool has its own types, so nothing is read once for many. */
+/** 22 fields go in and 6 come out. Each tool has its own types, so nothing is read once for many. */
 const typeOf = (name, maximum = 100) => `
 interface ${name}Input {
   /** The order's id.
@@ -26,7 +26,15 @@ interface ${name}Input {
   address: { street: string; city: string; zip?: string };
   lines: { sku: string; quantity: number }[];
   payment: { by: "card"; last4: string } | { by: "invoice"; days: number } | { by: "cash" };
+}
+interface ${name}Receipt {
+  id: string;
+  total: number;
+  status: "placed" | "${name}";
+  lines: { sku: string; quantity: number }[];
 }`;
+
+const RECEIPT = '({ id: input.id, total: 58.5, status: "placed", lines: [] })';
 
 const zodOf = (name) => `z.object({
   id: z.string().min(1).describe("The order's id."),
@@ -91,18 +99,18 @@ const STYLES = {
   types: {
     header: 'import { tool } from "toolshape";',
     define: (name, maximum) =>
-      `${typeOf(name, maximum)}\n/** Place an order. */\nexport const ${name} = tool({ execute: (input: ${name}Input) => input.id });`,
+      `${typeOf(name, maximum)}\n/** Place an order. */\nexport const ${name} = tool({ execute: (input: ${name}Input): ${name}Receipt => ${RECEIPT} });`,
   },
   aliases: {
     header:
       'import { tool } from "toolshape";\nimport type { Count, Id, Title, Update } from "./extras.js";',
     define: (name) =>
-      `${aliasedTypeOf(name)}\n/** Change an order. */\nexport const ${name} = tool({ execute: (input: Update<${name}Input>) => input.id });`,
+      `${aliasedTypeOf(name)}\n/** Change an order. */\nexport const ${name} = tool({ execute: (input: Update<${name}Input>): ${name}Receipt => ${RECEIPT} });`,
   },
   zod: {
     header: 'import { tool } from "toolshape";\nimport { z } from "zod";',
     define: (name) =>
-      `export const ${name} = tool({ description: "Place an order.", input: ${zodOf(name)}, execute: (input) => input.id });`,
+      `export const ${name} = tool({ description: "Place an order.", input: ${zodOf(name)}, execute: (input) => ${RECEIPT} });`,
   },
   typia: {
     header: 'import typia from "typia";',
@@ -111,16 +119,19 @@ export const ${name} = {
   description: "Place an order.",
   validate: typia.misc.createValidateClone<${name}Input>(),
   schema: typia.json.schema<${name}Input>(),
-  execute: (input: ${name}Input) => input.id,
+  execute: (input: ${name}Input): ${name}Receipt => ${RECEIPT},
 };`,
   },
 };
 
-/** Two other sizes of input, for the run-time figures. */
+/** Three sizes of input. They return a string, so that a call's time is that of its parsing. */
 const EXTRAS = {
-  types: `export const small = tool((input: { id: string; count: number; gift: boolean }) => input.id);
+  types: `${typeOf("tool0")}
+export const order = tool((input: tool0Input) => input.id);
+export const small = tool((input: { id: string; count: number; gift: boolean }) => input.id);
 export const long = tool((input: { id: string; lines: { sku: string; quantity: number }[] }) => input.id);`,
-  zod: `export const small = tool({ input: { id: z.string(), count: z.number(), gift: z.boolean() }, execute: (input) => input.id });
+  zod: `export const order = tool({ input: ${zodOf("tool0")}, execute: (input) => input.id });
+export const small = tool({ input: { id: z.string(), count: z.number(), gift: z.boolean() }, execute: (input) => input.id });
 export const long = tool({ input: { id: z.string(), lines: z.array(z.object({ sku: z.string(), quantity: z.number() })) }, execute: (input) => input.id });`,
   typia: "",
 };
@@ -133,7 +144,7 @@ export function fileText(style, file, maximum) {
   return `${header}\n${tools.join("\n")}\n`;
 }
 
-export function writeProject(root, style, toolCount, plugins) {
+export function writeProject(root, style, toolCount, plugins, more = {}) {
   const compilerOptions = {
     strict: true,
     target: "es2022",
@@ -151,6 +162,7 @@ export function writeProject(root, style, toolCount, plugins) {
     "src/index.ts": numbers.map((file) => `export * from "./tools${file}.js";`).join("\n"),
     "src/extras.ts": style === "aliases" ? ALIASES : `${STYLES[style].header}\n${EXTRAS[style]}`,
     ...Object.fromEntries(numbers.map((file) => [`src/tools${file}.ts`, fileText(style, file)])),
+    ...more,
   };
   fs.mkdirSync(path.join(root, "src"), { recursive: true });
   for (const [name, text] of Object.entries(files)) fs.writeFileSync(path.join(root, name), text);
