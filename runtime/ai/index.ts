@@ -1,13 +1,11 @@
-import { jsonSchema, type JSONSchema7, type Schema, type Tool } from "ai";
-import type { CallOptions } from "../call/call.js";
-import type { ToolResult } from "../define/mcp-result.js";
-import { internalsOf, type Registry } from "../registry/registry.js";
-import type { ToolDescriptor } from "../base/descriptor.js";
+import type { Schema, Tool } from "ai";
 import type { LocalsArgument, PlainTools } from "../define/types.js";
-import { Handover } from "./handover.js";
-import { toModelOutput } from "./output.js";
-
-type AnyAiTool = Tool<unknown, ToolResult>;
+import { PORTABLE_NAMES } from "../providers/dialects.js";
+import { listTools, refuseDefer, type Defer } from "../providers/listing.js";
+import type { Registry } from "../registry/registry.js";
+import { catalogFor } from "../registry/wrapped.js";
+import { toAiTool, type AnyAiTool } from "./tool.js";
+import { toolSearch } from "./version.js";
 
 type Narrowed = "type" | "inputSchema" | "inputExamples" | "execute";
 
@@ -27,50 +25,45 @@ type AiToolOf<Definition> = Definition extends {
     : AiTool<Input>
   : never;
 
-function toAiTool(registry: Registry, descriptor: ToolDescriptor, locals: unknown): AnyAiTool {
-  const { name, title, description, inputSchema } = descriptor;
-  // A user's wrapper of a registry cannot be asked ahead of the call.
-  const { check, omit } = internalsOf(registry)?.entries.get(name) ?? {};
-  const handover = new Handover(omit);
-  const validate: Schema["validate"] =
-    check &&
-    (async (args) => {
-      const checked = await check(args);
-      if ("input" in checked) return { success: true, value: handover.put(checked.input, args) };
-      return {
-        success: false,
-        error: new Error((toModelOutput(checked) as { value: string }).value),
-      };
-    });
+type WithoutDots<Name extends string> = Name extends `${infer Head}.${infer Tail}`
+  ? `${Head}_${WithoutDots<Tail>}`
+  : Name;
 
-  return {
-    title,
-    description,
-    // A copy, as providers edit it.
-    inputSchema: jsonSchema(structuredClone(inputSchema) as JSONSchema7, { validate }),
-    execute(args, { abortSignal }) {
-      const options: CallOptions = { signal: abortSignal, locals };
-      const waiting = handover.take(args);
-      if (waiting) options.parse = () => waiting.input;
-      return registry.call(name, args, options);
-    },
-    toModelOutput: ({ output }) => toModelOutput(output),
-  };
+/** A tool's name as `PORTABLE_NAMES` mends it. */
+type SentName<Name> = Name extends string
+  ? Name extends `${0 | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9 | "-"}${string}`
+    ? `_${WithoutDots<Name>}`
+    : WithoutDots<Name>
+  : Name;
+
+type AiTools<Tools> = { -readonly [Name in keyof Tools as SentName<Name>]: AiToolOf<Tools[Name]> };
+
+const SEARCH_NAME = "tool_search";
+
+type WithSearch<Set, Deferred extends Defer> = [Deferred] extends [false]
+  ? Set
+  : Set & { [SEARCH_NAME]: Tool<{ query: string }> };
+
+interface Options<Deferred extends Defer> {
+  /** Leaves tools to the SDK's tool search: all of them, or all but those named. Needs `ai` 7. */
+  defer?: Deferred | undefined;
 }
 
-type AiTools<Tools> = { -readonly [Name in keyof Tools]: AiToolOf<Tools[Name]> };
-
-// The second form is for passing this as a callback, as in `registries.map(toAiTools)`.
-
 /** A registry's tools as a tool set for the AI SDK's `generateText` and `streamText`. */
-export function toAiTools<Locals = unknown, Tools = PlainTools>(
+export function toAiTools<Locals = unknown, Tools = PlainTools, Deferred extends Defer = false>(
   registry: Registry<Locals, Tools>,
-  ...options: LocalsArgument<NoInfer<Locals>>
-): AiTools<Tools>;
-/** A registry's tools as a tool set for the AI SDK's `generateText` and `streamText`. */
-export function toAiTools(registry: Registry): Record<string, AnyAiTool>;
-export function toAiTools(registry: Registry, options?: { locals?: unknown }): object {
-  const locals = options?.locals;
-  const listed = registry.list({ locals });
-  return Object.fromEntries(listed.map((each) => [each.name, toAiTool(registry, each, locals)]));
+  ...options: LocalsArgument<NoInfer<Locals>, Options<Deferred>>
+): WithSearch<AiTools<Tools>, NoInfer<Deferred>>;
+export function toAiTools(
+  registry: Registry,
+  options: Options<Defer> & { locals?: unknown } = {},
+): object {
+  if (!toolSearch) refuseDefer(options, 'this version of "ai", unlike 7,');
+  const catalog = catalogFor(registry);
+  const listed = listTools(catalog, options, PORTABLE_NAMES, SEARCH_NAME);
+  const mayAsk = [...catalog.all.values()].some(({ questionFor }) => questionFor);
+  const shared = { catalog, locals: options.locals, mayAsk };
+  const tools = Object.fromEntries(listed.map((each) => [each.name, toAiTool(each, shared)]));
+  const needsSearch = listed.some(({ isDeferred }) => isDeferred);
+  return needsSearch ? { ...tools, [SEARCH_NAME]: toolSearch!() } : tools;
 }

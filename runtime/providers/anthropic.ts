@@ -1,10 +1,21 @@
 import type { ToolResult } from "../define/mcp-result.js";
 import type { Registry } from "../registry/registry.js";
 import type { LocalsArgument } from "../define/types.js";
-import { IMAGES, isText, orPlaceholder, partsOf, PDF, textOf } from "./content.js";
-import { ANTHROPIC } from "./dialects.js";
-import { createToolset, isFinished, rewriterFor } from "./toolset.js";
-import type { ObjectSchema, ProviderTools } from "./toolset.js";
+import { IMAGES, isText, partsOf, PDF, textOf, withoutBlanks } from "./content.js";
+import { ANTHROPIC, ANTHROPIC_STRICT } from "./dialects.js";
+import type { ObjectSchema } from "./forms.js";
+import type { Defer, IfDeferred } from "./listing.js";
+import { createToolset, isFinished, type ProviderTools, type StrictOptions } from "./toolset.js";
+
+interface Declaration {
+  name: string;
+  description?: string;
+  input_schema: ObjectSchema;
+  strict?: true;
+  defer_loading?: true;
+}
+
+const SEARCH = { type: "tool_search_tool_bm25_20251119", name: "tool_search_tool_bm25" } as const;
 
 interface ToolUse {
   type: "tool_use";
@@ -28,12 +39,13 @@ interface ResultBlock {
   is_error?: true;
 }
 
-export type AnthropicTools = ProviderTools<
-  { name: string; description?: string; input_schema: ObjectSchema; strict?: true },
+export type AnthropicTools<Deferred extends Defer = false> = ProviderTools<
+  Declaration | IfDeferred<Deferred, typeof SEARCH>,
   { content: readonly (ToolUse | { type: string })[]; stop_reason?: string | null },
   { role: "user"; content: ResultBlock[] }
 >;
 
+const MEDIA = [...IMAGES, PDF] as const;
 const FINISHED = ["tool_use", "end_turn"];
 
 function isOurs(block: ToolUse | { type: string }): block is ToolUse {
@@ -41,8 +53,8 @@ function isOurs(block: ToolUse | { type: string }): block is ToolUse {
 }
 
 function contentOf(result: ToolResult): string | Block[] {
-  const parts = partsOf(result, result.isError ? [] : [...IMAGES, PDF]);
-  if (parts.every(isText)) return orPlaceholder(textOf(parts));
+  const parts = withoutBlanks(partsOf(result, result.isError ? [] : MEDIA));
+  if (parts.every(isText)) return textOf(parts);
   return parts.map((part) => {
     if (isText(part)) return { type: "text", text: part };
     const { mimeType, data } = part;
@@ -53,23 +65,25 @@ function contentOf(result: ToolResult): string | Block[] {
 }
 
 /** A registry's tools for Anthropic's Messages API. */
-export function forAnthropic<Locals = unknown>(
+export function forAnthropic<Locals = unknown, Deferred extends Defer = false>(
   registry: Registry<Locals>,
-  ...[options]: LocalsArgument<NoInfer<Locals>, { strict?: boolean | undefined }>
-): AnthropicTools {
-  const rewrite = rewriterFor(ANTHROPIC, options?.strict);
-  const { offers, notes, run } = createToolset(
-    registry as Registry,
-    options?.locals,
-    ANTHROPIC,
-    rewrite,
-  );
+  ...options: LocalsArgument<NoInfer<Locals>, StrictOptions<Deferred>>
+): NoInfer<AnthropicTools<Deferred>>;
+export function forAnthropic(
+  registry: Registry,
+  options: StrictOptions<Defer> = {},
+): AnthropicTools<true> {
+  const provider = { dialect: ANTHROPIC, strict: ANTHROPIC_STRICT, searchName: SEARCH.name };
+  const { offers, notes, run } = createToolset(registry, options, provider);
+  const declarations = offers.map(({ label, schema, isStrict, isDeferred }): Declaration => ({
+    ...label,
+    input_schema: schema,
+    ...(isStrict && { strict: true }),
+    ...(isDeferred && { defer_loading: true }),
+  }));
+  const search = offers.some(({ isDeferred }) => isDeferred) ? [{ ...SEARCH }] : [];
   return {
-    tools: offers.map(({ label, schema, strict }) => ({
-      ...label,
-      input_schema: schema,
-      ...(strict && { strict }),
-    })),
+    tools: [...declarations, ...search],
     notes,
     async answer({ content, stop_reason }, answerOptions) {
       // What comes before a fallback is from a model that gave up, perhaps in mid-call.

@@ -22,28 +22,34 @@ function partOf(block: ContentBlock): Part {
   return { mimeType: resource.mimeType ?? "application/octet-stream", data: resource.blob };
 }
 
-/** In order, with no empty text. Media of any other type than these becomes a line of text. */
+/** In order, with no empty text. Media of a type that is not `carried` becomes a line of text. */
 export function partsOf<MimeType extends string>(
   { content, structuredContent, isError }: ToolResult,
-  carried: readonly MimeType[],
+  carried: readonly MimeType[] | "all",
 ): Part<MimeType>[] {
   const parts = content.map(partOf).flatMap<Part<MimeType>>((part) => {
-    if (typeof part === "string") return part.trim() ? part : [];
+    if (typeof part === "string") return part ? part.toWellFormed() : [];
+    if (carried === "all") return part as Media<MimeType>;
     const mimeType = carried.find((each) => each === part.mimeType.toLowerCase());
     if (mimeType) return { mimeType, data: part.data };
     return `[The result holds ${part.mimeType} data, which cannot be shown here.]`;
   });
   const json = JSON.stringify(structuredContent) as string | undefined;
   if (json !== undefined && !parts.includes(json)) parts.push(json);
-  return isError && parts.length === 0 ? ["Tool execution failed"] : parts;
+  return isError && parts.every(isBlank) ? ["Tool execution failed"] : parts;
 }
 
-/** For APIs that refuse a whole request over one blank text. */
-export function orPlaceholder(text: string): string {
-  return text.trim() ? text : "[The result is empty.]";
+function isBlank(part: Part<unknown>): boolean {
+  return isText(part) && !part.trim();
 }
 
-export function isText(part: Part): part is string {
+/** Never none, and no blank text, over which some APIs refuse a whole request. */
+export function withoutBlanks<MimeType>(parts: readonly Part<MimeType>[]): Part<MimeType>[] {
+  const kept = parts.filter((part) => !isBlank(part));
+  return kept.length > 0 ? kept : ["[The result is empty.]"];
+}
+
+export function isText(part: Part<unknown>): part is string {
   return typeof part === "string";
 }
 

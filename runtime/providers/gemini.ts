@@ -2,9 +2,9 @@ import type { Registry } from "../registry/registry.js";
 import type { LocalsArgument } from "../define/types.js";
 import { isText, partsOf, PDF, textOf, type Media } from "./content.js";
 import { GEMINI } from "./dialects.js";
-import { toLoose } from "./loose.js";
-import { createToolset, isFinished } from "./toolset.js";
-import type { ObjectSchema, ProviderTools } from "./toolset.js";
+import type { ObjectSchema } from "./forms.js";
+import { refuseDefer } from "./listing.js";
+import { createToolset, isFinished, type AdapterOptions, type ProviderTools } from "./toolset.js";
 
 interface Declaration {
   name: string;
@@ -45,14 +45,12 @@ const MEDIA = ["image/png", "image/jpeg", "image/webp", PDF];
 /** A registry's tools for Gemini's `generateContent`. */
 export function forGemini<Locals = unknown>(
   registry: Registry<Locals>,
-  ...[options]: LocalsArgument<NoInfer<Locals>>
+  ...[options]: LocalsArgument<NoInfer<Locals>, AdapterOptions>
 ): GeminiTools {
-  const { offers, notes, run } = createToolset(
-    registry as Registry,
-    options?.locals,
-    GEMINI,
-    (published, report) => ({ schema: toLoose(published, GEMINI, report) }),
-  );
+  refuseDefer(options, "Gemini");
+  const { offers, notes, run } = createToolset(registry as Registry, options ?? {}, {
+    dialect: GEMINI,
+  });
   const declarations = offers.map(({ label, schema }) => ({
     ...label,
     parametersJsonSchema: schema,

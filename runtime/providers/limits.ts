@@ -1,73 +1,83 @@
-// Holds strict schemas to a provider's limits, since one tool past a limit fails the whole request.
+// Holds strict forms to a provider's limits, since one tool past a limit fails the whole request.
 
-import { literalsOf } from "../schema/root.js";
-import type { Limits, Measure, StrictDialect } from "./dialects.js";
-import { childrenOf, leavesOf, nodesOf, NotStrict, TARGET, type Wire } from "./wire.js";
+import { isOptional, leavesOf, type Node } from "../schema/node.js";
+import type { Limits, Measure, StrictSubset } from "./dialects.js";
+import { NotStrict } from "./encoding.js";
+import { childrenOf, nodesOf } from "./tree.js";
 
 const sum = (counts: number[]): number => counts.reduce((a, b) => a + b, 0);
 const largest = (counts: number[]): number => counts.reduce((a, b) => Math.max(a, b), 0);
-const characters = (values: unknown[] = []): number => sum(values.map((v) => String(v).length));
-const keysOf = (wire: Wire): string[] => Object.keys(wire.properties ?? {});
+const characters = (texts: string[]): number => sum(texts.map((text) => text.length));
+
+const keysOf = (node: Node): string[] => (node.kind === "object" ? [...node.fields.keys()] : []);
+const fieldsOf = (node: Node): Node[] => (node.kind === "object" ? [...node.fields.values()] : []);
+const valuesOf = (node: Node): string[] =>
+  node.kind === "literal" ? [...node.values].map(String) : [];
+const wordsOf = (node: Node): string[] => [...keysOf(node), ...valuesOf(node)];
 
 /** Objects within objects. OpenAI's own Java validator follows no reference either. */
-function levels(wire: Wire): number {
-  const children = [...childrenOf(wire), ...Object.values(wire.$defs ?? {})];
-  return (wire.properties ? 1 : 0) + largest(children.map(levels));
+function levels(node: Node): number {
+  return (node.kind === "object" ? 1 : 0) + largest(childrenOf(node).map(levels));
 }
 
-function measure(root: Wire, { provider, takesRecursion }: StrictDialect): Required<Limits> {
-  /** Counts a definition at each of its uses: the larger count, where the provider's is not known. */
-  function expanded(own: (wire: Wire) => number): number {
-    const counts = new Map<Wire, number | "pending">();
-    return (function count(wire: Wire): number {
-      const known = counts.get(wire);
-      if (known === "pending" && !takesRecursion)
-        throw new NotStrict(`${provider} takes no recursive schema`);
-      if (known !== undefined) return known === "pending" ? 0 : known;
-      counts.set(wire, "pending");
-      const children = wire[TARGET] ? [wire[TARGET]()] : childrenOf(wire);
-      const total = own(wire) + sum(children.map(count));
-      counts.set(wire, total);
-      return total;
-    })(root);
+/** Counts a definition at each of its uses: the larger count, where the provider's is not known. */
+function atEachUse(root: Node, own: (node: Node) => number): number {
+  const counts = new Map<Node, number>();
+  function count(node: Node): number {
+    if (!counts.has(node)) {
+      // A node that is met within itself has no end.
+      counts.set(node, Infinity);
+      const below = node.kind === "named" ? [node.target()] : childrenOf(node);
+      counts.set(node, own(node) + sum(below.map(count)));
+    }
+    return counts.get(node)!;
   }
+  return count(root);
+}
 
+function measuresOf(root: Node): Record<Measure, () => number> {
   const nodes = nodesOf(root);
-  const isUnion = (wire: Wire): boolean => leavesOf(wire).length > 1;
+  const references = nodes.filter((node) => node.kind === "named");
+  const definitions = new Map(references.map(({ name, target }) => [target(), name]));
+  const enums = nodes.map(valuesOf).filter((values) => values.length > 1);
+  const words = nodes.flatMap(wordsOf);
+  const isUnion = (node: Node): boolean => leavesOf(node).length > 1;
   return {
-    "strict tools": 1,
-    properties: sum(nodes.map((node) => keysOf(node).length)),
-    "levels of nesting": levels(root),
-    "enum values": sum(nodes.map((node) => node.enum?.length ?? 0)),
-    "characters in names and values":
-      characters(Object.keys(root.$defs ?? {})) +
-      sum(nodes.map((node) => characters(keysOf(node)) + characters(literalsOf(node)))),
-    "characters in an enum of over 250 values": largest(
-      nodes.map((node) => (node.enum && node.enum.length > 250 ? characters(node.enum) : 0)),
-    ),
-    "literals with a line break": sum(
-      nodes.map((node) => literalsOf(node)?.filter((value) => /\n/.test(`${value}`)).length ?? 0),
-    ),
-    "optional keys": expanded((wire) => keysOf(wire).length - (wire.required?.length ?? 0)),
-    "keys with a union type": expanded(
-      (wire) => Object.values(wire.properties ?? {}).filter(isUnion).length,
-    ),
+    "strict tools": () => 1,
+    properties: () => nodes.flatMap(keysOf).length,
+    "levels of nesting": () =>
+      Math.max(levels(root), 1 + largest([...definitions.keys()].map(levels))),
+    "enum values": () => enums.flat().length,
+    "characters in names and values": () => characters([...definitions.values(), ...words]),
+    "characters in an enum of over 250 values": () =>
+      largest(enums.filter((values) => values.length > 250).map(characters)),
+    "keys and literals with a line break or a quote": () =>
+      words.filter((word) => /["\n]/.test(word)).length,
+    "optional keys": () => atEachUse(root, (node) => fieldsOf(node).filter(isOptional).length),
+    "keys with a union type": () =>
+      atEachUse(root, (node) => fieldsOf(node).filter(isUnion).length),
   };
 }
 
-/** What a request has spent once it has this schema too. Throws `NotStrict` past a limit. */
-export function spend(spent: Limits, wire: Wire, dialect: StrictDialect): Limits {
-  function hold(counts: Limits, limits: Limits, scope: string): void {
-    for (const [name, limit] of Object.entries(limits) as [Measure, number][])
-      if (counts[name]! > limit)
+/** What a request has spent once it has this form too. Throws `NotStrict` past a limit. */
+export function spend(spent: Limits, root: Node, subset: StrictSubset): Limits {
+  const { provider, recursion, perSchema, perRequest } = subset;
+  const measures = measuresOf(root);
+  if (recursion === "none" && atEachUse(root, () => 0) === Infinity)
+    throw new NotStrict(`${provider} takes no recursive schema`);
+
+  function add(before: Limits, limits: Limits, scope: string): Limits {
+    const after: Limits = {};
+    for (const [name, limit] of Object.entries(limits) as [Measure, number][]) {
+      const count = (before[name] ?? 0) + measures[name]();
+      if (count > limit)
         throw new NotStrict(
-          `${dialect.provider} allows ${limit} ${name} in a ${scope}, and this makes ${counts[name]}`,
+          `${provider} allows ${limit} ${name} in a ${scope}, and this makes ${count}`,
         );
+      after[name] = count;
+    }
+    return after;
   }
-  const size = measure(wire, dialect);
-  const total: Limits = {};
-  for (const name of Object.keys(size) as Measure[]) total[name] = size[name] + (spent[name] ?? 0);
-  hold(size, dialect.perSchema, "schema");
-  hold(total, dialect.perRequest, "request");
-  return total;
+  add({}, perSchema, "schema");
+  return add(spent, perRequest, "request");
 }

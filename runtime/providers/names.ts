@@ -1,4 +1,4 @@
-import type { Dialect } from "./dialects.js";
+import type { Naming } from "./dialects.js";
 
 /** The name itself, or else with the first number that sets it apart. */
 export function unusedName(name: string, taken: ReadonlySet<string>, maxLength = Infinity): string {
@@ -9,14 +9,22 @@ export function unusedName(name: string, taken: ReadonlySet<string>, maxLength =
   }
 }
 
-/** A distinct name for each, that the provider takes. One that it takes already never changes. */
-export function providerNames(names: readonly string[], dialect: Dialect): string[] {
-  const { mendName: mend, maxNameLength: maxLength } = dialect;
-  const taken = new Set(names.filter((name) => mend(name) === name && name.length <= maxLength));
-  const fit = new Set(taken);
-  return names.map((name) => {
-    const chosen = fit.has(name) ? name : unusedName(mend(name), taken, maxLength);
+/** A new and distinct name for each one that the provider refuses, or that is `reserved`. */
+export function renamings(
+  names: readonly string[],
+  { mend, maxLength }: Naming,
+  reserved?: string,
+): Map<string, string> {
+  const isFit = (name: string): boolean =>
+    mend(name) === name && name.length <= maxLength && name !== reserved;
+  const taken = new Set(names.filter(isFit));
+  if (reserved) taken.add(reserved);
+  const renamed = new Map<string, string>();
+  for (const name of new Set(names)) {
+    if (isFit(name)) continue;
+    const chosen = unusedName(mend(name), taken, maxLength);
     taken.add(chosen);
-    return chosen;
-  });
+    renamed.set(name, chosen);
+  }
+  return renamed;
 }

@@ -1,25 +1,17 @@
-// The way back: arguments in a strict schema's form, into the form that the tool published.
+// The way back: arguments in a strict form, into the form that the tool published.
 //
 // It validates nothing that the registry will. What it does not recognise goes on as it was sent,
 // and what it could only guess at is refused. Each container is read once, and tried once against
-// each schema that could hold it, so the cost is in step with the arguments' size.
+// each node that could hold it, so the cost is in step with the arguments' size.
 
-import { breaksLimits, formatPath, isRecord, MAX_DEPTH, TOO_DEEP, typeOf } from "../base/json.js";
-import { literalsOf } from "../schema/root.js";
-import { ENCODING, kindOf, leavesOf, nodesOf, NULL_IS_ABSENT } from "./wire.js";
-import { propertyOf, type Encoding, type Wire } from "./wire.js";
-
-/** A record takes three levels as it is sent. The registry has the last word on what is restored. */
-const MAX_SENT_DEPTH = 3 * MAX_DEPTH + 1;
-
-type Container = Record<string, unknown>;
-
-/** Its message is feedback for the model. */
-export class Unreadable extends Error {
-  constructor(fault: string, path: readonly PropertyKey[] = []) {
-    super(`Invalid arguments:\n- ${path.length > 0 ? `${formatPath(path)}: ` : ""}${fault}`);
-  }
-}
+import { Refusal } from "../base/issues.js";
+import { isRecord } from "../base/json.js";
+import { candidatesFor, contradictedTag, isContainer, type Container } from "../schema/members.js";
+import { isOptional, leavesOf, type Node, type ObjectNode } from "../schema/node.js";
+import { mayTake } from "../schema/wire.js";
+import { marksOf, type Encoding } from "./encoding.js";
+import { nodesOf } from "./tree.js";
+import { GIVEN_TWICE, Unreadable } from "./unreadable.js";
 
 /** The registry's feedback speaks of restored values. These lines say how each is sent. */
 const LEGEND: Record<Encoding, string> = {
@@ -29,58 +21,47 @@ const LEGEND: Record<Encoding, string> = {
   json: 'Where any value is allowed, an object or a list goes as {"json":"<JSON text>"}.',
 };
 
-/** Whether the value has no key that the schema lacks, and all that it requires. */
-function hasKeysOf(wire: Wire, value: Container): boolean {
-  if (!wire.required) return true;
-  if (!wire.required.every((key) => Object.hasOwn(value, key))) return false;
-  return Object.keys(value).every((key) => propertyOf(wire, key));
+/** Whether the value has no key that the member lacks, and all that it requires. */
+function hasKeysOf(member: Node, value: Container): boolean {
+  if (member.kind !== "object") return true;
+  for (const [key, field] of member.fields)
+    if (!Object.hasOwn(value, key) && !isOptional(field)) return false;
+  return Object.keys(value).every((key) => member.fields.has(key));
 }
 
-/** One alternative of a schema, with what is asked of it for each value worked out once. */
-interface Member {
-  readonly wire: Wire;
-  readonly kind: string | undefined;
-  readonly literals: ReadonlySet<unknown> | undefined;
-  /** The required keys that allow one value. They settle most unions at a glance. */
-  readonly tags: (readonly [key: string, value: unknown])[];
+function childAt(member: Node, key: string): Node | undefined {
+  if (member.kind === "list") return member.rest;
+  return member.kind === "object" ? member.fields.get(key) : undefined;
 }
 
-function memberOf(wire: Wire): Member {
-  const literals = literalsOf(wire);
-  const tags = (wire.required ?? [])
-    .map((key) => [key, wire.properties![key]!.const] as const)
-    .filter(([, value]) => value !== undefined);
-  return { wire, kind: kindOf(wire), literals: literals && new Set(literals), tags };
-}
-
-function hasTagsOf({ tags }: Member, value: Container): boolean {
-  for (const [key, tag] of tags) if (value[key] !== tag) return false;
-  return true;
+/** The members of the value's type that no discriminator rules out. */
+function membersFor(node: Node, value: Container): readonly Node[] {
+  const members = candidatesFor(leavesOf(node), value);
+  return members instanceof Refusal ? [] : members;
 }
 
 class Restoration {
   readonly #path: PropertyKey[] = [];
-  readonly #verdicts = new Map<Wire, Map<unknown, boolean>>();
+  readonly #verdicts = new Map<Node, Map<unknown, boolean>>();
 
-  constructor(
-    readonly members: ReadonlyMap<Wire, Member[]>,
-    readonly hasEncodings: boolean,
-  ) {}
+  constructor(readonly hasEncodings: boolean) {}
 
-  value(wire: Wire, value: unknown): unknown {
-    if (typeof value !== "object" || value === null) return value;
-    const member = this.#choose(wire, value as Container);
-    if (!member) return value;
-    if (Array.isArray(value)) return value.map((item, at) => this.#child(at, member.items!, item));
-    const object = this.#object(member, value as Container);
-    switch (member[ENCODING]) {
+  value(node: Node, value: unknown): unknown {
+    if (!isContainer(value)) return value;
+    const member = this.#choose(node, value);
+    if (member?.kind === "list" && Array.isArray(value))
+      return value.map((item, at) => this.#child(at, member.rest!, item));
+    if (member?.kind !== "object") return value;
+    const object = this.#object(member, value);
+    switch (marksOf(member).encoding) {
       case "tuple":
         return this.#tuple(member, object);
       case "json":
         return this.#json(object.json);
       case "null":
         return object.isNull === true ? null : this.#refuse("Expected true", "isNull");
-      default:
+      case "entries":
+      case undefined:
         return object;
     }
   }
@@ -89,92 +70,85 @@ class Restoration {
     throw new Unreadable(fault, [...this.#path, ...keys]);
   }
 
-  #child(key: PropertyKey, wire: Wire, value: unknown): unknown {
+  #child(key: PropertyKey, node: Node, value: unknown): unknown {
     this.#path.push(key);
-    const restored = this.value(wire, value);
+    const restored = this.value(node, value);
     this.#path.pop();
     return restored;
   }
 
   /** By structure and literals alone, as ambiguity.ts assumes. */
-  #fits(wire: Wire | undefined, value: unknown): boolean {
-    const type = typeOf(value);
-    const isScalar = type !== "object" && type !== "array";
-    for (const member of wire ? this.members.get(wire)! : []) {
-      if (member.kind !== type) continue;
-      if (isScalar && member.literals?.has(value) !== false) return true;
-      if (isScalar || !hasTagsOf(member, value as Container)) continue;
-      if (this.#holds(member.wire, value as Container)) return true;
-    }
+  #fits(node: Node | undefined, value: unknown): boolean {
+    if (!node) return false;
+    if (!isContainer(value)) return mayTake(node, value);
+    for (const member of membersFor(node, value)) if (this.#holds(member, value)) return true;
     return false;
   }
 
-  #holds(leaf: Wire, value: Container): boolean {
-    if (!this.#verdicts.has(leaf)) this.#verdicts.set(leaf, new Map());
-    const known = this.#verdicts.get(leaf)!;
-    if (known.has(value)) return known.get(value)!;
-    if (!hasKeysOf(leaf, value)) return false;
-    const verdict = Array.isArray(value)
-      ? value.every((item) => this.#fits(leaf.items, item))
-      : Object.keys(value).every((key) => this.#fits(propertyOf(leaf, key), value[key]));
-    known.set(value, verdict);
-    return verdict;
+  #holds(member: Node, value: Container): boolean {
+    if (contradictedTag(member, value) !== undefined || !hasKeysOf(member, value)) return false;
+    const known = this.#verdicts.get(member) ?? new Map<unknown, boolean>();
+    this.#verdicts.set(member, known);
+    if (!known.has(value)) {
+      const fits = Object.keys(value).every((key) => this.#fits(childAt(member, key), value[key]));
+      known.set(value, fits);
+    }
+    return known.get(value)!;
   }
 
-  #choose(wire: Wire, value: Container): Wire | undefined {
-    const type = typeOf(value);
-    const ofKind = this.members
-      .get(wire)!
-      .filter(
-        (each) => each.kind === type && (!each.wire[ENCODING] || hasKeysOf(each.wire, value)),
-      );
-    const tagged = ofKind.filter((member) => hasTagsOf(member, value));
-    const members = (tagged.length > 0 ? tagged : ofKind).map((member) => member.wire);
+  #choose(node: Node, value: Container): Node | undefined {
+    // A value without an encoding's keys is taken to be in the published form.
+    const members = membersFor(node, value).filter(
+      (member) => !marksOf(member).encoding || hasKeysOf(member, value),
+    );
     if (members.length < 2) return members[0];
     const fit = members.find((member) => this.#holds(member, value));
     if (fit) return fit;
 
     // The model has left the schema. The member that comes closest gets the best feedback.
-    const scores = members.map(({ items, properties = {} }) =>
-      Array.isArray(value)
-        ? value.filter((item) => this.#fits(items, item)).length
-        : Object.entries(properties).filter(([key, wire]) => this.#fits(wire, value[key])).length,
-    );
+    const keys = Object.keys(value);
+    const scores = members.map((member) => {
+      if (contradictedTag(member, value) !== undefined) return -1;
+      return keys.filter((key) => this.#fits(childAt(member, key), value[key])).length;
+    });
     const best = scores.reduce((a, b) => Math.max(a, b));
     if (scores.indexOf(best) === scores.lastIndexOf(best)) return members[scores.indexOf(best)];
     if (this.hasEncodings) this.#refuse("Fits no alternative. Send exactly the keys of one");
     return undefined;
   }
 
-  #object(wire: Wire, value: Container): Container {
+  #object(member: ObjectNode, value: Container): Container {
     // A map, so that `__proto__` is a key like any other.
     const result = new Map<string, unknown>();
     const add = (key: string, item: unknown): void => {
-      if (result.has(key)) this.#refuse("This key is given twice. Send it once", key);
+      if (result.has(key)) this.#refuse(GIVEN_TWICE, key);
       result.set(key, item);
     };
     for (const [key, sent] of Object.entries(value)) {
-      if (sent === null && wire[NULL_IS_ABSENT]?.has(key)) continue;
-      const property = propertyOf(wire, key);
-      const restored = property ? this.#child(key, property, sent) : sent;
-      if (property?.[ENCODING] !== "entries") add(key, restored);
-      else if (!Array.isArray(restored)) this.#refuse("Expected a list of entries", key);
-      else
-        for (const [at, entry] of restored.entries()) {
-          const isEntry = isRecord(entry) && Object.keys(entry).sort().join() === "key,value";
-          if (isEntry && typeof entry.key === "string") add(entry.key, entry.value);
-          else this.#refuse('Expected just a string "key" and a "value"', key, at);
-        }
+      if (sent === null && marksOf(member).nullIsAbsent?.has(key)) continue;
+      const field = member.fields.get(key);
+      const restored = field ? this.#child(key, field, sent) : sent;
+      if (field && marksOf(field).encoding === "entries")
+        for (const entry of this.#entries(key, restored)) add(...entry);
+      else add(key, restored);
     }
     return Object.fromEntries(result);
   }
 
-  #tuple(wire: Wire, { rest = [], ...positions }: Container): unknown[] {
+  #entries(key: string, list: unknown): [string, unknown][] {
+    if (!Array.isArray(list)) this.#refuse("Expected a list of entries", key);
+    return list.map((entry: unknown, at) => {
+      const isEntry = isRecord(entry) && Object.keys(entry).sort().join() === "key,value";
+      if (isEntry && typeof entry.key === "string") return [entry.key, entry.value];
+      return this.#refuse('Expected just a string "key" and a "value"', key, at);
+    });
+  }
+
+  #tuple({ fields }: ObjectNode, { rest = [], ...positions }: Container): unknown[] {
     if (!Array.isArray(rest)) this.#refuse("Expected a list", "rest");
     const head = Object.values(positions);
     // Every position before the last item must be filled, or that item would move.
-    const keys = Object.keys(wire.properties!).filter((key) => key !== "rest");
-    const gap = keys.find((key) => !Object.hasOwn(positions, key));
+    const gap = [...fields.keys()].find((key) => key !== "rest" && !Object.hasOwn(positions, key));
     if (gap && Number(gap) < head.length + rest.length)
       this.#refuse("Required when a later item is sent", gap);
     return [...head, ...rest];
@@ -197,23 +171,11 @@ export interface WayBack {
   readonly legend: readonly string[];
 }
 
-export function wayBackFrom(root: Wire): WayBack {
-  const nodes = nodesOf(root);
-  const leaves = new Map(nodes.filter(({ type }) => type).map((leaf) => [leaf, memberOf(leaf)]));
-  const members = new Map(
-    nodes.map((node) => [node, leavesOf(node).map((leaf) => leaves.get(leaf)!)]),
-  );
-  const encodings = new Set(nodes.flatMap((node) => node[ENCODING] ?? []));
+export function wayBackFrom(root: Node): WayBack {
+  const marks = nodesOf(root).map(marksOf);
+  const encodings = new Set(marks.flatMap(({ encoding }) => encoding ?? []));
   const legend = [...encodings].map((encoding) => LEGEND[encoding]);
-  if (nodes.some((node) => node[NULL_IS_ABSENT]?.size))
+  if (marks.some(({ nullIsAbsent }) => nullIsAbsent?.size))
     legend.unshift("To leave an optional key out, send null for it.");
-  return {
-    legend,
-    restore(args) {
-      const path = breaksLimits(args, MAX_SENT_DEPTH);
-      if (path?.[0] === TOO_DEEP) throw new Unreadable(`Nested more than ${MAX_DEPTH} levels deep`);
-      if (path) throw new Unreadable("This number is too large", path.reverse());
-      return new Restoration(members, encodings.size > 0).value(root, args);
-    },
-  };
+  return { legend, restore: (args) => new Restoration(encodings.size > 0).value(root, args) };
 }

@@ -1,264 +1,267 @@
-// Rewrites a published schema into a provider's strict subset.
-//
-// Each step takes a list of schemas that must all hold, so `allOf`, and keywords beside `$ref` or
-// `anyOf`, need no case of their own.
+// Rewrites a tool's input into a provider's strict subset. See encoding.ts for what comes out.
 
-import type { JsonSchema } from "../base/descriptor.js";
 import { typeOf } from "../base/json.js";
-import type { StrictDialect } from "./dialects.js";
-import { constraintsOn, restate, split, type Path, type Report } from "./keywords.js";
+import { toJsonSchema } from "../schema/json-schema.js";
+import { constrains } from "../schema/keywords.js";
+import { isNever, isOptional, leavesOf, minimumLength, resolve } from "../schema/node.js";
+import type { ListNode, Literal, NamedNode, Node, ObjectNode } from "../schema/node.js";
+import type { Rule } from "../schema/rules.js";
+import { mayTake } from "../schema/wire.js";
+import type { StrictSubset } from "./dialects.js";
+import { NotStrict, type Marks } from "./encoding.js";
+import { restate, stillEnforced, withLine } from "./keywords.js";
 import { unusedName } from "./names.js";
-import { allowsNothing, conjunctsOf, definitionName, isEmpty, rangeOf } from "./published.js";
-import type { Given, Schema } from "./published.js";
-import { ENCODING, NotStrict, NULL_IS_ABSENT, PATH } from "./wire.js";
-import { takesNull, TARGET, type Wire } from "./wire.js";
+import { referrer, unwrap, type Path, type Report } from "./tree.js";
 
-interface Field {
-  key: string;
-  wire: Wire;
-  isOptional?: boolean;
+type Marked = Node & Marks;
+
+const NEVER: Node = { kind: "never" };
+const NULL: Node = { kind: "null" };
+const STRING: Node = { kind: "string" };
+
+/** Any other constraint that a container has in its notes can declare keys or items of its own. */
+const ONLY_NARROWS =
+  /^((min|max)(Properties|Items|Contains)|uniqueItems|contains|not|required|dependentRequired|propertyNames)$/;
+
+/** An object that takes no other key. A field that allows no value goes, or takes the object along. */
+function closed(given: readonly (readonly [string, Node])[]): Marked {
+  if (given.some(([, field]) => field.kind === "never")) return NEVER;
+  const fields = new Map(given.filter(([, field]) => !isNever(field)));
+  const object: Node = { kind: "object", fields, rest: NEVER };
+  // The writer would leave out an empty `required`, and add `minProperties` for the key "".
+  if (fields.size === 0) return { ...object, notes: { required: [] } };
+  return fields.has("") ? { ...object, notes: { minProperties: undefined } } : object;
 }
 
-/** They can declare keys and items where this rewriter does not look. */
-const UNREADABLE = /^(if|dependentSchemas|unevaluated\w+|\$dynamicRef)$/;
-/** Intersections of unions multiply, and recursive ones never end. */
-const [MAX_STEPS, MAX_NESTING] = [150_000, 250];
+function listOf(rest: Node): ListNode {
+  return { kind: "list", head: [], rest, tail: [] };
+}
 
-const never = (): Wire => ({ anyOf: [] });
-const isNever = (wire: Wire): boolean => wire.anyOf?.length === 0;
+function union(given: readonly Node[], path: Path): Marked {
+  const flat = given.flatMap((node) =>
+    node.kind === "union" && !node.notes ? node.members : node,
+  );
+  const members = [...new Set(flat)].filter((member) => !isNever(member));
+  return members.length > 1 ? { kind: "union", members, path } : (members[0] ?? NEVER);
+}
+
+/** A member for each type, since every strict schema must name its type. */
+function literals(values: readonly Literal[], path: Path): Node {
+  const members = [...new Set(values.map(typeOf))].map((type): Node => {
+    const ofType = values.filter((value) => typeOf(value) === type);
+    return type === "null" ? NULL : { kind: "literal", values: new Set(ofType) };
+  });
+  return union(members, path);
+}
+
+/** The least and the most items that a list takes, and its other rules. */
+function boundsOf(node: ListNode): { least: number; most: number; others: Rule[] } {
+  let least = minimumLength(node);
+  let most = node.rest && !isNever(node.rest) ? Infinity : node.head.length + node.tail.length;
+  const others: Rule[] = [];
+  for (const rule of node.rules ?? []) {
+    if (rule.name === "minItems") least = Math.max(least, rule.value);
+    else if (rule.name === "maxItems") most = Math.min(most, rule.value);
+    else others.push(rule);
+  }
+  return { least, most, others };
+}
 
 class Rewriter {
-  readonly #definitions = new Map<string, { name: string; wire?: Wire }>();
-  readonly #names = new Set<string>();
-  /** Work that must see through references, and so waits until every definition is written. */
-  readonly #fills: (() => void)[] = [];
-  #steps = 0;
-  #nesting = 0;
+  readonly #refer = referrer((definition, path) => this.#definition(definition, path));
 
   constructor(
-    readonly published: JsonSchema,
-    readonly dialect: StrictDialect,
+    readonly subset: StrictSubset,
     readonly report: Report,
   ) {}
 
-  root(): Wire {
-    const { $defs: _, ...schema } = this.published;
-    const root = this.#convert([schema], []);
-    if (root.type !== "object") throw new NotStrict("its root is not one object");
-    for (const fill of this.#fills) fill();
-    const definitions = [...this.#definitions.values()].map(({ name, wire }) => [name, wire]);
-    return definitions.length > 0 ? { ...root, $defs: Object.fromEntries(definitions) } : root;
-  }
-
-  #convert(given: Given[], path: Path): Wire {
-    const schemas = given.flatMap(conjunctsOf);
-    this.#steps += schemas.length + 1;
-    if (this.#steps > MAX_STEPS || ++this.#nesting > MAX_NESTING)
-      throw new NotStrict("it is too large when written out", path.slice(0, 10));
-    const unreadable = schemas.flatMap(Object.keys).find((keyword) => UNREADABLE.test(keyword));
-    if (unreadable) throw new NotStrict(`"${unreadable}" has no strict form`, path);
-    const parts = schemas.map(split);
-    const rules = parts.map(({ structure, constraints }) => ({ ...structure, ...constraints }));
-    const wire = this.#shape(rules, path);
-    this.#nesting--;
-    const outermostLast = parts.map(({ annotations }) => annotations).reverse();
-    return this.#restate(wire, [Object.assign({}, ...outermostLast)], path);
-  }
-
-  #restate(wire: Wire, keywords: JsonSchema[], path: Path): Wire {
-    const report = (message: string): void => this.report(path, message);
-    return keywords.reduce<Wire>((sum, each) => restate(sum, each, this.dialect, report), wire);
-  }
-
-  #shape(rules: Schema[], path: Path): Wire {
-    if (allowsNothing(rules)) return never();
-    for (const rule of rules) {
-      const keyword = (["$ref", "anyOf", "oneOf"] as const).find((each) => rule[each]);
-      if (!keyword) continue;
-      const { [keyword]: _, ...siblings } = rule;
-      const others = [siblings, ...rules.filter((each) => each !== rule)];
-      if (keyword === "oneOf") this.report(path, "oneOf is sent as anyOf, and still enforced.");
-      if (keyword !== "$ref") {
-        const members = rule[keyword]!.map((member) => this.#convert([member, ...others], path));
-        return this.#union(members, path);
+  /** Whether a node is optional is left to its holder. */
+  convert(node: Node, path: Path): Node {
+    switch (node.kind) {
+      case "string":
+      case "number":
+      case "boolean":
+      case "null":
+        return this.#restate(node, path);
+      case "never":
+        return NEVER;
+      case "optional":
+        return this.convert(unwrap(node, node.inner), path);
+      case "conversion":
+      case "foreign":
+        return this.convert(unwrap(node, node.wire), path);
+      case "literal":
+        return this.#inPlaceOf(node, literals([...node.values], path), path);
+      case "nullable":
+        return this.#inPlaceOf(node, union([this.convert(node.inner, path), NULL], path), path);
+      case "union": {
+        if (node.isExclusive) this.report(path, "That only one member may fit is still enforced.");
+        const members = node.members.map((member) => this.convert(member, path));
+        return this.#inPlaceOf(node, union(members, path), path);
       }
-      if (others.every(isEmpty)) return this.#reference(rule.$ref!, path);
-      return this.#convert([this.#resolve(rule.$ref!, path).target, ...others], path);
+      case "unknown":
+        return this.#inPlaceOf(node, this.#anyJson(path), path);
+      case "named":
+        return this.#inPlaceOf(node, this.#reference(node, path), path);
+      case "object":
+        checkNotes(node, path);
+        return this.#inPlaceOf(node, this.#object(node, path), path);
+      case "list":
+        checkNotes(node, path);
+        return this.#list(node, path);
+      case "opaque":
+        throw new NotStrict("its JSON Schema has no strict form", path);
     }
-
-    const { types, values } = rangeOf(rules);
-    if (!types) {
-      const constraints = rules.map((rule) => split(rule).constraints);
-      return this.#restate(this.#anyJson(path), constraints, path);
-    }
-    const members = types.map((type) => {
-      const isContainer = type === "object" || type === "array";
-      if (isContainer && values)
-        throw new NotStrict("a literal object or list has no strict form", path);
-      if (type === "array") return this.#list(rules, path);
-      const wire = type === "object" ? this.#record(rules, path) : scalar(type, values);
-      const constraints = rules.map((rule) => constraintsOn(type, rule));
-      return this.#restate(wire, constraints, path);
-    });
-    return this.#union(members, path);
   }
 
-  #union(given: Wire[], path: Path): Wire {
-    const members = given
-      .filter((member) => !isNever(member))
-      .flatMap((member) => (Object.keys(member).join() === "anyOf" ? member.anyOf! : [member]));
-    return members.length === 1 ? members[0]! : { anyOf: members, [PATH]: path };
+  #restate(node: Node, path: Path): Node {
+    const { provider, keeps } = this.subset;
+    // A constraint needs a type beside it, which these do not have.
+    const isUntyped = node.kind === "union" || node.kind === "named";
+    return restate(
+      { ...node, refers: undefined },
+      (keyword, value) => keeps(keyword, value) && !(isUntyped && constrains(keyword)),
+      (constraint) => this.report(path, stillEnforced(provider, constraint)),
+    );
   }
 
-  #resolve(reference: string, path: Path): { name: string; target: Given } {
-    const name = definitionName(this.published, reference);
-    if (name === undefined) throw new NotStrict(`${reference} is not in $defs`, path);
-    return { name, target: (this.published.$defs as Record<string, Given>)[name] };
+  /** Gives a converted node the rules and notes of the one that it stands for. */
+  #inPlaceOf({ rules, notes }: Node, converted: Node, path: Path): Node {
+    if (isNever(converted) || (!rules && !notes)) return converted;
+    const own = this.#restate({ ...converted, rules, notes }, path);
+    const merged = unwrap(own, converted);
+    const inner = converted.notes?.description as string | undefined;
+    const isHidden = inner && own.notes?.description && own.notes.description !== inner;
+    return isHidden ? withLine(merged, inner) : merged;
   }
 
-  #reference(reference: string, path: Path): Wire {
-    let definition = this.#definitions.get(reference);
-    if (!definition) {
-      const { name, target } = this.#resolve(reference, path);
-      definition = { name: unusedName(name.replace(/[^\w.-]/g, "_"), this.#names) };
-      this.#names.add(definition.name);
-      this.#definitions.set(reference, definition);
-      definition.wire = this.#convert([target], path);
-      if (isNever(definition.wire)) throw new NotStrict("it allows no value", path);
-    }
-    return { $ref: `#/$defs/${definition.name}`, [TARGET]: () => definition.wire! };
+  #reference(node: NamedNode, path: Path): Node {
+    if (isNever(resolve(node))) return NEVER;
+    const { order, target } = this.#refer(node, path);
+    return { kind: "named", name: node.name.replace(/[^\w.-]/g, "_"), order, target };
+  }
+
+  #definition(definition: Node, path: Path): Node {
+    const converted = this.convert(definition, path);
+    if (isNever(converted)) throw new NotStrict("it allows no value", path);
+    return converted;
   }
 
   /** Scalars go as they are, so that a string is never quoted twice. */
-  #anyJson(path: Path): Wire {
+  #anyJson(path: Path): Node {
     this.report(path, "It takes any JSON, so an object or a list is sent as JSON text.");
-    const json = { type: "string", description: "An object or a list, as JSON text." };
-    const text: Wire = { ...this.#object([{ key: "json", wire: json }], path), [ENCODING]: "json" };
-    return { anyOf: [...["string", "number", "boolean", "null"].map((type) => ({ type })), text] };
+    const json = withLine(STRING, "An object or a list, as JSON text.");
+    const text: Marked = { ...closed([["json", json]]), encoding: "json" };
+    return union([STRING, { kind: "number" }, { kind: "boolean" }, NULL, text], path);
   }
 
-  #object(given: Field[], path: Path): Wire {
-    if (given.some(({ wire, isOptional }) => isNever(wire) && !isOptional)) return never();
-    const fields = given.filter(({ wire }) => !isNever(wire));
-    const properties = Object.fromEntries(fields.map(({ key, wire }) => [key, wire]));
-    const optional = fields.filter(({ isOptional }) => isOptional).map(({ key }) => key);
-    const filled = new Set(this.dialect.requiresAll ? optional : []);
-    for (const key of filled)
-      this.#fills.push(() => (properties[key] = this.#orAbsent(properties[key]!, [...path, key])));
-    return {
-      type: "object",
-      properties,
-      required: fields.flatMap(({ key, isOptional }) =>
-        isOptional && !filled.has(key) ? [] : key,
-      ),
-      additionalProperties: false,
-      [NULL_IS_ABSENT]: filled,
-    };
+  /** Converts the fields, of which some may be optional. */
+  #fields(given: ReadonlyMap<string, Node>, path: Path, extra: [string, Node][]): Marked {
+    const nullIsAbsent = new Set<string>();
+    const fields = [...given].map(([key, field]): [string, Node] => {
+      const inner = this.convert(field, [...path, key]);
+      if (!isOptional(field)) return [key, inner];
+      if (!this.subset.requiresAll || isNever(inner)) return [key, { kind: "optional", inner }];
+      nullIsAbsent.add(key);
+      const other = mayTake(field, null) ? this.#realNull([...path, key]) : NULL;
+      // The description is the key's, not one member's.
+      const { description, ...notes } = inner.notes ?? {};
+      const bare = { ...inner, notes: Object.keys(notes).length > 0 ? notes : undefined };
+      const either = union([bare, other], [...path, key]);
+      return [key, description ? withLine(either, description as string) : either];
+    });
+    return { ...closed([...fields, ...extra]), nullIsAbsent };
   }
 
   /** Models send `null` for whatever they do not care about, so it is never read as a value. */
-  #orAbsent({ description, ...wire }: Wire, path: Path): Wire {
-    let other: Wire = { type: "null" };
-    if (takesNull(wire)) {
-      this.report(path, 'null leaves this key out, so the value null is sent as {"isNull":true}.');
-      other = {
-        ...this.#object([{ key: "isNull", wire: { type: "boolean", const: true } }], path),
-        description: "Sets this to null. A plain null leaves it out.",
-        [ENCODING]: "null",
-      };
-    }
-    return this.#restate(this.#union([wire, other], path), [{ description }], path);
+  #realNull(path: Path): Marked {
+    this.report(path, 'null leaves this key out, so the value null is sent as {"isNull":true}.');
+    const object = closed([["isNull", { kind: "literal", values: new Set([true]) }]]);
+    const notes = { description: "Sets this to null. A plain null leaves it out." };
+    return { ...object, notes, encoding: "null" };
   }
 
-  /** An object: its named keys, and a list of entries for any others that it takes. */
-  #record(rules: Schema[], path: Path): Wire {
-    const required = new Set(rules.flatMap((rule) => rule.required ?? []));
-    const named = rules.flatMap((rule) => Object.keys(rule.properties ?? {}));
-    const keys = new Set([...named, ...required]);
-    const fields = [...keys].map((key): Field => {
-      const given = rules.map(({ properties, additionalProperties }) =>
-        properties && Object.hasOwn(properties, key)
-          ? properties[key]
-          : additionalProperties || true,
-      );
-      return { key, wire: this.#convert(given, [...path, key]), isOptional: !required.has(key) };
-    });
-
-    const names: Given[] = [{ type: "string" }, ...rules.map((rule) => rule.propertyNames)];
-    const entry = (key: Given, values: Given[]): Wire => {
-      const value = { key: "value", wire: this.#convert(values, [...path, "*"]) };
-      const name = { key: "key", wire: this.#convert([...names, key], path) };
-      return this.#object([name, value], path);
-    };
-    const entries = rules
-      .flatMap((rule) => Object.entries(rule.patternProperties ?? {}))
-      .map(([pattern, value]) => entry({ pattern }, [value]));
-    // An object that names its keys and is silent about others has them stripped.
-    const rests = rules.map((rule) => rule.additionalProperties).filter((r) => r !== undefined);
-    const isSilent = rests.length === 0 && rules.some((r) => r.properties ?? r.patternProperties);
-    const namesAll = rangeOf(names.flatMap(conjunctsOf)).values?.every((key) =>
-      keys.has(key as string),
+  /** Its named keys, and a list of entries for any others that it takes. */
+  #object({ fields, patterns = [], rest, keys }: ObjectNode, path: Path): Node {
+    const entry = (key: Node, value: Node): Node =>
+      closed([
+        ["key", this.convert(key, path)],
+        ["value", this.convert(value, [...path, "*"])],
+      ]);
+    const entries = patterns.map(([pattern, value]) =>
+      entry({ kind: "string", rules: [{ name: "pattern", value: pattern }] }, value),
     );
-    if (!isSilent && !namesAll) entries.push(entry(true, rests));
+    if (rest) entries.push(entry(asText(keys), rest));
+    const items = union(entries, path);
+    if (isNever(items)) return this.#fields(fields, path, []);
 
-    const items = this.#union(entries, path);
-    if (isNever(items)) return this.#object(fields, path);
-    const key = unusedName("entries", keys);
+    const key = unusedName("entries", new Set(fields.keys()));
     this.report(path, `Its keys are open, so they are sent as a list in "${key}".`);
-    const description = `${keys.size > 0 ? "Any other keys" : "The keys"} of this object, each once.`;
-    const wire: Wire = { type: "array", items, description, [ENCODING]: "entries" };
-    return this.#object([...fields, { key, wire }], path);
+    const description = `${fields.size > 0 ? "Any other keys" : "The keys"} of this object, each once.`;
+    const list: Marked = { ...listOf(items), notes: { description }, encoding: "entries" };
+    return this.#fields(fields, path, [[key, list]]);
   }
 
   /** A list, or for a tuple of several types an object with a key for each position. */
-  #list(rules: Schema[], path: Path): Wire {
-    const itemAt = (index: number): Given[] =>
-      rules.map((rule) => rule.prefixItems?.[index] ?? rule.items);
-    const head = Math.max(0, ...rules.map((rule) => rule.prefixItems?.length ?? 0));
-    const least = Math.max(...rules.map((rule) => rule.minItems ?? 0));
-    const isClosed = allowsNothing(itemAt(head).flatMap(conjunctsOf));
-    const most = Math.min(isClosed ? head : Infinity, ...rules.flatMap((r) => r.maxItems ?? []));
-    const positions = Array.from({ length: Math.min(head + 1, most) }, (_, index) => itemAt(index));
-    const others = rules.map(({ minItems: _, maxItems: __, ...rule }) =>
-      constraintsOn("array", rule),
-    );
+  #list(node: ListNode, path: Path): Node {
+    const { least, most, others } = boundsOf(node);
+    const head = node.head.slice(0, most);
+    // The items at the end have no fixed position, so they are further choices for the rest.
+    const later: Node = { kind: "union", members: [node.rest ?? NEVER, ...node.tail] };
+    const positions = most > head.length ? [...head, later] : head;
+    const unbounded = { ...node, rules: others };
 
-    const listFrom = (start: number): Wire => {
-      const items = most > start ? this.#convert(itemAt(start), path) : never();
-      if (isNever(items) && least > start) return never();
-      if (isNever(items))
-        return this.#restate({ type: "array", items: { type: "null" } }, [{ maxItems: 0 }], path);
-      const bounds = {
-        ...(least > start && { minItems: least - start }),
-        ...(most < Infinity && { maxItems: most - start }),
-      };
-      return this.#restate({ type: "array", items }, [bounds], path);
-    };
-    if (new Set(positions.map((each) => JSON.stringify(each))).size <= 1)
-      return this.#restate(listFrom(0), others, path);
+    if (areAlike(positions)) {
+      const list = this.#boundedList(positions[0] ?? NEVER, least, most, path);
+      return this.#inPlaceOf(unbounded, list, path);
+    }
 
     this.report(path, "It is a tuple, so it is sent as an object with a key for each position.");
-    const fields = positions.map((given, index): Field => {
-      if (index === head) return { key: "rest", wire: listFrom(head) };
-      const key = String(index);
-      return { key, wire: this.#convert(given, [...path, key]), isOptional: index >= least };
-    });
-    if (fields.some(({ wire }) => isNever(wire)))
+    const fields = new Map(head.map((item, index) => [String(index), item]));
+    const rest: [string, Node][] = [];
+    if (most > head.length)
+      rest.push(["rest", this.#boundedList(later, least - head.length, most - head.length, path)]);
+    const object = this.#fields(fields, path, rest);
+    if (object.kind !== "object" || object.fields.size < positions.length)
       throw new NotStrict("an item allows no value", path);
     const description = "A list, with each item under its position.";
-    const wire: Wire = { ...this.#object(fields, path), description, [ENCODING]: "tuple" };
-    return this.#restate(wire, others, path);
+    const tuple: Marked = { ...object, notes: { description }, encoding: "tuple" };
+    return this.#inPlaceOf(unbounded, tuple, path);
+  }
+
+  #boundedList(item: Node, least: number, most: number, path: Path): Node {
+    const items = this.convert(item, path);
+    if (isNever(items) && least > 0) return NEVER;
+    const rules: Rule[] = [];
+    if (least > 0) rules.push({ name: "minItems", value: least });
+    if (isNever(items) || most < Infinity)
+      rules.push({ name: "maxItems", value: isNever(items) ? 0 : most });
+    // Even a list that stays empty must give its items a type.
+    return this.#restate({ ...listOf(isNever(items) ? NULL : items), rules }, path);
   }
 }
 
-function scalar(type: string, values: unknown[] | undefined): Wire {
-  const own = values?.filter((value) => typeOf(value) === (type === "integer" ? "number" : type));
-  if (own?.length === 0) return never();
-  if (!own || type === "null") return { type };
-  return own.length === 1 ? { type, const: own[0] } : { type, enum: own };
+function checkNotes({ notes = {} }: Node, path: Path): void {
+  const keyword = Object.keys(notes).find((each) => constrains(each) && !ONLY_NARROWS.test(each));
+  if (keyword) throw new NotStrict(`"${keyword}" has no strict form`, path);
 }
 
-/** Throws `NotStrict` where no strict schema could carry every value. */
-export function toStrict(published: JsonSchema, dialect: StrictDialect, report: Report): Wire {
-  return new Rewriter(published, dialect, report).root();
+function areAlike(items: readonly Node[]): boolean {
+  if (items.length < 2) return true;
+  return new Set(items.map((item) => JSON.stringify(toJsonSchema(item).schema))).size === 1;
+}
+
+/** What a record's keys must be, if that is said of strings. The registry enforces it either way. */
+function asText(keys: Node | undefined): Node {
+  const isText = (leaf: Node): boolean =>
+    leaf.kind === "string" ||
+    (leaf.kind === "literal" && [...leaf.values].every((value) => typeof value === "string"));
+  return keys && leavesOf(keys).every(isText) ? keys : STRING;
+}
+
+/** Throws `NotStrict` where no strict schema could carry every value, also from a definition. */
+export function toStrict(root: Node, subset: StrictSubset, report: Report): Node {
+  const tree = new Rewriter(subset, report).convert(root, []);
+  if (tree.kind !== "object") throw new NotStrict("its root is not one object");
+  return tree;
 }

@@ -1,20 +1,18 @@
 // What the adapters share: a registry's tools under a provider's rules, and the running of calls.
 
-import { observed } from "../call/observe.js";
-import { errorResult, failure, reporter } from "../call/outcome.js";
-import { UnknownToolError } from "../base/errors.js";
+import { checkOptions, FUNCTION, oneOf } from "../base/options.js";
+import type { Approve, Call } from "../call/call.js";
+import { outcomeOf } from "../call/outcome.js";
 import type { ToolResult } from "../define/mcp-result.js";
-import { checkOptions, oneOf } from "../base/options.js";
-import { internalsOf, type Registry } from "../registry/registry.js";
-import type { JsonSchema } from "../base/descriptor.js";
-import { checkUnions } from "./ambiguity.js";
-import type { Dialect, Limits, StrictDialect } from "./dialects.js";
-import type { Path, Report } from "./keywords.js";
-import { spend } from "./limits.js";
-import { providerNames } from "./names.js";
-import { Unreadable, wayBackFrom, type WayBack } from "./restore.js";
-import { toStrict } from "./strict.js";
-import { NotStrict, toJson } from "./wire.js";
+import type { Registry } from "../registry/registry.js";
+import { catalogFor } from "../registry/wrapped.js";
+import { runForModel, unknownTool } from "./call.js";
+import type { Dialect, StrictSubset } from "./dialects.js";
+import { Forms, type ObjectSchema } from "./forms.js";
+import { listTools, type Defer } from "./listing.js";
+import type { WayBack } from "./restore.js";
+import type { Report } from "./tree.js";
+import { Unreadable } from "./unreadable.js";
 
 /** Something that the provider cannot be told as the tool published it. */
 export interface ProviderNote {
@@ -37,18 +35,34 @@ interface AnswerOptions {
   signal?: AbortSignal | undefined;
 }
 
-export type ObjectSchema = JsonSchema & { type: "object" };
-
-/** A schema as it is sent. Only a strict one has a way back. */
-type Rewrite = (published: JsonSchema, report: Report) => { schema: JsonSchema; wayBack?: WayBack };
-
-interface Offer {
-  label: { name: string; description?: string };
-  schema: ObjectSchema;
-  strict: boolean;
+export interface AdapterOptions {
+  /** Asks a person about a call of a tool with `confirm`. Without it, such a call does not run. */
+  approve?: Approve | undefined;
 }
 
-export interface Call {
+export interface StrictOptions<Deferred extends Defer> extends AdapterOptions {
+  /** Has the provider hold the model to each schema. */
+  strict?: boolean | undefined;
+  /** Leaves tools to the provider's tool search: all of them, or all but those named. */
+  defer?: Deferred | undefined;
+}
+
+interface Provider {
+  readonly dialect: Dialect;
+  readonly strict?: StrictSubset;
+  /** The name of its own search tool, if that has one. */
+  readonly searchName?: string;
+}
+
+export interface Offer {
+  readonly label: { name: string; description?: string };
+  readonly schema: ObjectSchema;
+  readonly isStrict: boolean;
+  readonly isDeferred: boolean;
+}
+
+/** A call as a response has it. */
+interface ModelCall {
   readonly name: string;
   /** Parsed, or as JSON text. */
   readonly args?: unknown;
@@ -56,53 +70,29 @@ export interface Call {
   readonly isFinished: boolean;
 }
 
-/** A state that is not listed may be one of next year's. Compatible servers may give none. */
-export function isFinished(state: string | null | undefined, finished: readonly string[]): boolean {
-  return state === undefined || state === null || finished.includes(state);
+interface Callable {
+  /** In the registry. */
+  readonly name: string;
+  readonly wayBack: WayBack;
 }
 
 export interface Toolset {
   readonly offers: Offer[];
   readonly notes: ProviderNote[];
-  run<Each extends Call>(calls: Each[], options?: AnswerOptions): Promise<[Each, ToolResult][]>;
+  run<Each extends ModelCall>(
+    calls: Each[],
+    options?: AnswerOptions,
+  ): Promise<[Each, ToolResult][]>;
 }
 
-/** OpenAI refuses a tuple with no `items`, strict or not. An empty one changes no meaning. */
-function withItems(_: string, node: JsonSchema | null): unknown {
-  const isTuple = node?.type === "array" && (node.prefixItems || node.maxItems === 0);
-  return isTuple ? { items: {}, ...node } : node;
+/** A state that is not listed may be one of next year's. Compatible servers may give none. */
+export function isFinished(state: string | null | undefined, finished: readonly string[]): boolean {
+  return state === undefined || state === null || finished.includes(state);
 }
 
-/** A copy, since descriptors are frozen and SDKs edit what they are given. */
-const asPublished: Rewrite = (published) => ({
-  schema: JSON.parse(JSON.stringify(published, withItems)) as JsonSchema,
-});
+const AS_SENT: WayBack = { restore: (args) => args, legend: [] };
 
-/** For one request, whose limits its tools use up in turn. */
-export function rewriterFor(dialect: StrictDialect, strict: boolean | undefined): Rewrite {
-  checkOptions({ strict }, { strict: oneOf(true, false) });
-  if (!strict) return asPublished;
-  let spent: Limits = {};
-  return (published, report) => {
-    try {
-      const held: [Path, string][] = [];
-      const wire = toStrict(published, dialect, (...note) => held.push(note));
-      const total = spend(spent, wire, dialect);
-      checkUnions(wire);
-      spent = total;
-      for (const note of held) report(...note);
-      return { schema: toJson(wire), wayBack: wayBackFrom(wire) };
-    } catch (error) {
-      if (!(error instanceof NotStrict)) throw error;
-      report(error.path, `The tool is not strict: ${error.message}.`);
-      return asPublished(published, report);
-    }
-  };
-}
-
-function argumentsOf({ args, isFinished }: Call): unknown {
-  if (!isFinished)
-    throw new Unreadable("The response was not finished, so this call did not run. Send it again");
+function parseArguments(args: unknown): unknown {
   if (typeof args !== "string") return args ?? {};
   try {
     return args.trim() ? JSON.parse(args) : {};
@@ -111,74 +101,80 @@ function argumentsOf({ args, isFinished }: Call): unknown {
   }
 }
 
-function withLegend(result: ToolResult, legend: readonly string[] = []): ToolResult {
-  const [first, ...rest] = result.content;
-  const isFeedback =
-    result.isError && first?.type === "text" && first.text.startsWith("Invalid arguments");
-  if (!isFeedback || legend.length === 0) return result;
-  return { ...result, content: [{ ...first, text: [first.text, ...legend].join("\n") }, ...rest] };
+function argumentsOf(request: ModelCall, wayBack: WayBack): Pick<Call, "args" | "refusal"> {
+  if (!request.isFinished) {
+    const refusal = "The response was not finished, so this call did not run. Send it again.";
+    return { args: undefined, refusal };
+  }
+  try {
+    return { args: wayBack.restore(parseArguments(request.args)) };
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    return { args: undefined, refusal: error.message };
+  }
+}
+
+function withLegend(result: ToolResult, { legend }: WayBack): ToolResult {
+  if (outcomeOf(result) !== "invalid" || legend.length === 0) return result;
+  return { ...result, content: [...result.content, { type: "text", text: legend.join("\n") }] };
 }
 
 export function createToolset(
   registry: Registry,
-  locals: unknown,
-  dialect: Dialect,
-  rewrite: Rewrite,
+  options: StrictOptions<Defer> & { locals?: unknown },
+  { dialect, strict, searchName }: Provider,
 ): Toolset {
-  const descriptors = registry.list({ locals });
-  const given = descriptors.map(({ name }) => name);
-  const names = providerNames(given, dialect);
+  checkOptions(options, { strict: oneOf(true, false), approve: FUNCTION });
+  const { locals, approve } = options;
+  const catalog = catalogFor(registry);
+  const listed = listTools(catalog, options, dialect.toolNames, searchName);
+  const loaded = listed.filter(({ isDeferred }) => !isDeferred);
+  const forms = new Forms(dialect, options.strict ? strict : undefined);
   const notes = new Map<string, ProviderNote>();
-  const known = new Map<string, { tool: string; wayBack?: WayBack }>();
+  const offered = new Map<string, Callable>();
 
-  const offers = descriptors.map(({ name: tool, description, inputSchema }, index): Offer => {
-    const report: Report = (steps, message) => {
-      const note = { tool, path: steps.join("."), message };
+  const offers = listed.map(({ tool, name, isDeferred }): Offer => {
+    const report: Report = (path, message) => {
+      const note = { tool: tool.name, path: path.join("."), message };
       notes.set(JSON.stringify(note), note);
     };
-    const name = names[index]!;
-    if (name !== tool) report([], `Its name is sent as "${name}".`);
-    if (index === dialect.maxTools)
+    if (name !== tool.name) report([], `Its name is sent as "${name}".`);
+    const { provider, maxTools } = dialect;
+    if (tool === loaded[maxTools]?.tool)
       report(
         [],
-        `${dialect.provider} takes ${index} tools in a request, and here are ${names.length}.`,
+        `${provider} takes ${maxTools} tools in a request, and here are ${loaded.length}.`,
       );
-    const { schema, wayBack } = rewrite(inputSchema, report);
-    known.set(name, { tool, wayBack });
+    const form = forms.of(tool, report);
+    offered.set(name, { name: tool.name, wayBack: form });
+    const description = tool.descriptor().description?.toWellFormed();
     const label = { name, ...(description && { description }) };
-    return { label, schema: schema as ObjectSchema, strict: wayBack !== undefined };
+    return { label, schema: form.schema, isStrict: form.isStrict, isDeferred };
   });
 
-  async function runOne(call: Call, signal: AbortSignal | undefined): Promise<ToolResult> {
-    const { tool, wayBack } = known.get(call.name) ?? {};
-    try {
-      if (tool === undefined) throw new UnknownToolError(call.name);
-      const sent = argumentsOf(call);
-      const args = wayBack ? wayBack.restore(sent) : sent;
-      return withLegend(await registry.call(tool, args, { signal, locals }), wayBack?.legend);
-    } catch (error) {
-      signal?.throwIfAborted();
-      if (error instanceof Unreadable) {
-        const refuse = async (): Promise<ToolResult> => errorResult("invalid", error.message);
-        const onCall = internalsOf(registry)?.onCall;
-        const result = await (onCall ? observed(refuse, tool!, onCall)({}) : refuse());
-        return withLegend(result, wayBack?.legend);
-      }
-      if (error instanceof UnknownToolError)
-        return errorResult("error", new UnknownToolError(call.name).message);
-      // Only a wrapper around a registry rejects otherwise, and its reasons are private too.
-      return failure(error, reporter(call.name));
-    }
+  /** With `discovery`, a tool that is not offered can still be called by its own name. */
+  function find(name: string): Callable | undefined {
+    if (offered.has(name)) return offered.get(name);
+    const isRenamed = listed.some(({ tool }) => tool.name === name);
+    return catalog.all.has(name) && !isRenamed ? { name, wayBack: AS_SENT } : undefined;
+  }
+
+  async function runOne(request: ModelCall, signal: AbortSignal | undefined): Promise<ToolResult> {
+    const found = find(request.name);
+    if (!found) return unknownTool(request.name);
+    const { name, wayBack } = found;
+    const call = { name, ...argumentsOf(request, wayBack), signal, locals, approve };
+    return withLegend(await runForModel(catalog, call, request.name), wayBack);
   }
 
   return {
     offers,
     notes: [...notes.values()],
-    async run(calls, { signal } = {}) {
+    async run(requests, { signal } = {}) {
       signal?.throwIfAborted();
-      const results = await Promise.all(calls.map((call) => runOne(call, signal)));
+      const results = await Promise.all(requests.map((request) => runOne(request, signal)));
       signal?.throwIfAborted();
-      return calls.map((call, index) => [call, results[index]!]);
+      return requests.map((request, index) => [request, results[index]!]);
     },
   };
 }

@@ -6,6 +6,7 @@ import { NEWER_NODE, testOnNewerNode } from "../support/newer-node.js";
 
 const TOOLS = `
 import { createRegistry, mcpResult, tool, type ToolContext } from "toolshape";
+import { search } from "toolshape/search";
 import { z } from "zod";
 export const log: unknown[] = [];
 const word = z.string()
@@ -19,13 +20,19 @@ export const tools = {
     { type: "resource", resource: { uri: "file:///a.gif", blob: "AQ==", mimeType: "image/gif" } },
   ] })),
 };
-export const registry = createRegistry({ tools, onError() {} });`;
+export const registry = createRegistry({ tools, onError() {} });
+const purge = tool({
+  confirm: ({ ids }) => ids.size > 1 && "Delete them?",
+  execute: ({ ids }: { ids: Set<bigint> }) => "Deleted " + [...ids].join(" and "),
+});
+export const guarded = createRegistry({ tools: { "rows.purge": purge } });
+export const searched = createRegistry({ tools: { "rows.purge": purge }, discovery: search() });`;
 
 const TYPES = `
 import { generateText, type InferToolInput, type LanguageModel, type Tool, type ToolSet } from "ai";
 import { createRegistry, toolsOf, type Registry, type ToolResult } from "toolshape";
 import { toAiTools } from "toolshape/ai";
-import { registry, tools } from "./tools.js";
+import { guarded, registry, tools } from "./tools.js";
 const set = toAiTools(registry, { locals: { user: "" } }) satisfies ToolSet;
 export const read = (book: InferToolInput<typeof set.book>, shout: InferToolInput<typeof set.shout>): [Date, string] => [book.at, shout.word];
 // @ts-expect-error: no such key
@@ -40,16 +47,17 @@ export async function narrow(model: LanguageModel) {
 }
 class Desk { /** @tool */ find(query: { text: string }) { return query.text; } }
 toAiTools(createRegistry({ tools: toolsOf(new Desk()) })) satisfies ToolSet;
-// As programs were written before tools had types of their own.
 export const loose: Record<string, Tool<unknown, ToolResult>> = toAiTools(createRegistry({ tools: { shout: tools.shout } }));
 export const byName = (any: Registry, name: string): Tool<unknown, ToolResult> | undefined => toAiTools(any)[name];
-export const each = (all: Registry[]): ToolSet[] => all.map(toAiTools);
+export const mended = (input: InferToolInput<typeof later.rows_purge>): Set<bigint> => input.ids;
+const later = toAiTools(guarded, { defer: true }) satisfies ToolSet;
+export const finder: Tool = later.tool_search;
 set.book.needsApproval = true;`;
 
 const six = (data, mediaType) => ({ type: "image-data", data, mediaType });
 const seven = (data, mediaType) => ({ type: "file", data: { type: "data", data }, mediaType });
 
-function expectScenes(name, node, image) {
+function expectScenes(name, node, image, deferred) {
   const app = new Consumer({
     "package.json": { type: "module" },
     "tsconfig.json": tsconfig({ declaration: true, lib: ["es2022", "dom"] }),
@@ -60,7 +68,7 @@ function expectScenes(name, node, image) {
   fs.unlinkSync(app.path("node_modules/ai"));
   fs.symlinkSync(path.join(REPO, "node_modules", name), app.path("node_modules/ai"), "junction");
   succeeded(app.run("toolshape", "build"));
-  const { order, stream, resume, images, warnings } = JSON.parse(
+  const { order, stream, resume, images, warnings, ...more } = JSON.parse(
     succeeded(app.on(node).run("scenes.mjs")),
   );
   const only = (log, kind) => log.filter(([each]) => each === kind).map(([, value]) => value);
@@ -85,8 +93,17 @@ function expectScenes(name, node, image) {
   expect(resume.told).toEqual([`ada${Date.parse(at)}`, "hi!", "hi!"]);
 
   expect(images.told).toMatchObject([image("AA==", "image/png"), image("AQ==", "image/gif")]);
+  for (const { told, log } of [more.confirm, more.confirmStreamed, more.confirmSearched]) {
+    expect(only(log, "requested")).toEqual(["c1", "c2"]);
+    expect(told).toEqual({ c0: "Deleted 1", c1: "Deleted 1 and 2", c2: "execution-denied" });
+  }
+  expect(more.bypass.told).toEqual([expect.stringContaining("nobody could be asked")]);
+  expect(more.defer.told).toEqual(deferred);
   expect(warnings).toEqual([]);
 }
 
-test("on ai 6", () => expectScenes("ai", process.execPath, six));
-testOnNewerNode("on ai 7", () => expectScenes("ai7", NEWER_NODE, seven));
+test("on ai 6", () =>
+  expectScenes("ai", process.execPath, six, expect.stringMatching(/"defer".*7/)));
+testOnNewerNode("on ai 7", () =>
+  expectScenes("ai7", NEWER_NODE, seven, [["tool_search"], ["rows_purge", "tool_search"]]),
+);

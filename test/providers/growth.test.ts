@@ -1,8 +1,6 @@
 // What the way back costs, counted as reads of its arguments, so that no test depends on a clock.
 import { z } from "zod";
-import { OPENAI } from "../../runtime/providers/dialects.js";
 import { wayBackFrom } from "../../runtime/providers/restore.js";
-import { toStrict } from "../../runtime/providers/strict.js";
 import { nested } from "../support/calls.js";
 import { strictly } from "./strict-form.js";
 
@@ -25,7 +23,7 @@ function reads(input, v) {
   const args = JSON.parse(JSON.stringify({ v }), (_, value) =>
     typeof value === "object" && value !== null ? new Proxy(value, traps) : value,
   );
-  wayBackFrom(toStrict(strictly("responses", input).published, OPENAI, () => {})).restore(args);
+  wayBackFrom(strictly("responses", input).tree).restore(args);
   return count;
 }
 
@@ -107,10 +105,10 @@ test("an entry named __proto__ sets no prototype", async () => {
   expect([received.v.isAdmin, {}.isAdmin]).toEqual([undefined, undefined]);
 });
 
-test("a schema that would explode when written out is sent as published", () => {
+test("a schema that would explode when written out is described instead", () => {
   const anyOf = list(10, (n) => ({ minLength: n }));
   const v = z.string().meta({ allOf: list(10, () => ({ anyOf })) });
   expect(strictly("responses", { v }).notes).toMatchObject([
-    { message: expect.stringContaining("too large") },
+    { message: expect.stringContaining("It is described") },
   ]);
 });

@@ -2,11 +2,13 @@
 import { transformJSONSchema } from "@anthropic-ai/sdk/lib/transform-json-schema";
 import { toStrictJsonSchema } from "openai/lib/transform";
 import { createRegistry, tool } from "../../runtime/index.js";
-import { ANTHROPIC, OPENAI } from "../../runtime/providers/dialects.js";
-import { toStrict } from "../../runtime/providers/strict.js";
 import { typeOf } from "../../runtime/base/json.js";
-import { ENCODING, leavesOf, nodesOf, NULL_IS_ABSENT } from "../../runtime/providers/wire.js";
-import { literalsOf } from "../../runtime/schema/root.js";
+import { ANTHROPIC_STRICT, OPENAI_STRICT } from "../../runtime/providers/dialects.js";
+import { marksOf, typeOfLeaf } from "../../runtime/providers/encoding.js";
+import { toStrict } from "../../runtime/providers/strict.js";
+import { catalogOf } from "../../runtime/registry/registry.js";
+import { isOptional, leavesOf } from "../../runtime/schema/node.js";
+import { objectRoot } from "../../runtime/schema/root.js";
 import { APIS } from "./clients.js";
 
 export const STRICT_APIS = ["responses", "anthropic"];
@@ -18,59 +20,66 @@ const product = (choices) =>
   );
 
 /** The ways to write a value: one for each member of a union that could hold it. */
-function encodings(wire, value) {
-  return leavesOf(wire).flatMap((leaf) => {
+function encodings(node, value) {
+  return leavesOf(node).flatMap((leaf) => {
     const type = typeOf(value);
-    switch (leaf[ENCODING]) {
+    switch (marksOf(leaf).encoding) {
       case "null":
         return value === null ? [{ isNull: true }] : [];
       case "json":
         return type === "object" || type === "array" ? [{ json: JSON.stringify(value) }] : [];
       case "tuple": {
         if (type !== "array") return [];
-        const head = Object.keys(leaf.properties).filter((key) => key !== "rest").length;
-        const rest = (leaf.properties.rest || value.length > head) && { rest: value.slice(head) };
+        const head = [...leaf.fields.keys()].filter((key) => key !== "rest").length;
+        const rest = (leaf.fields.has("rest") || value.length > head) && {
+          rest: value.slice(head),
+        };
         return objects(leaf, { ...value.slice(0, head), ...rest });
       }
     }
-    if (leaf.type.replace("integer", "number") !== type) return [];
-    if (type === "array") return product(value.map((item) => encodings(leaf.items, item)));
+    if (typeOfLeaf(leaf) !== type) return [];
+    if (type === "array") return product(value.map((item) => encodings(leaf.rest, item)));
     if (type === "object") return objects(leaf, value);
-    return literalsOf(leaf)?.includes(value) === false ? [] : [value];
+    return leaf.values?.has(value) === false ? [] : [value];
   });
 }
 
-function objects({ properties, required, [NULL_IS_ABSENT]: filled }, value) {
-  const list = Object.keys(properties).find((key) => properties[key][ENCODING] === "entries");
-  const others = Object.entries(value).filter(
-    ([key]) => key === list || !Object.hasOwn(properties, key),
-  );
+function objects({ fields, nullIsAbsent = new Set() }, value) {
+  const keys = [...fields.keys()];
+  const list = keys.find((key) => marksOf(fields.get(key)).encoding === "entries");
+  const others = Object.entries(value).filter(([key]) => key === list || !fields.has(key));
   if (!list && others.length > 0) return [];
-  const choices = Object.entries(properties).map(([key, wire]) => {
+  const choices = [...fields].map(([key, field]) => {
     if (key === list)
       return encodings(
-        wire,
+        field,
         others.map(([name, item]) => ({ key: name, value: item })),
       );
     if (!Object.hasOwn(value, key))
-      return filled.has(key) ? [null] : required.includes(key) ? [] : [undefined];
-    return encodings(wire, value[key]).filter((each) => each !== null || !filled.has(key));
+      return nullIsAbsent.has(key) ? [null] : isOptional(field) ? [undefined] : [];
+    return encodings(field, value[key]).filter((each) => each !== null || !nullIsAbsent.has(key));
   });
   return product(choices).map((values) =>
     Object.fromEntries(
-      Object.keys(properties)
-        .map((key, at) => [key, values[at]])
-        .filter(([, item]) => item !== undefined),
+      keys.map((key, at) => [key, values[at]]).filter(([, item]) => item !== undefined),
     ),
   );
+}
+
+/** Every schema that is written out. */
+export function nodesOf(schema) {
+  const { properties = {}, $defs = {}, anyOf = [], items = [] } = schema;
+  const children = [Object.values(properties), Object.values($defs), anyOf, items].flat();
+  return [schema, ...children.flatMap(nodesOf)];
 }
 
 /** What a schema demands, less what an oracle rewrites although its API takes it. */
 const demands = (schema) =>
   nodesOf(schema).map(({ description: _, pattern: __, $defs: ___, anyOf, items, ...node }) => ({
     ...node,
-    type: literalsOf(node) ? [] : [node.type].flat(),
+    type: node.enum || "const" in node ? [] : [node.type].flat(),
     properties: Object.keys(node.properties ?? {}),
+    required: node.required ?? [],
     holds: [anyOf?.length, Boolean(items)],
   }));
 
@@ -86,22 +95,25 @@ export function expectAccepted(api, schema) {
 }
 
 /** One tool in strict mode. `send` says what its handler got, or else the feedback. */
-export function strictly(api, input) {
+export function strictly(api, input, toolOptions = {}) {
   let received;
   const registry = createRegistry({
-    tools: { t: tool({ input, execute: (args) => void (received = args) }) },
+    tools: { t: tool({ input, ...toolOptions, execute: (args) => void (received = args) }) },
   });
   const { adapt, declared, reply } = APIS[api];
   const { tools, notes, answer } = adapt(registry, { strict: true });
   const [{ schema, strict = false }] = declared(tools);
   const published = registry.list()[0].inputSchema;
-  const wire = strict && toStrict(published, api === "anthropic" ? ANTHROPIC : OPENAI, () => {});
+  const root = objectRoot(catalogOf(registry).all.get("t").input());
+  const subset = api === "anthropic" ? ANTHROPIC_STRICT : OPENAI_STRICT;
+  const tree = strict && toStrict(root, subset, () => {});
   return {
     schema,
     strict,
     notes,
     published,
-    encode: (value) => encodings(wire, value),
+    tree,
+    encode: (value) => encodings(tree, value),
     async send(args) {
       received = undefined;
       const [{ output, content }] = await answer(reply([{ id: "a", name: "t", args }]));

@@ -260,7 +260,11 @@ describe.each(STRICT_APIS)("%s", (api) => {
   test.each([
     ["look alike", z.union([z.record(text, text), z.object({ entries: z.array(text) })])],
     ["look alike", z.union([z.tuple([text, number]), z.object({ 0: text, 1: number })])],
-    ['"if" has no strict form', text.meta({ if: { const: "a" }, then: { minLength: 1 } })],
+    [
+      '"if" has no strict form',
+      z.object({}).meta({ if: { required: ["a"] }, then: { required: ["b"] } }),
+    ],
+    ["JSON Schema has no strict form", z.unknown().meta({ const: { a: 1 } })],
   ])("a tool with no faithful strict form is sent as published: %s", (reason, v) => {
     const { strict, schema, published, notes } = strictly(api, { v, other: text.max(1) });
     expect({ strict, schema }).toEqual({ strict: false, schema: published });

@@ -34,6 +34,17 @@ await r.answer(await openai.chat.completions.create({ model, messages: chat }));
 // @ts-expect-error: Gemini has no strict mode
 forGemini(registry, { strict: true });
 
+await openai.responses.create({ model, input, tools: forOpenAI(registry, { defer: true }).tools });
+const later = forAnthropic(registry, { defer: ["t"], strict: true, approve: async ({ name, question }) => name < question });
+messages.push(...(await later.answer(await anthropic.messages.create({ model, max_tokens: 9, messages, tools: later.tools }))));
+await anthropic.beta.messages.create({ model, max_tokens: 9, messages: betaMessages, tools: later.tools });
+const firstKeys: unknown[] = [r.tools[0]?.parameters, a.tools[0]?.input_schema];
+forGemini(registry, { approve: () => true });
+// @ts-expect-error: the search tool has no name
+forOpenAI(registry, { defer: true }).tools[0]?.name;
+// @ts-expect-error: Gemini has no tool search
+forGemini(registry, { defer: true });
+
 const wrapper: Registry = { list: () => registry.list(), call: (name, args) => registry.call(name, args) };
 forOpenAI(wrapper, { locals: { any: 1 } });
 forGemini({ list: () => registry.list(), call: (name: string, args?: unknown) => registry.call(name, args) });

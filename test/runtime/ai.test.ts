@@ -2,7 +2,7 @@ import { generateText, Output, stepCountIs } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { z } from "zod";
 import { toAiTools } from "../../runtime/ai/index.js";
-import { mcpResult } from "../../runtime/index.js";
+import { createRegistry, mcpResult, tool } from "../../runtime/index.js";
 import { deferred, said, single } from "../support/calls.js";
 import { probeOf } from "../support/in-memory.js";
 
@@ -18,10 +18,10 @@ async function converse({ registry }, args, abortSignal?) {
     { content: [{ type: "text", text: "done" }], finishReason: { unified: "stop" } },
   ];
   const model = new MockLanguageModelV3({
-    doGenerate: async (call) => (
-      call.abortSignal?.throwIfAborted(),
-      { ...steps.shift(), usage, warnings: [] }
-    ),
+    doGenerate: async (call) => {
+      call.abortSignal?.throwIfAborted();
+      return { ...steps.shift(), usage, warnings: [] };
+    },
   });
   await generateText({
     model,
@@ -171,4 +171,121 @@ test("an abort reaches the handler and ends the run", async () => {
   abort.abort(new Error("stop"));
   await expect(run).rejects.toThrow("stop");
   expect([signal.aborted, tool.failures]).toEqual([true, []]);
+});
+
+test("names that a provider would refuse are mended", async () => {
+  const names = ["files.read", "files_read", "9lives", "n".repeat(70)];
+  const named = (name) => [name, tool({ input: {}, execute: () => name })];
+  const set = toAiTools(createRegistry({ tools: Object.fromEntries(names.map(named)) }));
+  expect(Object.keys(set)).toEqual(["files_read_2", "files_read", "_9lives", "n".repeat(64)]);
+  const results = await Promise.all(Object.values(set).map((each) => each.execute({}, {})));
+  expect(results.map(said)).toEqual(names);
+});
+
+test.each([
+  [undefined, { type: "text", value: "[The result is empty.]" }],
+  [" ", { type: "text", value: "[The result is empty.]" }],
+  [
+    mcpResult({ isError: true, content: [] }),
+    { type: "error-text", value: "Tool execution failed" },
+  ],
+])("the model is never told nothing: %#", async (result, told) => {
+  expect((await converse(single({ execute: () => result }), {})).told).toEqual(told);
+});
+
+test("timeoutMs covers validation", async () => {
+  const input = { n: z.number().refine(() => deferred().promise) };
+  const slow = single({ input, timeoutMs: 5 });
+  expect((await converse(slow, { n: 1 })).told.value).toContain("timed out");
+  expect(slow.failures).toHaveLength(1);
+});
+
+test("a wrapper's own failure stays private", async () => {
+  const log = jest.spyOn(console, "error").mockImplementation(() => {});
+  const registry = { ...single({}).registry, call: () => Promise.reject(new Error("secret")) };
+  expect((await converse({ registry }, {})).told.value).toBe("Tool execution failed");
+  log.mockRestore();
+});
+
+test("defer needs version 7", () => {
+  expect(() => toAiTools(single({}).registry, { defer: true })).toThrow(/"defer".*7/);
+});
+
+describe("the input that approval sees", () => {
+  function validating(input, options = {}) {
+    const execute = jest.fn();
+    const t = tool({ execute, ...options }, { format: 3, input });
+    const set = toAiTools(createRegistry({ tools: { t } }));
+    return { ...set.t, handler: execute, validate: set.t.inputSchema.validate };
+  }
+
+  test("has conversions in their wire form, and is valid as it stands", async () => {
+    const byId = (z) => z.jsonMap(z.array(z.tuple([z.number(), z.jsonBigint()])));
+    const { validate, execute, handler } = validating((z) =>
+      z.object({
+        tags: z.jsonSet(z.array(z.object({ id: z.jsonBigint() }))),
+        byName: z.jsonMap(z.object({}, { rest: z.jsonBytes() })),
+        byId: byId(z),
+        none: byId(z),
+        site: z.jsonUrl(),
+      }),
+    );
+    const wire = { byName: { a: "AQI=" }, byId: [[1, "2"]], none: [], site: "https://a.example/" };
+    const { value } = await validate({ ...wire, tags: [{ id: "07", token: "t" }] });
+    expect(value).toEqual({ ...wire, tags: [{ id: "7" }] });
+    const stored = JSON.parse(JSON.stringify(value));
+    expect((await validate(stored)).value).toEqual(value);
+    await execute(stored, {});
+    expect(handler.mock.calls[0][0].byId).toEqual(new Map([[1, 2n]]));
+  });
+
+  test("has no filled or hidden key, even where it is the arguments", async () => {
+    class Money {}
+    const codec = z.codec(z.string(), z.instanceof(Money), {
+      decode: () => new Money(),
+      encode: () => "",
+    });
+    const { validate, execute, handler } = validating(
+      (z) => z.object({ line: z.object({ price: z.schema(0) }) }, { hidden: ["actor"] }),
+      { schemas: [codec], fill: { actor: () => "ada" } },
+    );
+    const { value } = await validate({ line: { price: "1.50", token: "t" }, actor: "eve" });
+    expect(value).toEqual({ line: { price: "1.50" } });
+    await execute(value, {});
+    expect(handler.mock.calls[0][0]).toEqual({ line: { price: new Money() }, actor: "ada" });
+  });
+});
+
+describe("confirm", () => {
+  const input = { rows: 5 };
+  const call = { type: "tool-call", toolCallId: "c", toolName: "t", input };
+  const request = { type: "tool-approval-request", toolCallId: "c", approvalId: "a" };
+  const answer = (approved) => ({ type: "tool-approval-response", approvalId: "a", approved });
+  const result = { type: "tool-result", toolCallId: "c", toolName: "t" };
+
+  test.each([
+    ["approved", [call, request, answer(true)], /^ok$/],
+    ["declined", [call, request, answer(false), answer(true)], /declined/],
+    ["not asked about", [], /nobody/],
+    ["not answered", [call, request], /nobody/],
+    [
+      "approved with another input",
+      [{ ...call, input: { rows: 2 } }, request, answer(true)],
+      /nobody/,
+    ],
+    ["approved for another tool", [{ ...call, toolName: "u" }, request, answer(true)], /nobody/],
+    ["approved under another id", [call, { ...request, toolCallId: "d" }, answer(true)], /nobody/],
+    ["approved, and has run", [call, request, answer(true), result], /nobody/],
+  ])("a call that was %s", async (_, parts, told) => {
+    const { t } = toAiTools(single({ input: { rows: z.number() }, confirm: true }).registry);
+    const messages = parts.map((part) => ({ role: "tool", content: [part] }));
+    expect(said(await t.execute(input, { toolCallId: "c", messages }))).toMatch(told);
+  });
+
+  test("a question that throws stays private, and nothing runs", async () => {
+    const execute = jest.fn();
+    const broken = single({ execute, confirm: ({ a }) => a.secret });
+    expect((await converse(broken, {})).told.value).toBe("Tool execution failed");
+    expect([execute.mock.calls, broken.failures.length]).toEqual([[], 1]);
+  });
 });

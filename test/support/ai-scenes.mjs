@@ -2,7 +2,7 @@
 import * as ai from "ai";
 import * as mocks from "ai/test";
 import { toAiTools } from "toolshape/ai";
-import { log, registry } from "./out/tools.js";
+import { guarded, log, registry, searched } from "./out/tools.js";
 
 const isSeven = "MockLanguageModelV4" in mocks;
 const Model = isSeven ? mocks.MockLanguageModelV4 : mocks.MockLanguageModelV3;
@@ -45,7 +45,54 @@ const toldTo = (model) =>
 const twoSteps = { prompt: "Go.", stopWhen: ai.stepCountIs(2) };
 const AT = { at: "2030-01-02T03:04:05+01:00", other: 1 };
 
+/** Three calls: one with no question, one that a person approves, and one that they decline. */
+async function confirming(source, toCall, run = ai.generateText) {
+  const model = modelCalling(...[["1"], ["1", "2"], ["1", "3"]].map((ids) => toCall({ ids })));
+  const first = await run({ model, prompt: "Go.", tools: toAiTools(source) });
+  const answers = (await first.content)
+    .filter(({ type }) => type === "tool-approval-request")
+    .map(({ approvalId, toolCall: { toolCallId } }) => {
+      log.push(["requested", toolCallId]);
+      return { type: "tool-approval-response", approvalId, approved: toolCallId === "c1" };
+    });
+  const stored = JSON.stringify([
+    { role: "user", content: "Go." },
+    ...(await first.response).messages,
+    { role: "tool", content: answers },
+  ]);
+  await (
+    await run({ model, messages: JSON.parse(stored), tools: toAiTools(source) })
+  ).content;
+  const { prompt } = [...model.doGenerateCalls, ...model.doStreamCalls].at(-1);
+  const results = prompt.flatMap(({ role, content }) => (role === "tool" ? content : []));
+  return Object.fromEntries(
+    results.map(({ toolCallId, output }) => [toolCallId, output.value ?? output.type]),
+  );
+}
+
+const purge = (input) => ["rows_purge", input];
+
 const scenes = {
+  confirm: () => confirming(guarded, purge),
+  confirmStreamed: () => confirming(guarded, purge, ai.streamText),
+  confirmSearched: () =>
+    confirming(searched, (input) => ["call_tool", { name: "rows.purge", arguments: input }]),
+  async bypass() {
+    const model = modelCalling(purge({ ids: ["1", "2"] }));
+    const tools = toAiTools(guarded);
+    if (!isSeven) tools.rows_purge.needsApproval = false;
+    await ai.generateText({ model, ...twoSteps, tools, toolApproval: () => "approved" });
+    return toldTo(model).flatMap((output) => output?.value ?? []);
+  },
+  async defer() {
+    try {
+      const model = modelCalling(["tool_search", { query: "purge" }]);
+      await ai.generateText({ model, ...twoSteps, tools: toAiTools(guarded, { defer: true }) });
+      return model.doGenerateCalls.map(({ tools }) => tools.map(({ name }) => name));
+    } catch (error) {
+      return error.message;
+    }
+  },
   async order() {
     const model = modelCalling(
       ["shout", { word: "hi" }],

@@ -1,0 +1,108 @@
+// Walking and rewriting a tool's input, as a model sends it: conversions are their wire forms.
+
+import { lazy } from "../base/lazy.js";
+import type { NamedNode, Node } from "../schema/node.js";
+
+/** Keys from the root. `*` stands for any key of a record. */
+export type Path = readonly string[];
+export type Report = (path: Path, message: string) => void;
+
+/** The node that a wrapper holds, with the wrapper's rules and notes added. */
+export function unwrap(wrapper: Node, inner: Node): Node {
+  if (!wrapper.rules && !wrapper.notes) return inner;
+  const rules = [...(inner.rules ?? []), ...(wrapper.rules ?? [])];
+  return { ...inner, rules, notes: { ...inner.notes, ...wrapper.notes } };
+}
+
+/** A copy of the node, with each node directly below it replaced. No name is followed. */
+function mapChildren(node: Node, map: (child: Node, ...steps: string[]) => Node): Node {
+  switch (node.kind) {
+    case "string":
+    case "number":
+    case "boolean":
+    case "null":
+    case "literal":
+    case "unknown":
+    case "never":
+    case "opaque":
+    case "named":
+      return node;
+    case "conversion":
+    case "foreign":
+      return { ...node, wire: map(node.wire) };
+    case "optional":
+    case "nullable":
+      return { ...node, inner: map(node.inner) };
+    case "union":
+      return { ...node, members: node.members.map((member) => map(member)) };
+    case "list":
+      return {
+        ...node,
+        head: node.head.map((item) => map(item)),
+        rest: node.rest && map(node.rest),
+        tail: node.tail.map((item) => map(item)),
+      };
+    case "object":
+      return {
+        ...node,
+        fields: new Map([...node.fields].map(([key, field]) => [key, map(field, key)])),
+        patterns: node.patterns?.map(([pattern, value]) => [pattern, map(value, "*")] as const),
+        rest: node.rest && map(node.rest, "*"),
+        keys: node.keys && map(node.keys),
+      };
+  }
+}
+
+export function childrenOf(node: Node): Node[] {
+  const children: Node[] = [];
+  mapChildren(node, (child) => {
+    children.push(child);
+    return child;
+  });
+  return children;
+}
+
+/** Every node as it is written out: a definition once, and any other node at each of its uses. */
+export function nodesOf(root: Node): Node[] {
+  const nodes = [root];
+  const definitions = new Set<Node>();
+  for (const node of nodes) {
+    for (const child of childrenOf(node)) nodes.push(child);
+    for (const { target } of node.kind === "named" ? [node] : (node.refers ?? [])) {
+      if (!definitions.has(target())) nodes.push(target());
+      definitions.add(target());
+    }
+  }
+  return nodes;
+}
+
+/** Makes references to converted definitions. Each is converted once, under its first use's path. */
+export function referrer(
+  convert: (definition: Node, path: Path) => Node,
+): (reference: NamedNode, path: Path) => NamedNode {
+  const targets = new Map<Node, () => Node>();
+  return (reference, path) => {
+    const definition = reference.target();
+    const target = targets.get(definition) ?? lazy(() => convert(definition, path));
+    targets.set(definition, target);
+    return { ...reference, target };
+  };
+}
+
+/** Replaces every node, from the root down. The new tree has no conversion and no foreign node. */
+export function rewrite(root: Node, replace: (node: Node, path: Path) => Node): Node {
+  const refer = referrer(visit);
+
+  function visit(given: Node, path: Path): Node {
+    if ("wire" in given) return visit(unwrap(given, given.wire), path);
+    const node = replace(given, path);
+    if (node.kind === "named") return refer(node, path);
+    const copy = mapChildren(node, (child, ...steps) => visit(child, [...path, ...steps]));
+    return node.refers ? { ...copy, refers: node.refers.map((each) => refer(each, path)) } : copy;
+  }
+
+  const tree = visit(root, []);
+  // Definitions are converted on first use, and `replace` may have something to report.
+  nodesOf(tree);
+  return tree;
+}
