@@ -7,6 +7,9 @@ import { tagsOf } from "./members.js";
 import { extrasAt, isNever, isOptional, resolve, type Node, type ObjectNode } from "./node.js";
 import { mayTake, wireLeavesOf } from "./wire.js";
 
+/** Heads the list of a root union's members. `toolshape diff` reads that list back. */
+export const ALTERNATIVES = "Besides the keys that they share, send the keys of one alternative:";
+
 /** A key with more literals than this is not shown with them in a list of alternatives. */
 const MAX_SHOWN = 4;
 
@@ -84,7 +87,7 @@ function describeAlternatives(members: ObjectNode[]): string {
     const description = members[index]!.notes?.description;
     return `- { ${own.join(", ")} }${description ? ` ${description}` : ""}`;
   });
-  return `Besides the keys that they share, send the keys of one alternative:\n${[...new Set(lines)].join("\n")}`;
+  return [ALTERNATIVES, ...new Set(lines)].join("\n");
 }
 
 function restOf(members: ObjectNode[]): Node | undefined {
@@ -129,6 +132,3 @@ export function defName(reference: unknown): string | undefined {
 export function literalsOf(schema: JsonSchema): unknown[] | undefined {
   return "const" in schema ? [schema.const] : (schema.enum as unknown[] | undefined);
 }
-
-export type Defs = Record<string, JsonSchema>;
-export type Described = { schema: JsonSchema; defs: Defs };

@@ -6,8 +6,7 @@ import { toDocument } from "../schema/json-schema.js";
 import { withoutKeys, type Direction, type Node } from "../schema/node.js";
 import { createRewriter } from "../schema/rewrite.js";
 import { inlined, objectRoot, objectsOf } from "../schema/root.js";
-import { fromJsonSchema } from "../schema/from-json-schema.js";
-import { zodToJsonSchema } from "../zod/json-schema.js";
+import { treeOfZod } from "../zod/json-schema.js";
 import type { Source } from "./source.js";
 
 const DIALECT = "https://json-schema.org/draft/2020-12/schema";
@@ -19,23 +18,20 @@ const closed = createRewriter((given, below) => {
   return node.kind === "object" ? { ...node, rest: node.rest ?? { kind: "never" } } : node;
 });
 
+/** Undefined for a schema that was written in Zod, though it may hold inferred ones. */
 function inferredTree(source: Source): Node | undefined {
-  return source.tree?.();
+  return (source.tree ?? source.outline)?.();
 }
 
 function treeOf(source: Source, direction: Direction, adapt = (tree: Node): Node => tree): Node {
   const tree = inferredTree(source);
-  if (tree) return adapt(tree);
-  const { schema, defs } = zodToJsonSchema(source.schema(), direction);
-  return fromJsonSchema({ ...schema, $defs: defs });
+  return tree ? adapt(tree) : treeOfZod(source.schema(), direction, adapt);
 }
 
 /** Describes a tool's input. A union at the root is still a union. */
 export function inputTree(source: Source, omit: readonly string[], unknownKeys?: string): Node {
   return withoutKeys(treeOf(source, "input", unknownKeys === "refuse" ? closed : undefined), omit);
 }
-
-export { inputTree as describeInput };
 
 export function outputTree(source: Source): Node {
   return treeOf(source, "output");

@@ -1,0 +1,137 @@
+// Every schema is published from a tree, so it is the same wherever it came from.
+import { z } from "zod";
+import { schemaOf, ToolSchemaError } from "../../runtime/index.js";
+import { validatorFor } from "../support/ajv.js";
+import { inferred, single } from "../support/calls.js";
+
+const inputOf = ({ registry }) => registry.list()[0].inputSchema;
+const outputOf = (output) => single({ output }).registry.list()[0].outputSchema;
+const typed = (input) => schemaOf({ format: 3, input });
+const [text, number] = [z.string(), z.number()];
+
+const find = (kit) =>
+  kit.union([
+    kit.object({ by: kit.literal("id"), id: kit.number().describe("A key.") }),
+    kit.object({ by: kit.literal("name"), id: kit.string().optional(), at: kit.jsonDate() }),
+  ]);
+const tree = (kit) => {
+  const node = kit.named("Node", () => kit.object({ kids: kit.array(node) }));
+  return node;
+};
+
+describe("an explicit schema is published as Zod writes it", () => {
+  const Place = z.object({ city: text }).meta({ id: "a/place~" });
+  test.each(
+    Object.entries({
+      rules: z.int().min(1).multipleOf(2).default(2).describe("Even."),
+      formats: z.object({ a: z.email(), b: z.cuid2(), c: z.base64() }),
+      nullable: z.object({ a: text.nullable(), b: text.min(1).nullish(), c: z.null() }),
+      literals: z.union([z.enum(["a", "b"]), z.literal([1, true]), z.literal(null)]),
+      exclusive: z.xor([text.min(1), text.max(2)]),
+      closed: z.strictObject({ a: z.never().optional().describe("No.") }),
+      records: z.record(text.min(1), z.array(z.unknown()).max(3)),
+      definitions: z.object({ from: Place.describe("Start."), to: Place.nullable() }),
+      unmodelled: z.object({ a: text }).meta({ minProperties: 1, anyOf: [{ required: ["b"] }] }),
+      opaque: z.unknown().meta({ if: { minimum: 1 }, then: { maximum: 2 } }),
+    }),
+  )("%s", (_name, value) => {
+    const input = z.object({ value });
+    expect(inputOf(single({ input }))).toEqual(z.toJSONSchema(input, { io: "input" }));
+  });
+});
+
+describe("an inferred schema is published the same wherever it stands", () => {
+  test("a union at the root is one object that describes its members", () => {
+    expect(inputOf(inferred(find))).toMatchObject({
+      type: "object",
+      description: expect.stringContaining('- { by: "id", id }\n- { by: "name", id?, at }'),
+      properties: {
+        by: { type: "string", enum: ["id", "name"] },
+        id: { type: ["number", "string"], description: "A key." },
+        at: { type: "string", format: "date-time" },
+      },
+      required: ["by"],
+    });
+  });
+
+  test.each([find, tree])("refined, described or nested (%#)", (build) => {
+    const [schema, bare] = [typed(build), inputOf(inferred(build))];
+    expect(inputOf(single({ input: schema.refine(() => true) }))).toEqual(bare);
+    expect(inputOf(single({ input: schema.describe("Mine.") }))).toEqual({
+      ...bare,
+      description: ["Mine.", bare.description ?? []].flat().join("\n"),
+    });
+    expect(inputOf(single({ input: { value: schema } }))).toEqual(
+      inputOf(inferred((kit) => kit.object({ value: build(kit) }))),
+    );
+  });
+
+  test("a union of the user's own is no root", () => {
+    const input = z.union([z.object({ a: text }), z.object({ b: text })]);
+    expect(() => single({ input })).toThrow(ToolSchemaError);
+  });
+
+  test("an output says that it is an object only if all its members are", () => {
+    expect(outputOf(typed(find))).toMatchObject({ type: "object", anyOf: [{}, {}] });
+    expect(outputOf(typed(find).nullable()).type).toBeUndefined();
+  });
+});
+
+describe("a tuple has items", () => {
+  test.each([
+    [z.tuple([number, number]), { type: "number" }],
+    [z.tuple([number, text.optional()]), { type: ["number", "string"] }],
+    [z.tuple([text], number), { type: "number" }],
+    [z.tuple([]), {}],
+    [typed((kit) => kit.tuple([kit.null(), kit.string()])), { type: ["null", "string"] }],
+  ])("%#", (value, items) => {
+    expect(inputOf(single({ input: { value } })).properties.value.items).toEqual(items);
+  });
+
+  test("and still has its length", () => {
+    const isValid = validatorFor(inputOf(single({ input: { at: z.tuple([number, text]) } })));
+    const lists = [[1, "a"], [1], [1, "a", 1], ["a", 1]];
+    expect(lists.map((at) => isValid({ at }))).toEqual([true, false, false, false]);
+  });
+
+  test("that do not double with each tuple around it", () => {
+    const deep = (kit, depth) => (depth ? kit.tuple([deep(kit, depth - 1)]) : kit.string());
+    const published = inputOf(inferred((kit) => kit.object({ at: deep(kit, 60) })));
+    expect(JSON.stringify(published).length).toBeLessThan(10_000);
+  });
+});
+
+describe('unknownKeys: "refuse"', () => {
+  const refusing = { unknownKeys: "refuse" };
+
+  test("closes each inferred object, but not a record", () => {
+    const build = (kit) =>
+      kit.object({ tree: tree(kit), env: kit.object({}).catchall(kit.string()) });
+    expect(inputOf(inferred(build, refusing))).toMatchObject({
+      additionalProperties: false,
+      properties: { env: { additionalProperties: { type: "string" } } },
+      $defs: { Node: { additionalProperties: false } },
+    });
+    expect(inputOf(inferred(find, refusing)).additionalProperties).toBe(false);
+  });
+
+  test("leaves the user's own objects as they are", () => {
+    const published = inputOf(single({ input: { own: z.object({}), a: typed(find) } }, refusing));
+    expect(published.additionalProperties).toBeUndefined();
+    expect(published.properties.own.additionalProperties).toBeUndefined();
+    expect(published.properties.a.anyOf[0].additionalProperties).toBe(false);
+  });
+});
+
+test("repair reads through conversions, and an inferred schema in an explicit one", async () => {
+  const build = (kit) =>
+    kit.object({
+      ids: kit.jsonSet(kit.array(kit.number())),
+      sizes: kit.jsonMap(kit.object({}).catchall(kit.number())),
+      big: kit.jsonBigint(),
+    });
+  const execute = ({ value }) => `${[...value.ids]} ${value.sizes.get("a") + 1} ${value.big}`;
+  const { call } = single({ input: { value: typed(build) }, execute }, { repair: true });
+  const { content } = await call({ value: { ids: '["1"]', Sizes: { a: "2" }, big: "3" } });
+  expect(content[0].text).toBe("1 3 3");
+});
