@@ -60,6 +60,19 @@ export function standardNode(schema: Standard, direction: Direction): ForeignNod
   };
 }
 
+function zodNode(schema: $ZodType): ForeignNode {
+  return {
+    kind: "foreign",
+    wire: treeOfZod(schema, "input"),
+    parse: createZodParser(schema, { direction: "input" }),
+    encode: createZodEncoder(schema),
+    withOptional: (keys) => zodNode(withOptionalFields(schema, keys)),
+  };
+}
+
+/** One node for each schema, so that all its uses share their definitions and their verdicts. */
+const listedNodes = new WeakMap<Standard, ForeignNode>();
+
 /** The node for an entry of `schemas`. In a result only a codec has a say, and else `asType`. */
 export function listedNode(schema: unknown, direction: Direction, asType: Node | undefined): Node {
   if (!isStandardSchema(schema)) {
@@ -67,14 +80,9 @@ export function listedNode(schema: unknown, direction: Direction, asType: Node |
       "Each of `schemas` must be a Zod 4 schema or a Standard Schema, and as when the tool was built.",
     );
   }
-  const encode = isZodSchema(schema) ? createZodEncoder(schema) : undefined;
-  if (direction === "output" && asType && !encode) return asType;
-  if (!isZodSchema(schema)) return standardNode(schema, direction);
-  return {
-    kind: "foreign",
-    wire: treeOfZod(schema, "input"),
-    parse: createZodParser(schema, { direction: "input" }),
-    encode,
-    withOptional: (keys) => listedNode(withOptionalFields(schema, keys), direction, asType),
-  };
+  const isZod = isZodSchema(schema);
+  if (direction === "output" && asType && !(isZod && createZodEncoder(schema))) return asType;
+  if (!listedNodes.has(schema))
+    listedNodes.set(schema, isZod ? zodNode(schema) : standardNode(schema, "input"));
+  return listedNodes.get(schema)!;
 }

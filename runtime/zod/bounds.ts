@@ -118,12 +118,12 @@ export function stoppingEarly(): Loop {
 export class Meter {
   #steps = 0;
 
-  /** For a container. */
-  counting(run: Run): Run {
+  /** For a container, which reads its own fields and each part of the value. */
+  counting(run: Run, fields: number): Run {
     return (payload, context) => {
       const { value } = payload;
       const parts = isRecord(value) ? Object.keys(value) : value;
-      this.#steps += Array.isArray(parts) ? parts.length + 1 : 1;
+      this.#steps += fields + (Array.isArray(parts) ? parts.length : 0);
       return run(payload, context);
     };
   }

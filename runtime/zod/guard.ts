@@ -210,7 +210,7 @@ function guard(root: $ZodType, traits: Traits, options: GuardOptions): $ZodType 
     if (type === "union" && repeats) run = after(run, weighUnions);
     if (mayOverflow) run = refusingOverflow(run);
     if (traits.hasCallbacks) run = alwaysHandled(run);
-    if (meter && CONTAINERS.has(type)) run = meter.counting(run);
+    if (meter && CONTAINERS.has(type)) run = meter.counting(run, Object.keys(shape ?? {}).length);
     copied._zod.run = run;
     return copied;
   }

@@ -26,7 +26,10 @@ const Page = z.object({ size: z.int().max(50).default(10) });
 
 function using(schemas, inferred, options = {}) {
   const execute = jest.fn(options.execute ?? (() => "ok"));
-  const definition = tool({ ...options, execute, schemas }, { format: 3, ...inferred });
+  const definition = tool(
+    { ...options, execute, schemas },
+    { format: 3, input: (kit) => kit.object({}), ...inferred },
+  );
   const onError = jest.fn();
   const registry = createRegistry({ tools: { t: definition }, onError });
   async function send(args) {
