@@ -36,7 +36,6 @@ const SHORT_LITERAL = 80;
 /** The node that this one only wraps. */
 function wrappedBy(node: Node): Node | undefined {
   if (node.kind === "optional" || node.kind === "nullable") return node.inner;
-  if (node.kind === "foreign" && !node.encode && node.asType) return node.asType;
   return node.kind === "conversion" || node.kind === "foreign" ? node.wire : undefined;
 }
 
