@@ -23,8 +23,8 @@ const LEVELS = [
   ["define"],
   ["call"],
   ["registry"],
-  ["signature", "diff"],
-  ["mcp", "providers", "ai", "search"],
+  ["signature", "diff", "providers"],
+  ["mcp", "ai", "search"],
 ];
 
 /** The packages that a folder may load, besides Zod. */

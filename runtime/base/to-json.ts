@@ -2,11 +2,8 @@
 
 import { formatPath, MAX_DEPTH, tooDeep } from "./json.js";
 
-/**
- * "strict" changes nothing, and "drop" drops undefined keys. "stringify" is as `JSON.stringify`, and
- * so is "convert", which drops no function, and takes an instance only if it has `toJSON`.
- */
-export type Mode = "strict" | "drop" | "convert" | "stringify";
+/** "strict" changes nothing, "drop" drops undefined keys, and "stringify" is as `JSON.stringify`. */
+export type Mode = "strict" | "drop" | "stringify";
 
 /** Judged by the length of the prototype chain, since Jest and `vm` have their own `Object`. */
 export function isPlain(value: object): boolean {
@@ -92,8 +89,7 @@ export class JsonWalk {
   copy(given: unknown, mode: Mode): unknown {
     if (isJsonScalar(given)) return given;
     const key = this.path.at(-1);
-    const converts = mode === "stringify" || (mode === "convert" && typeof given !== "function");
-    const value = converts ? serialized(given, key) : given;
+    const value = mode === "stringify" ? serialized(given, key) : given;
     if (isJsonScalar(value)) return value;
     if (value === undefined && mode !== "strict" && typeof key === "string") return undefined;
     if (typeof value !== "object") return this.#refuseIn(mode, value, value === undefined);

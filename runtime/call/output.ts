@@ -22,10 +22,11 @@ function jsonOf(parsed: unknown): unknown {
 }
 
 function byTree(tree: Node): Writer {
-  // Another library's schema validates as it encodes.
+  // Another library's schema validates as it encodes, so nothing may go out as it is instead.
   const encode = tree.kind === "foreign" && tree.encode;
-  if (encode) return (value) => andThen(encode(value), jsonOf);
-  const write = createWriter(tree, mayGenerateCode);
+  const write: Writer = encode
+    ? (value) => andThen(encode(value), jsonOf)
+    : createWriter(tree, mayGenerateCode);
   const check = createWireCheck(tree);
   function checked(json: unknown): unknown {
     if (json === undefined) throw new TypeError("The tool has an `output`, so it needs a result.");

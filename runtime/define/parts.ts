@@ -4,7 +4,7 @@ import { isRecord } from "../base/json.js";
 import type { Build, Inferred } from "../schema/kit.js";
 import type { Node } from "../schema/node.js";
 import { emptySource, givenSource, inferredSource, missingSource } from "../source/source.js";
-import type { Source } from "../source/source.js";
+import { withOptionalKeys, type Source } from "../source/source.js";
 import type { Fills, Handler } from "./types.js";
 
 /** The types by which a result is written, where there is no `output`. */
@@ -96,14 +96,15 @@ export function createParts(options: PartOptions, inferred: Inferred | undefined
   const signals = Object.fromEntries((inferred?.signals ?? []).map((key) => [key, theSignal]));
   const hasOwnOutput = !isUnwritten && options.output !== undefined && options.output !== "infer";
   const hasOwnSchema = options.input !== undefined || hasOwnOutput || schemas !== undefined;
+  const fills = { ...signals, ...base?.fills, ...options.fill };
   return {
-    input: inputOf(options, inferred),
+    input: withOptionalKeys(inputOf(options, inferred), Object.keys(fills)),
     output,
     declared: output || isUnwritten ? undefined : (inherited ?? declaredOf(options, inferred)),
     isUnwritten,
     needsChecking: hasOwnSchema || omit.length > 0,
     omit,
-    fills: { ...signals, ...base?.fills, ...options.fill },
+    fills,
     execute,
     receiver: options,
     ignoresContext: inferred?.ignoresContext ?? sameHandler?.ignoresContext ?? false,

@@ -105,6 +105,17 @@ describe("fill", () => {
     expect(said(await call(forged, { locals: { user: "me" } }))).toBe("me");
   });
 
+  test("takes over a key that a variant's base requires", async () => {
+    const base = tool((all) => all, {
+      format: 3,
+      input: (z) => z.object({ page: z.number(), actor: z.string() }),
+    });
+    const registry = createRegistry({ tools: { t: tool({ ...base, fill: { actor } }) } });
+    expect(registry.list()[0].inputSchema.properties).toEqual({ page: { type: "number" } });
+    const { structuredContent } = await registry.call("t", forged, { locals: { user: "me" } });
+    expect(structuredContent).toEqual({ page: 1, actor: "me" });
+  });
+
   test("runs under the timeout, and the handler does not start after it", async () => {
     const [slow, handler] = [deferred(), jest.fn()];
     const { call } = single({ fill: { a: () => slow.promise }, timeoutMs: 1, execute: handler });
