@@ -75,6 +75,16 @@ describe("parameters", () => {
     expect(await app.send("pick", { kind: "c", n: 1 })).toHaveProperty("refused");
   });
 
+  test("a parameter that is no data is one error, with the option to write", () => {
+    const source = `class Tx { run() {} }
+      type Db = { query: () => void; close: () => void; pool: Tx };
+      toolsOf({ a: (db: Db, id: string) => id, b: (id: string, tx?: Tx) => id }, ["a", "b"]);`;
+    expect(problemsOf(source)).toEqual([
+      expect.stringMatching(/^91114 Tool "a".* fill: \{ db: /),
+      expect.stringMatching(/^91114 Tool "b".* omit: \["tx"\]/),
+    ]);
+  });
+
   test("a type parameter that ties two arguments together is refused", () => {
     const source = `interface Settings { size: number; name: string }
       toolsOf({ set<Key extends keyof Settings>(key: Key, value: Settings[Key]) {} }, ["set"]);`;

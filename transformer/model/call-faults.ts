@@ -28,6 +28,14 @@ export const callFaults = {
     what: `has the name of a tool of the toolsOf at ${other}, and would replace it`,
     fix: 'Give one of them a prefix, as in toolsOf(users, { prefix: "users_" }), or leave it out with only',
   }),
+  unsendableParameter: (name: string, isOptional: boolean): Fault => ({
+    code: 91114,
+    what: "is a parameter that no model can send, as it is not plain data",
+    fix:
+      (isOptional ? `To leave it out, give toolsOf omit: [${JSON.stringify(name)}]. ` : "") +
+      `If the server supplies it, give toolsOf fill: { ${name}: ({ locals }) => locals.${name} }. ` +
+      "If a model should, list a codec for its class in schemas, or take an interface",
+  }),
   sendsHidden: (): Fault => ({
     code: 91210,
     what: "is hidden, but output: false sends the result as it is",

@@ -2,6 +2,7 @@
 
 import { finish, type Finding } from "./finish.js";
 import type { Options } from "./options.js";
+import { adviseOnParameters } from "./parameter-advice.js";
 import type { Inference } from "./plan.js";
 import {
   describeSubject,
@@ -12,7 +13,7 @@ import {
   type Fault,
   type Part,
 } from "./problems.js";
-import type { Direction, Shape } from "./shape.js";
+import type { Direction, Field, Shape } from "./shape.js";
 
 /** What was read of a handler, its input or its output. */
 export interface DraftPart {
@@ -26,6 +27,8 @@ export interface DraftPart {
   isTentative?: boolean;
   /** Of an input, the keys that get the call's signal. */
   signals?: readonly string[];
+  /** Of an input, the fields that are whole parameters. */
+  parameters?: readonly Field[];
   /** Of a result, that it is the structured content of an `mcpResult`. */
   isStructured?: boolean;
   /** Whose name its faults are reported under, where that is not the draft's. */
@@ -64,7 +67,8 @@ export function conclude({ parts, ...draft }: Draft, options: Options): Inferenc
     const finished = each.shape && finish(each.shape, direction, options);
     const findings = finished ? [...each.findings, ...finished.findings] : each.findings;
     if (each.isTentative && findings.some(({ fault }) => !isWarning(fault))) continue;
-    for (const finding of findings) report(each, finding);
+    for (const finding of adviseOnParameters(findings, each.parameters ?? []))
+      report(each, finding);
     if (!finished) continue;
     inference[each.isStructured ? "structured" : direction] = finished.shape;
     if (each.signals?.length) inference.signals = each.signals;

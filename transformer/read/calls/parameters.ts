@@ -235,6 +235,7 @@ function readByName(reader: TypeReader, handler: Handler, all: Parameter[]): Rea
     part: "input",
     shape: omitKeys(described, omitted, []),
     findings: shares.flatMap(({ findings = [] }) => findings),
+    parameters: fields.filter(({ name }) => sent.some((each) => each.name === name)),
     signals: shares.flatMap(({ signals = [] }) => signals),
   };
   const parts = [input, ...missedFills(reader, handler, all, filled)];
