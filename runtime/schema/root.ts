@@ -123,12 +123,3 @@ export function objectRoot(tree: Node): ObjectNode | undefined {
   const members = objectsOf(root);
   return members && flatten(members, root.notes);
 }
-
-export function defName(reference: unknown): string | undefined {
-  if (typeof reference !== "string" || !reference.startsWith("#/$defs/")) return undefined;
-  return reference.slice(8).replaceAll("~1", "/").replaceAll("~0", "~");
-}
-
-export function literalsOf(schema: JsonSchema): unknown[] | undefined {
-  return "const" in schema ? [schema.const] : (schema.enum as unknown[] | undefined);
-}

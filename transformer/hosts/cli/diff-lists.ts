@@ -1,0 +1,69 @@
+// The tool lists that `diff` compares: one that was saved, or the project's as it stands.
+
+import { readFileSync } from "node:fs";
+import { isRecord } from "../../../runtime/base/json.js";
+import { NOT_KNOWN, type ListedTool } from "../../../runtime/diff/index.js";
+import { SetupError } from "../../model/options.js";
+import { formatWithFrame } from "../format.js";
+import { decode } from "../project/files.js";
+import { findCalls } from "./findings.js";
+import { publish, RUN_TIME_ONLY } from "./publish.js";
+import { paint } from "./terminal.js";
+
+/** Takes the list out of a JSON-RPC reply or its result. Throws the cause if there is none. */
+function toolsIn(json: unknown): unknown[] {
+  if (Array.isArray(json)) return json;
+  if (!isRecord(json)) throw new Error("it holds neither an array nor an object");
+  if ("result" in json && !("tools" in json)) return toolsIn(json.result);
+  if (isRecord(json.error)) throw new Error(`it holds the error ${JSON.stringify(json.error)}`);
+  if (!Array.isArray(json.tools)) throw new Error('it has no "tools" array');
+  if (json.nextCursor) throw new Error('it has a "nextCursor", so it is only one page of a list');
+  return json.tools;
+}
+
+function toTool(entry: unknown, index: number): ListedTool {
+  if (!isRecord(entry) || typeof entry.name !== "string")
+    throw new Error(`entry ${index + 1} has no "name"`);
+  for (const key of ["inputSchema", "outputSchema", "annotations"]) {
+    if (isRecord(entry[key] ?? {})) continue;
+    throw new Error(`the "${key}" of ${JSON.stringify(entry.name)} is not an object`);
+  }
+  return { ...entry, name: entry.name, inputSchema: entry.inputSchema ?? NOT_KNOWN } as ListedTool;
+}
+
+function markUnknown(_key: string, value: unknown): unknown {
+  return isRecord(value) && String(value.$comment).startsWith(RUN_TIME_ONLY) ? NOT_KNOWN : value;
+}
+
+function parseList(text: string): ListedTool[] {
+  if (text.trim() === "") throw new Error("it is empty");
+  // A reviver makes parsing several times slower, so it runs only where it has work.
+  const json: unknown = JSON.parse(text, text.includes(RUN_TIME_ONLY) ? markUnknown : undefined);
+  return toolsIn(json).map(toTool);
+}
+
+export function readList(file: string): ListedTool[] {
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(file);
+  } catch (error) {
+    throw new SetupError(`cannot read ${file}: ${(error as Error).message}`);
+  }
+  try {
+    return parseList(decode(bytes));
+  } catch (error) {
+    throw new SetupError(
+      `${file} is not a tool list: ${(error as Error).message}. ` +
+        'Save one with "toolshape inspect --json" or "toolshape call <server> --json".',
+    );
+  }
+}
+
+/** As `inspect --json` would save it. */
+export function projectList(configPath: string): ListedTool[] {
+  const tools = findCalls(configPath).filter(({ inference }) => inference.kind === "tool");
+  const errors = tools.flatMap((tool) => tool.errors);
+  for (const error of errors) console.error(formatWithFrame(error, "error", paint));
+  if (errors.length > 0) throw new SetupError("the project's tools have errors. Mend them first.");
+  return parseList(JSON.stringify(tools.map(({ inference }) => publish(inference))));
+}
