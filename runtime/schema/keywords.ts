@@ -31,6 +31,7 @@ export function constrains(keyword: string): boolean {
   return CONSTRAINTS.has(keyword);
 }
 
+const HOLDS_DATA = /^(const|enum|dependentRequired)$/;
 const BY_KEY = /^(properties|patternProperties|dependencies|dependentSchemas|\$defs)$/;
 
 /** The schemas directly below one, each with the keyword that holds it. */
@@ -39,8 +40,7 @@ export function subschemasOf(schema: JsonSchema): [JsonSchema, string][] {
   for (const [keyword, value] of Object.entries(schema)) {
     let held: unknown[] = [];
     if (BY_KEY.test(keyword)) held = Object.values(value ?? {});
-    else if (constrains(keyword) && keyword !== "const" && keyword !== "enum")
-      held = [value].flat();
+    else if (constrains(keyword) && !HOLDS_DATA.test(keyword)) held = [value].flat();
     for (const each of held) if (isRecord(each)) found.push([each, keyword]);
   }
   return found;

@@ -1,5 +1,7 @@
 // Random JSON Schemas over a small alphabet, so that random values often fit them.
 import fc from "fast-check";
+import { isRecord } from "../../runtime/base/json.js";
+import { subschemasOf } from "../../runtime/schema/keywords.js";
 
 const KEYS = ["a", "b", "k"];
 const key = fc.constantFrom(...KEYS);
@@ -108,7 +110,7 @@ function schemaArbitrary(references) {
   });
 }
 
-const { schema, object } = schemaArbitrary(["#/$defs/A", "#/definitions/A"]);
+const { schema } = schemaArbitrary(["#/$defs/A", "#/definitions/A"]);
 
 /** Whole documents. Each definition is a container, so that its recursion ends. */
 export const documents = fc
@@ -122,7 +124,47 @@ export const documents = fc
   }))
   .map((each) => JSON.parse(JSON.stringify(each)));
 
-export { object as objectSchemas, schema as schemas };
+/** The schemas in a document's `value` that are objects, so that they can be changed in place. */
+function placesIn(schema) {
+  return [schema, ...subschemasOf(schema).flatMap(([below]) => placesIn(below))];
+}
+
+const pick = (items, at) => items[at % items.length];
+
+const EDITS = [
+  (place, _other, at) => delete place[pick(Object.keys(place), at)],
+  (place, other) => Object.assign(place, other),
+  (place, other, at) => {
+    const keyword = pick(Object.keys(other), at);
+    if (keyword) place[keyword] = other[keyword];
+  },
+  (place, other, at) => {
+    const members = [{ ...place }, other];
+    for (const keyword of Object.keys(place)) delete place[keyword];
+    place[pick(["anyOf", "anyOf", "oneOf", "allOf"], at)] = members;
+  },
+  (place, _other, at) => {
+    const keyword = pick(Object.keys(place), at);
+    const value = place[keyword];
+    if (Array.isArray(value) && value.length > 1) place[keyword] = value.slice(1).reverse();
+    else if (typeof value === "number") place[keyword] = value + 1;
+  },
+  (place, other, at) => {
+    if (place.properties) place.properties[pick(KEYS, at)] = other;
+  },
+];
+
+/** A document, and the same after one small edit. */
+export const editedDocuments = fc
+  .tuple(documents, schema, fc.constantFrom(...EDITS), fc.nat(999), fc.nat(999))
+  .map(([before, other, edit, where, at]) => {
+    const after = JSON.parse(JSON.stringify(before));
+    const roots = [after.properties.value, after.$defs.A.properties.a, after.definitions.A.items];
+    const isUsed = JSON.stringify(roots[0]).includes("$ref");
+    const places = (isUsed ? roots : roots.slice(0, 1)).filter(isRecord).flatMap(placesIn);
+    edit(pick(places, where) ?? {}, { ...other }, at);
+    return [before, JSON.parse(JSON.stringify(after))];
+  });
 
 const { value } = fc.letrec((tie) => ({
   value: fc.oneof(

@@ -1,0 +1,98 @@
+// Pairs each object or list that may be sent with the member of a union that is to take it.
+
+import { Refusal } from "../base/issues.js";
+import { candidatesFor, discriminatorOf, fieldsOf, tagsOf } from "../schema/members.js";
+import { isOptional, type Literal, type Node, type ObjectNode } from "../schema/node.js";
+import type { Comparison } from "./step.js";
+import { summaryOf } from "./summary.js";
+
+export interface Partnered {
+  readonly leaf: Node;
+  /** One that takes the leaf, or else the one that it most likely became. */
+  readonly partner: Node | undefined;
+}
+
+/** A key that an object requires and that takes only literals, with those literals. */
+function requiredTags(leaf: Node): [string, Set<unknown>][] {
+  if (leaf.kind !== "object") return [];
+  return [...tagsOf(leaf)].filter(([key]) => !isOptional(leaf.fields.get(key)!));
+}
+
+/** Higher for a container that looks more like the one that is sent. */
+function likeness(sent: Node, taken: Node): number {
+  if (sent.kind !== "object" || taken.kind !== "object")
+    return Number(summaryOf(sent) === summaryOf(taken));
+  let score = -taken.fields.size;
+  for (const [key, field] of sent.fields) {
+    const other = taken.fields.get(key);
+    if (other) score += summaryOf(field) === summaryOf(other) ? 3 : 2;
+  }
+  return score;
+}
+
+/** An object with several values for the others' discriminator, as one object for each value. */
+function splitByTag(sent: Node, others: Node[]): ObjectNode[] | undefined {
+  const objects = others.filter(({ kind }) => kind === "object");
+  if (sent.kind !== "object" || objects.length < 2) return undefined;
+  const key = discriminatorOf(objects);
+  const values = requiredTags(sent).find(([each]) => each === key)?.[1];
+  if (!values || values.size < 2) return undefined;
+  return [...values].map((value) => {
+    const tag: Node = { kind: "literal", values: new Set([value as Literal]) };
+    return { ...sent, fields: new Map(sent.fields).set(key!, tag) };
+  });
+}
+
+/** The containers that no tag rules out, most alike first. */
+function candidatesOf(sent: Node, others: Node[], { spend }: Comparison): Node[] {
+  const tags = Object.fromEntries(requiredTags(sent).map(([key, [value]]) => [key, value]));
+  const picked = candidatesFor(others, sent.kind === "list" ? ([] as never) : tags);
+  // Where it is the tag that is no longer one, the closest member still shows that best.
+  const isRuledOut = picked instanceof Refusal && Object.hasOwn(tags, picked.issues[0]!.path![0]!);
+  const pool = picked instanceof Refusal ? (isRuledOut ? [] : others) : picked;
+  spend(pool.length);
+  return pool
+    .filter(({ kind }) => kind === sent.kind)
+    .map((other) => ({ other, score: likeness(sent, other) }))
+    .sort((a, b) => b.score - a.score)
+    .map(({ other }) => other);
+}
+
+/** The key of a tag for which the two have no value in common. */
+function contradiction(sent: Node, taken: Node): string | undefined {
+  const isApart = ([key, values]: [string, Set<unknown>]): boolean => {
+    const others = tagsOf(taken).get(key);
+    return others !== undefined && ![...values].some((value) => others.has(value));
+  };
+  return requiredTags(sent).find(isApart)?.[0];
+}
+
+/** The key that best tells a member with no partner from the others. */
+export function markOf(leaf: Node, others: Node[]): string | undefined {
+  const tag = others.map((other) => contradiction(leaf, other)).find((key) => key !== undefined);
+  const isOwn = (key: string): boolean => !others.some((other) => fieldsOf(other).has(key));
+  const hasRivals = others.some(({ kind }) => kind === "object");
+  return tag ?? (hasRivals ? [...fieldsOf(leaf).keys()].find(isOwn) : undefined);
+}
+
+function isRelated(sent: Node, taken: Node): boolean {
+  const keys = [...fieldsOf(sent).keys()];
+  const sharesKey = keys.length === 0 || keys.some((key) => fieldsOf(taken).has(key));
+  return sharesKey && contradiction(sent, taken) === undefined;
+}
+
+/** Both lists hold only objects and lists. */
+export function partnersOf(ours: Node[], theirs: Node[], comparison: Comparison): Partnered[] {
+  if (ours.length === 1 && theirs.length === 1 && ours[0]!.kind === theirs[0]!.kind)
+    return [{ leaf: ours[0]!, partner: theirs[0] }];
+
+  function partnered(leaf: Node): Partnered[] {
+    const candidates = candidatesOf(leaf, theirs, comparison);
+    const fit = candidates.find((other) => comparison.fits(leaf, other));
+    if (fit) return [{ leaf, partner: fit }];
+    const parts = splitByTag(leaf, theirs);
+    if (parts) return parts.flatMap(partnered);
+    return [{ leaf, partner: candidates.find((other) => isRelated(leaf, other)) }];
+  }
+  return ours.flatMap(partnered);
+}
