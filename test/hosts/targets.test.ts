@@ -38,7 +38,7 @@ test("an unknown target is refused with the known ones", () => {
 test("a tool with an error is reported, and the others still get their notes", () => {
   const broken = new Consumer({
     "src/a.ts": `import { tool } from "toolshape";
-      export const bad = tool((input: { big: bigint }) => input);
+      export const bad = tool((input: { key: symbol }) => input);
       [tool((input: { /** @maxLength 4 */ code: string }) => input)];`,
   });
   expect(broken.run("toolshape", "check", "--target", "openai")).toMatchObject({
