@@ -110,7 +110,8 @@ export class Forms {
 
   /** What is published goes as it is, if the provider takes all of it. */
   #loose(root: Node, published: JsonSchema | undefined, report: Report): JsonSchema {
-    const { subset } = this.dialect;
+    const { subset, takesPattern } = this.dialect;
+    if (published && !subset && !takesPattern) return published;
     let isChanged = subset !== undefined;
     const tree = toLoose(root, this.dialect, (...note) => {
       isChanged = true;

@@ -1,7 +1,7 @@
 // Keys that a provider refuses are sent under other names, and get their own back in arguments.
 
 import { Refusal } from "../base/issues.js";
-import { candidatesFor, declaredAt, isContainer } from "../schema/members.js";
+import { candidatesFor, containersOf, declaredAt, isContainer } from "../schema/members.js";
 import { leavesOf, type Node } from "../schema/node.js";
 import type { Naming } from "./dialects.js";
 import { withLine } from "./keywords.js";
@@ -61,8 +61,11 @@ export function mapKeys(
 
   function visit(nodes: readonly Node[], value: unknown): unknown {
     if (!isContainer(value)) return value;
-    const members = candidatesFor(leavesOfAll(nodes), value);
-    if (members instanceof Refusal || members.length === 0) return value;
+    const leaves = leavesOfAll(nodes);
+    const candidates = candidatesFor(leaves, value);
+    // Under a tag that fits no member, the keys still come back, for the registry's feedback.
+    const members = candidates instanceof Refusal ? containersOf(leaves).object : candidates;
+    if (members.length === 0) return value;
 
     const child = (key: string | number): unknown => {
       const declared = members.flatMap((member) => declaredAt(member, key, value));

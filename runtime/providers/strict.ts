@@ -95,7 +95,8 @@ class Rewriter {
       case "nullable":
         return this.#inPlaceOf(node, union([this.convert(node.inner, path), NULL], path), path);
       case "union": {
-        if (node.isExclusive) this.report(path, "That only one member may fit is still enforced.");
+        if (node.isExclusive)
+          this.report(path, "oneOf is sent as a plain union, and still enforced.");
         const members = node.members.map((member) => this.convert(member, path));
         return this.#inPlaceOf(node, union(members, path), path);
       }

@@ -64,7 +64,8 @@ describe.each([false, true])("keys that Anthropic refuses, with strict: %s", (st
     const { registry } = inferred((z) => z.union([member(z, "a", "$a"), member(z, "b", "$b")]));
     const { declared, ask } = connect("anthropic", registry, { strict });
     expect(declared[0].schema.description).toContain('{ _type: "b", _b }');
-    const [{ said }] = await ask([["t", { _type: "b", _b: 1 }]]);
+    const [{ said }, wrong] = await ask(["b", "c"].map((_type) => ["t", { _type, _b: 1 }]));
+    expect(wrong.said).toMatch(/@type.*"a".*"b"/);
     expect(JSON.parse(said)).toEqual({ "@type": "b", $b: 1 });
   });
 });
