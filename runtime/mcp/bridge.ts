@@ -1,65 +1,58 @@
-// Between a registry and one MCP request.
+// A call of a catalog's tool, from a request that the SDK has read.
 
-import {
-  ProtocolError,
-  ProtocolErrorCode,
-  type CallToolResult,
-  type ServerContext,
-} from "@modelcontextprotocol/server";
-import type { CallOptions } from "../call/call.js";
-import { isRecord } from "../base/json.js";
+import type { CallToolResult, Server, ServerContext } from "@modelcontextprotocol/server";
+import type { Call } from "../call/call.js";
 import type { ToolResult } from "../define/mcp-result.js";
-import type { Registry } from "../registry/registry.js";
-import type { ToolDescriptor } from "../base/descriptor.js";
+import type { Catalog } from "../registry/catalog.js";
+import { confirmInRequest, confirmInRounds } from "./confirm.js";
+import { progressFor } from "./progress.js";
+import { errorRulesFor, hasOlderClient, resultForOlderClient } from "./revisions.js";
+import { lacksScopes, refusedForScopes } from "./scopes.js";
+import type { Tickets } from "./tickets.js";
 
-/** Clients before 2026-07-28 know structured output only as an object. */
-export function hasObjectOutput({ outputSchema }: ToolDescriptor): boolean {
-  return outputSchema === undefined || outputSchema.type === "object";
+export interface Bridge {
+  readonly server: Server;
+  readonly catalog: Catalog;
+  readonly tickets: Tickets;
 }
 
-export function forOlderClient(descriptor: ToolDescriptor): ToolDescriptor {
-  const { outputSchema: _, ...withoutOutput } = descriptor;
-  return hasObjectOutput(descriptor) ? descriptor : withoutOutput;
-}
+type Asked = Pick<Call, "name" | "args" | "locals" | "getLocals">;
 
-export function resultForOlderClient(
-  result: ToolResult,
-  descriptor: () => ToolDescriptor,
-): ToolResult {
-  const { structuredContent: data, ...rest } = result;
-  if (data === undefined || (isRecord(data) && hasObjectOutput(descriptor()))) return result;
-  const text = JSON.stringify(data);
-  const hasText = rest.content.some((block) => block.type === "text" && block.text === text);
-  return hasText ? rest : { ...rest, content: [...rest.content, { type: "text", text }] };
-}
-
-export function asCallToolResult(result: ToolResult): CallToolResult {
-  return result as CallToolResult;
-}
-
-/** The SDK's errors that ask something of the client. Its others may hold an upstream's secrets. */
-export function asksOfClient(error: unknown): boolean {
-  const { UrlElicitationRequired, MissingRequiredClientCapability } = ProtocolErrorCode;
-  const codes: number[] = [UrlElicitationRequired, MissingRequiredClientCapability];
-  return error instanceof ProtocolError && codes.includes(error.code);
-}
-
-export function callOverMcp(
-  registry: Registry,
-  name: string,
-  args: unknown,
+export async function callOverMcp(
+  { server, catalog, tickets }: Bridge,
+  asked: Asked,
   mcp: ServerContext,
-  locals: unknown,
 ): Promise<ToolResult> {
-  const { signal, notify, _meta } = mcp.mcpReq;
-  const progressToken = _meta?.progressToken;
-  const options: CallOptions = { signal, mcp, locals, rethrows: asksOfClient };
-  if (progressToken !== undefined) {
-    options.progress = (progress, total, message) => {
-      const params = { progressToken, progress, total, message };
-      // A client that has gone needs no progress.
-      notify({ method: "notifications/progress", params }).catch(() => {});
-    };
+  const isOlderClient = hasOlderClient(server);
+  const progress = progressFor(mcp);
+  const call: Call = {
+    ...asked,
+    ...errorRulesFor(isOlderClient),
+    signal: mcp.mcpReq.signal,
+    progress: progress?.report,
+    mcp,
+  };
+  const target = catalog.target(asked.name, asked.args);
+  const runWith = (approve: Call["approve"]): Promise<ToolResult> =>
+    catalog.run({ ...call, approve });
+
+  try {
+    if (target && lacksScopes(target.tool, mcp.http?.authInfo))
+      return await catalog.run(refusedForScopes(call, catalog, target.tool));
+    if (!target?.tool.questionFor) return await catalog.run(call);
+    if (isOlderClient) return await confirmInRequest(server, mcp, runWith);
+    return await confirmInRounds(tickets, mcp, target.args, runWith);
+  } finally {
+    progress?.flush();
   }
-  return registry.call(name, args, options);
+}
+
+export function resultForClient(
+  { server, catalog }: Bridge,
+  name: string,
+  result: ToolResult,
+): CallToolResult {
+  const tool = catalog.all.get(name);
+  const fitted = tool && hasOlderClient(server) ? resultForOlderClient(result, tool) : result;
+  return fitted as CallToolResult;
 }

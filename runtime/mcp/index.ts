@@ -1,14 +1,15 @@
 import type { McpHandlerRequestOptions, ServerContext } from "@modelcontextprotocol/server";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { isRecord } from "../base/json.js";
 import { lazy } from "../base/lazy.js";
-import { checkOptions, FUNCTION } from "../base/options.js";
-import type { RegistryOptions } from "../registry/registry.js";
 import type { IfRequired, LocalsOf, PlainTools, ToolSet } from "../define/types.js";
-import { createAuth, type AuthOptions } from "./auth.js";
-import { createFactory, type FactoryOptions, type MakeLocals } from "./factory.js";
-import { createHandler } from "./handler.js";
-import { serveHttp, type HttpOptions, type HttpServer } from "./http.js";
+import type { Catalog } from "../registry/catalog.js";
+import { catalogOf, createRegistry, type RegistryOptions } from "../registry/registry.js";
+import { createFactory } from "./factory.js";
+import { createAuth } from "./http/auth.js";
+import { createEndpoint, type Endpoint } from "./http/endpoint.js";
+import { serveHttp, type HttpOptions, type HttpServer } from "./http/serve.js";
+import { answerOnWeb } from "./http/web.js";
+import { settingsOf, type MakeLocals, type ServingOptions } from "./options.js";
+import { serveStdio, type StdioOptions, type StdioServer } from "./stdio.js";
 
 export { registerTools } from "./register.js";
 
@@ -19,54 +20,66 @@ declare module "../define/types.js" {
 }
 
 export interface ServerOptions<Tools = PlainTools, Locals = unknown>
-  extends RegistryOptions<Tools, Locals>, FactoryOptions<Locals> {
-  /** Makes `serveHttp` and `fetch` an OAuth resource server. */
-  auth?: AuthOptions | undefined;
-}
+  extends RegistryOptions<Tools, Locals>, ServingOptions<Locals> {}
 
 export interface ToolServer {
   /** Serves one client on stdin and stdout. */
-  serveStdio(): { close(): Promise<void> };
+  serveStdio(options?: StdioOptions): StdioServer;
   /** Serves stateless HTTP at `/mcp`, with Host and Origin checks. */
   serveHttp(options: HttpOptions): Promise<HttpServer>;
-  /** Answers one web request. It checks neither Host nor Origin, and without `auth`, `options` may carry `authInfo`. */
+  /**
+   * Answers one web request, with an Origin check. `options` may carry a `parsedBody`, and on a
+   * server without `auth`, an `authInfo`.
+   */
   readonly fetch: (request: Request, options?: McpHandlerRequestOptions) => Promise<Response>;
-}
-
-function reportStdioError(error: Error): void {
-  // The SDK then closes the transport, and the process would end as if all were well.
-  if (error.message.includes("exceeded maximum size")) {
-    console.error(`The MCP server is stopping, because a message was too large. ${error.message}`);
-    process.exitCode = 1;
-  } else {
-    console.error(`MCP transport error: ${error.message.slice(0, 500)}`);
-  }
 }
 
 type WithLocals<Tools, Locals> = ServerOptions<Tools, Locals> &
   NoInfer<unknown extends Locals ? unknown : IfRequired<Locals, { locals: MakeLocals<Locals> }>>;
 
-// The second form is for tools that declare no locals, which generic code could not otherwise show.
+function refuseScopes({ all }: Catalog): void {
+  for (const { name, scopes } of all.values()) {
+    if (scopes.length > 0)
+      throw new TypeError(
+        `The tool "${name}" has "scopes", so the server needs the option "auth".`,
+      );
+  }
+}
 
 /** An MCP server for these tools, on the official SDK. */
 export function createServer<
   Tools extends ToolSet,
   Locals extends LocalsOf<Tools> = LocalsOf<Tools>,
 >(options: WithLocals<Tools, Locals>): ToolServer;
-/** An MCP server for these tools, on the official SDK. */
-export function createServer<Locals = unknown>(options: WithLocals<PlainTools, Locals>): ToolServer;
 export function createServer(options: ServerOptions): ToolServer {
-  checkOptions(options, { locals: FUNCTION, extend: FUNCTION, auth: [isRecord, "an object"] });
-  const auth = options.auth && createAuth(options.auth);
-  const factory = createFactory(options);
-  const webHandler = lazy(() => createHandler(factory, auth));
+  const settings = settingsOf(options);
+  const { locals, auth: authOptions } = settings.own;
+  const auth = authOptions && createAuth(authOptions);
+  const catalog = catalogOf(createRegistry(options))!;
+  if (!auth) refuseScopes(catalog);
+
+  const factory = createFactory(catalog, settings);
+  const newEndpoint = (): Endpoint => createEndpoint(catalog, factory, settings, auth);
+  const webEndpoint = lazy(newEndpoint);
+  const listeners = new Set<Endpoint>();
+
   return {
-    serveStdio() {
-      // The SDK listens to stdout once for each reply that has to wait, which Node takes for a leak.
-      process.stdout.setMaxListeners(0);
-      return serveStdio(factory, { onerror: reportStdioError });
+    serveStdio(stdioOptions) {
+      const from = { authInfo: undefined, request: undefined };
+      const getLocals = locals && (async () => locals(from));
+      const listensOnHttp = (): boolean => listeners.size > 0;
+      return serveStdio(() => factory({ getLocals }), stdioOptions, listensOnHttp);
     },
-    serveHttp: (address) => serveHttp(createHandler(factory, auth), address, auth),
-    fetch: (request, requestOptions) => webHandler().fetch(request, requestOptions),
+    async serveHttp(httpOptions) {
+      const endpoint = newEndpoint();
+      listeners.add(endpoint);
+      try {
+        return await serveHttp(endpoint, httpOptions, () => listeners.delete(endpoint));
+      } catch (error) {
+        listeners.delete(endpoint);
+        throw error;
+      }
+    },
+    fetch: (request, requestOptions) => answerOnWeb(webEndpoint(), request, requestOptions),
   };
 }

@@ -1,53 +1,67 @@
 import type {
   McpServer,
+  ScopeChallengeHandler,
   ServerOptions,
   StandardSchemaWithJSON,
   Tool,
 } from "@modelcontextprotocol/server";
-import { internalsOf, type Registry } from "../registry/registry.js";
-import type { JsonSchema, ToolDescriptor } from "../base/descriptor.js";
-import type { LocalsArgument } from "../define/types.js";
-import { asCallToolResult, callOverMcp, hasObjectOutput, resultForOlderClient } from "./bridge.js";
+import type { JsonSchema } from "../base/descriptor.js";
+import { checkOptions, refuseOtherOptions } from "../base/options.js";
+import type { IfRequired } from "../define/types.js";
+import type { Catalog, CatalogTool } from "../registry/catalog.js";
+import { catalogOf, type Registry } from "../registry/registry.js";
+import { callOverMcp, resultForClient, type Bridge } from "./bridge.js";
+import { receiveAnswers } from "./confirm.js";
+import { hasObjectOutput, hasOlderClient } from "./revisions.js";
+import { lacksScopes } from "./scopes.js";
+import { CONFIRM_KEY, createTickets } from "./tickets.js";
 
-const FIRST_MODERN_REVISION = "2026-07-28";
+interface RegisterOptions<Locals> {
+  /** Makes the server one user's: it gets the tools that are visible to that user. */
+  locals?: Locals | undefined;
+  /** As `createServer`'s. */
+  confirmKey?: string | undefined;
+}
 
 /** The registry validates. Given real Zod, the SDK would convert it anew for each list. */
-function passThrough(json: JsonSchema): StandardSchemaWithJSON {
+export function passThrough(json: JsonSchema): StandardSchemaWithJSON {
   const jsonSchema = { input: () => json, output: () => json };
   return {
     "~standard": { version: 1, vendor: "toolshape", validate: (value) => ({ value }), jsonSchema },
   };
 }
 
-export function registerTool(
-  server: McpServer,
-  registry: Registry,
-  descriptor: ToolDescriptor,
-  locals?: unknown,
-): void {
-  const { name, inputSchema, outputSchema, ...metadata } = descriptor;
-  const isOlderClient = (): boolean =>
-    (server.server.getNegotiatedProtocolVersion() ?? "") < FIRST_MODERN_REVISION;
-  const output = outputSchema && passThrough(outputSchema);
+/** Has the SDK's HTTP transports answer 403, so that the client can step up. */
+function challengeFor(catalog: Catalog, name: string, locals: unknown): ScopeChallengeHandler {
+  return ({ request, authInfo }) => {
+    const tool = catalog.target(name, request.params?.arguments)?.tool;
+    if (!authInfo || !tool || !lacksScopes(tool, authInfo)) return undefined;
+    if (catalog.isVisible && !catalog.isVisible(tool.name, locals)) return undefined;
+    return { scopes: tool.scopes as [string, ...string[]] };
+  };
+}
 
+function registerTool(server: McpServer, bridge: Bridge, tool: CatalogTool, locals: unknown): void {
+  const descriptor = tool.descriptor();
+  const { name, inputSchema, outputSchema, ...metadata } = descriptor;
+  const output = outputSchema && passThrough(outputSchema);
   const registered = server.registerTool(
     name,
     {
       ...(metadata as Pick<Tool, "icons">),
       inputSchema: passThrough(inputSchema),
       outputSchema: output,
+      scopeChallenge: challengeFor(bridge.catalog, name, locals),
     },
     async (args, context) => {
-      const result = await callOverMcp(registry, name, args, context, locals);
-      return asCallToolResult(
-        isOlderClient() ? resultForOlderClient(result, () => descriptor) : result,
-      );
+      const result = await callOverMcp(bridge, { name, args, locals }, context);
+      return resultForClient(bridge, name, result);
     },
   );
   if (hasObjectOutput(descriptor)) return;
   // The client's revision is not known yet. Left alone, the SDK would wrap the output in `result`.
   Object.defineProperty(registered, "outputSchema", {
-    get: () => (isOlderClient() ? undefined : output),
+    get: () => (hasOlderClient(bridge.server) ? undefined : output),
   });
 }
 
@@ -57,20 +71,27 @@ function sharesItsList({ server }: McpServer): boolean {
   return hints?.["tools/list"]?.cacheScope === "public";
 }
 
-/**
- * Adds a registry's tools to your own `McpServer`, beside its prompts, resources and other tools.
- * With `locals`, the server is one user's, and gets the tools that are visible to that user.
- */
+/** Adds a registry's tools to your own `McpServer`, beside its prompts, resources and other tools. */
 export function registerTools<Locals = unknown>(
   server: McpServer,
   registry: Registry<Locals>,
-  ...[options]: LocalsArgument<NoInfer<Locals>>
+  ...[options]: IfRequired<
+    NoInfer<Locals>,
+    [options: RegisterOptions<NoInfer<Locals>> & { locals: NoInfer<Locals> }],
+    [options?: RegisterOptions<NoInfer<Locals>>]
+  >
 ): void {
   if (typeof server.server?.getNegotiatedProtocolVersion !== "function")
     throw new TypeError('registerTools needs an McpServer from "@modelcontextprotocol/server".');
-  const { locals } = options ?? {};
-  if ((internalsOf(registry)?.hasVisible ?? locals !== undefined) && sharesItsList(server))
+  const catalog = catalogOf(registry);
+  if (!catalog) throw new TypeError("registerTools needs a registry as createRegistry made it.");
+  if (catalog.isVisible && sharesItsList(server))
     throw new TypeError('With "visible", the "cacheHints" of tools/list cannot be "public".');
-  const plain = registry as Registry;
-  for (const descriptor of plain.list({ locals })) registerTool(server, plain, descriptor, locals);
+  refuseOtherOptions(options ?? {}, ["locals", "confirmKey"], "registerTools");
+  checkOptions(options ?? {}, { confirmKey: CONFIRM_KEY });
+  const { locals, confirmKey } = options ?? {};
+
+  const bridge = { server: server.server, catalog, tickets: createTickets(confirmKey) };
+  receiveAnswers(server.server);
+  for (const tool of catalog.list(locals)) registerTool(server, bridge, tool, locals);
 }

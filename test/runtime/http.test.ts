@@ -76,7 +76,7 @@ describe("serveHttp", () => {
     started = deferred();
     running = await server.serveHttp({ port: 0 });
   });
-  afterEach(() => running.close());
+  afterEach(() => running.close({ graceMs: 0 }));
 
   function send({ body, ...options }, url = running.url) {
     const request = http.request(url, options).end(body);
@@ -120,7 +120,7 @@ describe("serveHttp", () => {
     send(callOf("hang", era));
     const signal = await started.promise;
     await collectGarbage();
-    await running.close();
+    await running.close({ graceMs: 0 });
     expect(await aborted(signal)).toBe(true);
   });
 
