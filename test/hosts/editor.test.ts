@@ -110,7 +110,7 @@ describe.each<Version>(["6", ...inMatrix("5.9")])("TypeScript %s", (version) => 
     expect(await editor.places(TYPES)).toEqual(["5:3 error 91002"]);
     await editor.open("src/barrel.ts", 'export type { Order } from "./clean.js";');
     expect(await editor.places(TYPES)).toEqual([]);
-    await editor.open("src/ambient.d.ts", "interface Extras { big?: bigint }");
+    await editor.open("src/ambient.d.ts", "interface Extras { big?: symbol }");
     expect(await editor.lines("src/ambient.d.ts")).toEqual([
       expect.stringMatching(/\(1,20\): error TS91.*"big"/),
     ]);
@@ -129,6 +129,27 @@ describe.each<Version>(["6", ...inMatrix("5.9")])("TypeScript %s", (version) => 
     await editor.configure(tsconfig());
     expect(await editor.places(TYPES)).toEqual([]);
   });
+});
+
+test("shows a result's error at its type, and a misspelt key of fill at the call", async () => {
+  const editor = new Editor({
+    [TYPES]: "export interface Report {\n  rows: Iterator<string>;\n}",
+    "src/load.ts": `import type { Report } from "./types.js";
+declare const report: Report;
+export const load = async () => ({ report });`,
+    "src/main.ts": `import { tool, toolsOf } from "toolshape";
+import { load } from "./load.js";
+export const report = tool(load);
+export const tools = toolsOf({ greet: (actor: string) => actor }, { only: ["greet"], fill: { acter: () => "" } });`,
+  });
+  await editor.open(TYPES);
+  expect(await editor.lines(TYPES)).toEqual([
+    expect.stringMatching(/\(2,3\): error TS91\d+: Tool "report": .*"report.rows"/),
+  ]);
+  await editor.open("src/main.ts");
+  expect(await editor.lines("src/main.ts")).toContainEqual(
+    expect.stringMatching(/\(4,\d+\): error TS91\d+: .*"acter"/),
+  );
 });
 
 test("reads toolsOf, external and tags that pass through a helper, in unsaved text", async () => {
