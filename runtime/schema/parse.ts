@@ -29,8 +29,13 @@ export interface ParseOptions {
  */
 type Mode = "build" | "test" | "explain";
 
-/** A cheaper test is run again instead. To remember each would take more memory than the value. */
-export const STEPS_WORTH_REMEMBERING = 24;
+/**
+ * To remember every verdict on a wide value would take more memory than the value. So past the
+ * first thousand, a cheap one is worked out again instead.
+ */
+export function isWorthRemembering(steps: number, remembered = 0): boolean {
+  return remembered < 1000 || steps >= 24;
+}
 
 const NONE: Members = [];
 const MISFIT = new Refusal([]);
@@ -213,11 +218,11 @@ export class Parse {
   }
 
   #fits(node: Node, input: unknown): boolean {
-    const known = this.#tested?.get(node)?.get(input);
-    if (known !== undefined) return known;
+    const verdicts = this.#tested?.get(node);
+    if (verdicts?.has(input)) return verdicts.get(input)!;
     const before = this.#steps;
     const fits = !(this.#trial("test", node, input) instanceof Refusal);
-    if (this.#steps - before < STEPS_WORTH_REMEMBERING) return fits;
+    if (!isWorthRemembering(this.#steps - before, verdicts?.size)) return fits;
     // From now on, this test is one step.
     this.#steps = before + 1;
     return (this.#tested ??= new Memo()).keep(node, input, fits);

@@ -10,7 +10,7 @@ import {
 import { heaviest, MAX_ISSUES, MAX_WEIGHT, weightOf, type Issue } from "../base/issues.js";
 import type { Eventually } from "../base/eventually.js";
 import { isRecord } from "../base/json.js";
-import { STEPS_WORTH_REMEMBERING } from "../schema/parse.js";
+import { isWorthRemembering } from "../schema/parse.js";
 
 export type Run = (
   payload: ParsePayload,
@@ -138,8 +138,11 @@ export class Meter {
       const results = calls.get(context)!;
       const before = this.#steps;
       const result = results.get(value) ?? run({ ...payload, issues: [] }, context);
-      const size = result instanceof Promise ? 0 : result.issues.length + 1;
-      if (this.#steps - before >= size * STEPS_WORTH_REMEMBERING) {
+      const steps = this.#steps - before;
+      if (
+        result instanceof Promise ||
+        isWorthRemembering(steps / (result.issues.length + 1), results.size)
+      ) {
         results.set(value, result);
         this.#steps = before + 1;
       }
