@@ -70,8 +70,8 @@ export interface ForeignNode extends Common {
   readonly encode?: ((value: unknown) => unknown) | undefined;
   /** The same schema with these keys optional, where its library can make that. */
   readonly withOptional?: ((keys: readonly string[]) => Node) | undefined;
-  /** What a result is written by where there is no `encode`. */
-  readonly asType?: Node | undefined;
+  /** It stands in an inferred input, whose slips are looked for in it too. */
+  readonly isListed?: true;
 }
 
 /** JSON Schema that no other kind can say. It is published unchanged, and never gives a verdict. */

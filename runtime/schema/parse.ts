@@ -13,7 +13,7 @@ import { scalarsFirst, withRivals, type Container, type Members } from "./member
 import { isNever, isOptional, itemAt, minimumLength, resolve, signaturesAt } from "./node.js";
 import type { ConversionNode, ForeignNode, ListNode, Node, ObjectNode } from "./node.js";
 import { createIdentify, meaningOf, RULES, type Identify } from "./rules.js";
-import { strayIssues, type Strays } from "./strays.js";
+import { strayIssues, straysAmong, type Strays } from "./strays.js";
 
 export interface ParseOptions {
   readonly strays: Strays;
@@ -200,6 +200,12 @@ export class Parse {
   #foreign(node: ForeignNode, input: unknown, rivals: Members): unknown {
     const { ask } = this.options;
     if (!ask) return this.value(node.wire, input, rivals);
+    if (node.isListed && isContainer(input) && this.#mindsStraysOf(input)) {
+      // All else is for the user's schema to judge, which may take more than it publishes.
+      const described = this.value(node.wire, input, rivals);
+      const slips = described instanceof Refusal ? straysAmong(described.issues) : [];
+      if (slips.length > 0) return new Refusal(slips);
+    }
     this.#hasAsked = true;
     const parsed = ask(node, input, this.#mode !== "build");
     if (parsed instanceof Refusal) return parsed;

@@ -70,7 +70,7 @@ export function strayIssues(
   if (strays === "strip") return issues;
   const refuse = (key: string, advice: string): void => {
     const message = `Unknown key: ${advice}`;
-    issues.push({ code: "custom", path: [key], input: value[key], message });
+    issues.push({ code: "custom", path: [key], input: value[key], message, isStray: true });
   };
   const published = (): string[] =>
     members.flatMap((member) => [...publishedBy(member).values()].flat());
@@ -89,4 +89,13 @@ export function strayIssues(
   const isLeftEmpty = sent.length > 0 && unknown.length === sent.length;
   if (isLeftEmpty && issues.length === 0 && published().length > 0) refuse(sent[0]!, leaveOut());
   return issues;
+}
+
+/** Those of the issues, at any depth, that `strayIssues` made. */
+export function straysAmong(issues: readonly Issue[]): Issue[] {
+  return issues.flatMap((issue) => {
+    const below = issue.code === "nested" ? straysAmong(issue.issues!) : [];
+    if (below.length > 0) return { ...issue, issues: below };
+    return issue.isStray ? issue : [];
+  });
 }

@@ -6,8 +6,9 @@ import { MAX_ISSUES, Refusal } from "../base/issues.js";
 import { fromJsonSchema } from "../schema/from-json-schema.js";
 import type { Direction, ForeignNode, Node } from "../schema/node.js";
 import { withOptionalFields } from "../zod/build.js";
+import { createZodEncoder } from "../zod/encode.js";
 import { faultsOf } from "../zod/feedback.js";
-import { createZodEncoder, createZodParser } from "../zod/guard.js";
+import { createZodParser } from "../zod/guard.js";
 import { treeOfZod } from "../zod/json-schema.js";
 import { isZodSchema } from "../zod/tree.js";
 import { toZodError } from "../zod/wording.js";
@@ -64,7 +65,8 @@ function zodNode(schema: $ZodType): ForeignNode {
   return {
     kind: "foreign",
     wire: treeOfZod(schema, "input"),
-    parse: createZodParser(schema, { direction: "input" }),
+    parse: createZodParser(schema, { direction: "input", strays: "strip" }),
+    isListed: true,
     encode: createZodEncoder(schema),
     withOptional: (keys) => zodNode(withOptionalFields(schema, keys)),
   };
@@ -82,7 +84,9 @@ export function listedNode(schema: unknown, direction: Direction, asType: Node |
   }
   const isZod = isZodSchema(schema);
   if (direction === "output" && asType && !(isZod && createZodEncoder(schema))) return asType;
-  if (!listedNodes.has(schema))
-    listedNodes.set(schema, isZod ? zodNode(schema) : standardNode(schema, "input"));
+  if (!listedNodes.has(schema)) {
+    const node = isZod ? zodNode(schema) : standardNode(schema, "input");
+    listedNodes.set(schema, { ...node, isListed: true });
+  }
   return listedNodes.get(schema)!;
 }

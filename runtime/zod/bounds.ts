@@ -2,7 +2,6 @@
 
 import {
   globalConfig,
-  util,
   type $ZodType,
   type ParseContextInternal,
   type ParsePayload,
@@ -155,41 +154,4 @@ export class Meter {
       return result instanceof Promise ? result.then(copy) : copy(result);
     };
   }
-}
-
-/** As Zod's, which searches a list for each key. Undefined where the two sides disagree. */
-function merge(left: unknown, right: unknown): { value: unknown } | undefined {
-  if (left === right || (left instanceof Date && right instanceof Date && +left === +right))
-    return { value: left };
-  const isList = Array.isArray(left) && Array.isArray(right) && left.length === right.length;
-  if (!isList && !(util.isPlainObject(left) && util.isPlainObject(right))) return undefined;
-  const [a, b] = [left, right] as Record<string, unknown>[];
-  const value = (isList ? [] : { ...a, ...b }) as Record<string, unknown>;
-  for (const key of Object.keys(a!).filter((key) => Object.hasOwn(b!, key))) {
-    const merged = merge(a![key], b![key]);
-    if (!merged) return undefined;
-    value[key] = merged.value;
-  }
-  return { value };
-}
-
-/** Gives an intersection's sides one merged value, so that Zod finds nothing left to merge. */
-export function mergingFirst(left: $ZodType, right: $ZodType): Record<string, $ZodType> {
-  let second: Eventually<ParsePayload>;
-  function unite(both: ParsePayload[]): ParsePayload {
-    const merged = merge(both[0]!.value, both[1]!.value);
-    // Sides that disagree are Zod's to report, unless the value is refused anyway.
-    if (merged || both.some(({ issues }) => issues.length > 0))
-      for (const side of both) side.value = merged?.value ?? both[0]!.value;
-    return both[0]!;
-  }
-  const both: Run = (payload, context) => {
-    const side = { ...payload, isSide: true };
-    const sides = [left, right].map(({ _zod }) => _zod.run({ ...side, issues: [] }, context));
-    second = sides[1]!;
-    return sides.some((result) => result instanceof Promise)
-      ? Promise.all(sides).then(unite)
-      : unite(sides as ParsePayload[]);
-  };
-  return { left: withRun(left, both), right: withRun(right, () => second) };
 }

@@ -4,17 +4,16 @@ import { clone, config, util, type $ZodCheck, type $ZodType, type ParsePayload }
 import { alsoTaking, Refusal, TOO_LONG, type Allowance, type Issue } from "../base/issues.js";
 import { isRecord } from "../base/json.js";
 import { encodeAll } from "../schema/conversions.js";
-import { containersOf, declares, fieldsOf } from "../schema/members.js";
-import { omitting, withoutKeys, type Direction, type Node } from "../schema/node.js";
-import { strayIssues, type Strays } from "../schema/strays.js";
-import { after, mergingFirst, Meter, stoppingEarly, trimIssues, weighUnions } from "./bounds.js";
+import { omitting, withoutKeys, type Direction } from "../schema/node.js";
+import type { Strays } from "../schema/strays.js";
+import { after, Meter, stoppingEarly, trimIssues, weighUnions } from "./bounds.js";
 import { withoutMemoizer, withRun, type Loop, type Run } from "./bounds.js";
+import { mergingFirst, mindingStrays } from "./intersection.js";
 import { addedChecks, answer, createLeafParser, markOf, type Mark } from "./leaf.js";
 import { traitsOf, type Traits } from "./traits.js";
 import { CHILD_KEYS, childrenOf, defOf, holdsCallback, isOpen, isPureCheck } from "./tree.js";
 import { lazyTarget, LIST_KEYS, type AnyDef } from "./tree.js";
-import { faultsOf } from "./feedback.js";
-import { errorMap, toZodError } from "./wording.js";
+import { errorMap } from "./wording.js";
 
 export interface GuardOptions {
   readonly direction: Direction;
@@ -100,33 +99,6 @@ function guardCheck(check: $ZodCheck): $ZodCheck {
   return { _zod: Object.create(check._zod, { check: { value: run } }) as $ZodCheck["_zod"] };
 }
 
-/** The trees of the inferred sides of an intersection. */
-function sidesOf(schema: $ZodType): Node[] {
-  const { left, right } = defOf(schema);
-  const tree = markOf(schema)?.node;
-  if (tree) return [tree];
-  return left && right ? [...sidesOf(left), ...sidesOf(right)] : [];
-}
-
-/** A key that one side strips may be the other's, so only the whole can tell which are strays. */
-function mindingStrays(run: Run, sides: Node[], strays: Strays): Run {
-  return (payload, context) => {
-    const { value: input } = payload;
-    if ("isSide" in payload || !isRecord(input)) return run(payload, context);
-    const judge = (result: ParsePayload): ParsePayload => {
-      if (result.issues.length > 0) return result;
-      const { object: members } = containersOf(sides);
-      // An index signature has judged a hidden key as any other, and then dropped it.
-      const isKept = (key: string): boolean =>
-        Object.hasOwn(result.value as object, key) ||
-        members.some((member) => !fieldsOf(member).has(key) && declares(member, key, input));
-      result.issues.push(...(strayIssues(strays, members, input, isKept) as never[]));
-      return result;
-    };
-    return after(run, judge)(payload, context);
-  };
-}
-
 function guard(root: $ZodType, traits: Traits, options: GuardOptions): $ZodType {
   const { direction, strays = "slips", omit = [] } = options;
   const copies = new Map<AnyDef, $ZodType>();
@@ -203,8 +175,7 @@ function guard(root: $ZodType, traits: Traits, options: GuardOptions): $ZodType 
 
     let run: Run = copied._zod.run;
     if (isOpen(schema)) run = refusingProtoKey(run);
-    if (type === "intersection" && direction === "input" && sidesOf(schema).length > 0)
-      run = mindingStrays(run, sidesOf(schema), strays);
+    if (type === "intersection" && direction === "input") run = mindingStrays(run, schema, strays);
     if (shape && direction === "output") run = refusingUndefined(run, shape);
     if (type in WRAPPERS) run = after(run, (payload) => noting(WRAPPERS[type]!, payload));
     if (type === "union" && repeats) run = after(run, weighUnions);
@@ -241,22 +212,6 @@ export function createZodParser(
     // Zod then waits only for a callback, and `import "zod/compile"` stands aside.
     const context = { async: true, error: errorMap, jitless: true };
     const result = run({ value: omitting(value, omit), issues: [] }, context);
-    return result instanceof Promise ? result.then(outcome) : outcome(result);
-  };
-}
-
-/** For a schema that holds a codec, gives the wire form of a value, or a promise of it. */
-export function createZodEncoder(root: $ZodType): ((value: unknown) => unknown) | undefined {
-  const defs = traitsOf(root).schemas.map(defOf);
-  const isCodec = (def: AnyDef): boolean => "reverseTransform" in def;
-  if (!defs.some(isCodec) || defs.some(({ type }) => type === "transform")) return undefined;
-  const outcome = (payload: ParsePayload): unknown => {
-    // The work is already done, so a bound that is broken does not fail the call.
-    if (util.aborted(payload)) throw toZodError(faultsOf(payload.issues as never));
-    return payload.value;
-  };
-  return (value) => {
-    const result = root._zod.run({ value, issues: [] }, { async: true, direction: "backward" });
     return result instanceof Promise ? result.then(outcome) : outcome(result);
   };
 }

@@ -248,3 +248,35 @@ describe("a very long string", () => {
     }
   });
 });
+
+test.each([0, HOT_AFTER])("a tag picks its member in one step, after %i calls", async (calls) => {
+  async function readsWith(members) {
+    const member = (kit, n) => kit.object({ kind: kit.literal(-n), n: kit.number().optional() });
+    const build = (kit) =>
+      kit.object({ ops: kit.array(kit.union(list(members, (n) => member(kit, n + 1)))) });
+    const subject = inferred(build, {}, { execute: () => "ok" });
+    for (let count = 0; count < calls; count++) await subject.call({ ops: [] });
+    const { reads, text } = await cost(subject, { ops: list(50, () => ({ kind: -members })) });
+    expect(text).toBe("ok");
+    return reads;
+  }
+  expect(await readsWith(100)).toBe(await readsWith(2));
+});
+
+test("few verdicts are kept for a wide value whose unions overlap", async () => {
+  const build = (kit) => {
+    const [texts, numbers] = [kit.array(kit.string()), kit.array(kit.number())];
+    return kit.object({ rows: kit.array(kit.union([texts, numbers])), more: texts.optional() });
+  };
+  const rows = list(20_000, () => [1, 2]);
+  for (const { call } of [
+    inferred(build, {}, { execute: () => "ok" }),
+    single({ input: build(z) }),
+  ]) {
+    const kept = jest.spyOn(Map.prototype, "set");
+    const result = await call({ rows });
+    const { length } = kept.mock.calls;
+    kept.mockRestore();
+    expect([said(result), length < 3000]).toEqual(["ok", true]);
+  }
+});

@@ -1,5 +1,6 @@
 // The other files run on the newest Zod. This one runs them again on the oldest that we allow.
 jest.mock("zod", () => jest.requireActual("zod-oldest"));
+jest.mock("zod/compile", () => jest.requireActual("zod-oldest/compile"));
 jest.mock("zod/mini", () => jest.requireActual("zod-oldest/mini"));
 jest.mock("zod/v4/core", () => jest.requireActual("zod-oldest/v4/core"));
 jest.mock("zod/v4/locales", () => jest.requireActual("zod-oldest/v4/locales"));
@@ -13,6 +14,7 @@ test("this is the oldest Zod in the peer range", () => {
 
 describe.each([
   "cancellation",
+  "composed",
   "growth",
   "inferred",
   "input",

@@ -53,7 +53,9 @@ describe.each([
     expect(registry.list()[0].inputSchema.properties.pages.items.properties.size.maximum).toBe(50);
     expect(await send({ pages: [{}] })).toEqual({ pages: [{ size: 10 }] });
     expect(await send({ pages: [{}, { size: 51 }] })).toContain("- pages[1].size: ");
-    expect(await send({ pages: [{}], Pages: 1, page: 1 })).toEqual({ pages: [{ size: 10 }] });
+    expect(await send({ pages: [{ Size: 1 }] })).toContain(
+      '[0].Size: Unknown key: did you mean "size"',
+    );
     expect(definition.input.safeParse({ pages: [{ size: 51 }] }).success).toBe(false);
   });
 
@@ -173,4 +175,13 @@ test("a union of schemas is picked by its tag, and loses no key", async () => {
   const { send } = using([id, id.extend({ text: z.string() })], { input: either });
   expect(await send({ id: 1, text: "t" })).toEqual({ id: 1, text: "t" });
   expect(await send({ id: 1, text: 1 })).toContain("- text: ");
+});
+
+test("only a listed schema is searched for slips, and it may take more than it publishes", async () => {
+  const loose = z.object({ size: z.coerce.number(), dryRun: z.boolean().optional() });
+  const { send } = using([loose], { input: (kit) => kit.schema(0) });
+  expect(await send({ size: "1", other: 1 })).toEqual({ size: 1 });
+  expect(await send({ size: "1", dryRn: true })).toMatch(/:\n- dryRn: [^\n]*$/);
+  const input = toStandardJsonSchema(v.object({ dryRun: v.optional(v.boolean()) }));
+  expect(said(await single({ input }).call({ dryRn: true }))).toBe("ok");
 });
