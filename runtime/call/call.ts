@@ -40,8 +40,3 @@ export interface Call {
 
 /** The answer of a round that only asks, with `resultType: "input_required"`. `onCall` does not hear of it. */
 export type Asking = ToolResult;
-
-export type CallOptions = { -readonly [Key in Exclude<keyof Call, "approve">]?: Call[Key] } & {
-  signal?: AbortSignal;
-  parse?: () => unknown;
-};

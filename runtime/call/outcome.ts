@@ -63,7 +63,3 @@ export function failure(error: unknown, report: Report): ToolResult {
   report(error);
   return errorResult("failed", "Tool execution failed");
 }
-
-export function reporter(toolName: string, onError?: ErrorHandler): Report {
-  return (error) => reportFailure(error, toolName, undefined, onError);
-}

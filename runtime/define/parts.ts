@@ -25,6 +25,7 @@ export interface ToolParts {
   readonly omit: readonly string[];
   /** The option `fill`, and the keys that get the call's signal. */
   readonly fills: Fills;
+  readonly schemas: PartOptions["schemas"];
   readonly execute: Handler;
   /** `this` for a handler that is a method of its options. */
   readonly receiver: unknown;
@@ -84,19 +85,20 @@ function declaredOf({ schemas }: PartOptions, inferred?: Inferred): Declared | u
 
 const theSignal: Fills[string] = ({ signal }) => signal;
 
-export function createParts(options: PartOptions, inferred: Inferred | undefined): ToolParts {
-  const { execute, schemas } = options;
-  const base = (Reflect.get(options, BASE) as (() => ToolParts) | undefined)?.();
+export function createParts(own: PartOptions, inferred: Inferred | undefined): ToolParts {
+  const base = (Reflect.get(own, BASE) as (() => ToolParts) | undefined)?.();
+  const { execute, schemas = base?.schemas } = own;
+  const options = { input: own.input, output: own.output, execute, schemas };
   const isUnwritten = (options.output ?? (base?.isUnwritten ? false : undefined)) === false;
   const output = isUnwritten ? undefined : outputOf(options, inferred);
   // The build saw the handler itself when it made the base, and only its type for the variant.
   const sameHandler = base?.execute === execute ? base : undefined;
-  const inherited = schemas ? undefined : sameHandler?.declared;
-  const omit = Object.freeze([...(options.omit ?? [])]);
+  const inherited = own.schemas ? undefined : sameHandler?.declared;
+  const omit = Object.freeze([...(own.omit ?? [])]);
   const signals = Object.fromEntries((inferred?.signals ?? []).map((key) => [key, theSignal]));
   const hasOwnOutput = !isUnwritten && options.output !== undefined && options.output !== "infer";
   const hasOwnSchema = options.input !== undefined || hasOwnOutput || schemas !== undefined;
-  const fills = { ...signals, ...base?.fills, ...options.fill };
+  const fills = { ...signals, ...base?.fills, ...own.fill };
   return {
     input: withOptionalKeys(inputOf(options, inferred), Object.keys(fills)),
     output,
@@ -105,8 +107,9 @@ export function createParts(options: PartOptions, inferred: Inferred | undefined
     needsChecking: hasOwnSchema || omit.length > 0,
     omit,
     fills,
+    schemas,
     execute,
-    receiver: options,
+    receiver: own,
     ignoresContext: inferred?.ignoresContext ?? sameHandler?.ignoresContext ?? false,
   };
 }

@@ -46,30 +46,6 @@ export function catalogOf(registry: object): Catalog | undefined {
   return Object.getOwnPropertyDescriptor(registry, CATALOG)?.value as Catalog | undefined;
 }
 
-export function internalsOf(registry: object):
-  | {
-      entries: Map<
-        string,
-        {
-          describe: () => ToolDescriptor;
-          omit: readonly string[];
-          check: (args: unknown) => Promise<{ input: unknown } | ToolResult>;
-        }
-      >;
-      hasVisible: boolean;
-      onCall?: RegistryOptions["onCall"];
-    }
-  | undefined {
-  const catalog = catalogOf(registry);
-  if (!catalog) return undefined;
-  const entries = [...catalog.all].map(([name, tool]) => {
-    const check = (args: unknown): Promise<{ input: unknown } | ToolResult> =>
-      catalog.check({ name, args }).then((found) => ("parsed" in found ? found.parsed : found));
-    return [name, { describe: tool.descriptor, omit: tool.hiddenKeys, check }] as const;
-  });
-  return { entries: new Map(entries), hasVisible: catalog.isVisible !== undefined };
-}
-
 function failingClosed(visible: NonNullable<Catalog["isVisible"]>): Catalog["isVisible"] {
   return (name, locals) => {
     try {
@@ -127,7 +103,7 @@ export function createRegistry(options: RegistryOptions): Registry {
     call(name: string, args: unknown = {}, settings?: CallSettings & { locals?: unknown }) {
       if (!settings) return catalog.run({ name, args });
       const { signal, locals, approve } = settings;
-      return catalog.run({ ...settings, name, args, signal, locals, approve });
+      return catalog.run({ name, args, signal, locals, approve });
     },
   };
   return Object.freeze(Object.defineProperty(registry, CATALOG, { value: catalog }));
