@@ -1,3 +1,4 @@
+import { serve } from "../support/built.js";
 import { compile, probeOf } from "../support/in-memory.js";
 
 const IMPORT = 'import { tool, toolsOf } from "toolshape";';
@@ -50,4 +51,24 @@ test.each([
   ["@privateRemarks Ask first.", 0],
 ])("%s draws %i warnings", (tag, count) => {
   expect(warningsOf(`tool((_: { /** ${tag} */ a?: string }) => 1);`)).toHaveLength(count);
+});
+
+test("a comment after a decorator is read", async () => {
+  const app = serve(`const mark = (..._: unknown[]) => {};
+    class User {
+      id = 1;
+      @mark
+      /** @hidden */
+      hash = "h";
+    }
+    class Users {
+      /** Find one. */
+      @mark
+      /** @tool */
+      @mark
+      find() { return new User(); }
+    }
+    export const tools = toolsOf(new Users());`);
+  expect(app.registry.list()).toMatchObject([{ name: "find", description: "Find one." }]);
+  expect(await app.send("find")).toEqual({ id: 1 });
 });

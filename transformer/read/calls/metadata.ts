@@ -7,7 +7,7 @@ import type { Doc } from "../../model/doc.js";
 import type { Metadata } from "../../model/plan.js";
 import { holderOf, unwrap } from "./expressions.js";
 import { nameNodeOf, nameOf, type Context } from "../context.js";
-import type { Reader } from "../position.js";
+import type { TypeReader } from "../reader.js";
 
 export interface HandlerComment {
   doc: Doc;
@@ -86,7 +86,7 @@ function follow(context: Context, start: Node, found: Set<Node>, wrapped: Node[]
 
 /** Nearest the call first: the handler's own, that of the call's `holder`, and those of what it wraps. */
 export function commentsOfHandler(
-  { context, comments }: Reader,
+  { context, comments }: TypeReader,
   sources: readonly Node[],
   signature: Signature | undefined,
   holder: Node | undefined,

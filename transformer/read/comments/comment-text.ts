@@ -65,8 +65,33 @@ function commentBetween(
   return comment;
 }
 
+/** The compiler ignores a comment between a decorator and what it decorates, but its author meant it. */
+function withCommentsAfterDecorators(
+  { SyntaxKind }: Compiler,
+  declaration: Node,
+  before: Comment | undefined,
+): Comment | undefined {
+  const { modifiers } = declaration as ts.PropertyDeclaration;
+  if (!modifiers) return before;
+  const { text } = declaration.getSourceFile();
+  const after = [...modifiers]
+    .filter(({ kind, end }) => kind === SyntaxKind.Decorator && isNear(text, end))
+    .flatMap(({ end }) => commentBetween(declaration, text, end, undefined, false) ?? []);
+  if (after.length === 0) return before;
+  const all = before ? [before, ...after] : after;
+  return {
+    prose: all.flatMap(({ prose }) => prose || []).join("\n"),
+    tags: all.flatMap(({ tags }) => tags),
+    unread: all.map(({ unread = "" }) => unread).join(""),
+  };
+}
+
 export function commentOfDeclaration(compiler: Compiler, declaration: Node): Comment | undefined {
-  const comment = commentAround(compiler, declaration);
+  const comment = withCommentsAfterDecorators(
+    compiler,
+    declaration,
+    commentAround(compiler, declaration),
+  );
   const { typeParameters } = declaration as ts.InterfaceDeclaration;
   if (!typeParameters || isInJavaScript(declaration)) return comment;
   const file = declaration.getSourceFile();
