@@ -87,7 +87,6 @@ export function createClassicCompiler(host: typeof ts, program: ts.Program): Com
 
     isDefaultLibrary: (file) => program.isSourceFileDefaultLibrary(file),
     commentsErasedBy: (file) => erasers.get(file.fileName),
-    defaultOf: (parameter) => parameter.default,
     typeNodeOf(declaration) {
       const { type } = declaration as ts.PropertySignature;
       if (type || !(declaration.flags & host.NodeFlags.JavaScriptFile)) return type;

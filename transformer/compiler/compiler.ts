@@ -77,7 +77,6 @@ export interface Compiler {
   /** The tsconfig of the referenced project that wrote this file without comments, if one did. */
   commentsErasedBy(file: SourceFile): string | undefined;
 
-  defaultOf(parameter: ts.TypeParameterDeclaration): Node | undefined;
   /** A declaration's annotation, which in JavaScript stands in a comment. */
   typeNodeOf(declaration: Node): Node | undefined;
   typeAt(node: Node): Type;

@@ -5,9 +5,9 @@ import path from "node:path";
 import type ts from "typescript";
 import type * as Ast from "typescript7/ast";
 import type * as Api from "typescript7/sync";
-import type { Compiler, Node, SourceFile } from "./compiler.js";
+import type { Compiler, SourceFile } from "./compiler.js";
 import { prefetch } from "./native-prefetch.js";
-import { createQueries, nativeNode, nativeType, type NativeModules } from "./native-queries.js";
+import { createQueries, nativeType, type NativeModules } from "./native-queries.js";
 
 export type { NativeModules };
 
@@ -95,8 +95,6 @@ function compilerOf(
       program.isSourceFileDefaultLibrary(file as unknown as Ast.SourceFile),
     // It reads a referenced project's sources, not its output.
     commentsErasedBy: () => undefined,
-    defaultOf: (parameter) =>
-      (nativeNode(parameter) as Ast.TypeParameterDeclaration).defaultType as Node | undefined,
     textsOf: (template) => (template as Api.TemplateLiteralType).texts,
     valueOf: (literal) => (literal as Api.StringLiteralType).value,
     propertyOf: (type, name) =>

@@ -8,11 +8,12 @@ const BASE_URL = /^baseUrl$/i;
 
 function hideIn(object: ObjectShape): Shape {
   const isBesideBaseUrl = object.fields.some(
-    ({ name, inLibrary }) => BASE_URL.test(name) && (inLibrary || object.inLibrary),
+    ({ name, isDeclaredInPackage }) =>
+      BASE_URL.test(name) && (isDeclaredInPackage || object.inLibrary),
   );
-  const isSetting = ({ name, isOptional, inLibrary, isHidden }: Field): boolean =>
+  const isSetting = ({ name, isOptional, isDeclaredInPackage, isHidden }: Field): boolean =>
     isOptional &&
-    inLibrary === true &&
+    isDeclaredInPackage === true &&
     !isHidden &&
     (SETTING.test(name) || (isBesideBaseUrl && /^request$/i.test(name)));
 

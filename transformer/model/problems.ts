@@ -48,7 +48,7 @@ export const faults = {
     fault(
       91003,
       `is an instance of ${name}, which JSON cannot carry`,
-      `Use plain data (an interface, an array or a Record), ${OR_HIDE}`,
+      `Use plain data, or list a codec for it, as in schemas: [z.codec(z.string(), z.instanceof(${name}), { decode, encode })], ${OR_HIDE}`,
     ),
   noJsonForm: (what: string): Fault =>
     fault(
@@ -60,14 +60,14 @@ export const faults = {
     fault(
       91005,
       `depends on the unbound generic type ${name}`,
-      "Call tool() where the type is concrete, as in tool(handler<Order>)",
+      "Call tool() where the type is concrete, as in tool(handler<Order>), or make a tool of a function that calls it with concrete types",
     ),
   unresolvedType: (): Fault =>
     fault(91006, "has an unresolved type", "Fix the import or the spelling of the type's name"),
   requiredUndefined: (): Fault =>
     fault(
       91007,
-      "is required but includes undefined, which JSON cannot carry",
+      'is required but includes undefined, which "types": "basic" does not allow',
       'Make it optional with "?", or use null',
     ),
   needsFullTypes: (what: string): Fault =>
@@ -95,6 +95,18 @@ export const faults = {
       91012,
       "has an unpaired surrogate in a literal or a name, which TypeScript 7 does not pass on intact",
       "Use whole characters, or string with a @pattern",
+    ),
+  unlistedSchema: (name: string, entry: string): Fault =>
+    fault(
+      91013,
+      `is derived from the schema ${name}, and its type holds none of that schema's checks`,
+      `Add schemas: [${entry}] to the tool's options`,
+    ),
+  changedSchema: (name: string): Fault =>
+    fault(
+      91013,
+      `is made from a part of the schema ${name}, or through a helper, and would lose that schema's checks`,
+      `Make the same change to ${name} itself, and say input: Changed; or derive the type from the changed schema, and say schemas: [Changed]`,
     ),
   lostInitializer: (why: string): Fault =>
     fault(
@@ -167,18 +179,6 @@ export const faults = {
     ),
   unusableMember: (why: string): Fault =>
     fault(91109, why, "Make a tool only of a public function that is always there"),
-  genericMember: (name: string): Fault =>
-    fault(
-      91005,
-      `depends on the unbound generic type ${name}`,
-      "Make a tool of a member that calls it with concrete types",
-    ),
-  unnamedParameter: (): Fault =>
-    fault(
-      91110,
-      "has a destructured parameter beside others, so there is no name to send it by",
-      "Name the parameter, or take one object",
-    ),
 
   duplicateTag: (tag: string): Fault =>
     fault(91201, `has a duplicate @${tag} tag`, "Keep one of them"),
@@ -226,6 +226,12 @@ export const faults = {
       `depends on a tagged type ${how}, so its tags cannot be enforced exactly`,
       `Write the resulting type out with its own tags, ${OR_EXPLICIT}`,
     ),
+  unclearHiding: (): Fault =>
+    fault(
+      91209,
+      "may have been made from a hidden member, and would not be hidden",
+      "Declare the property again, with or without @hidden, or take it out with Omit",
+    ),
 
   looseNulls: (): Fault =>
     fault(
@@ -251,18 +257,6 @@ export const faults = {
       91402,
       "looks like a credential or a transport setting, and a model can set it",
       "If it should not, list it in omit or tag it @hidden",
-    ),
-  resultHasHidden: (): Fault =>
-    fault(
-      91403,
-      "is tagged @hidden, but is sent, since the tool has no output schema",
-      'Say output: "infer", which also stops a build without the transformer from sending it',
-    ),
-  hiddenRestsOnBuild: (): Fault =>
-    fault(
-      91403,
-      "is tagged @hidden, and would be sent by a build without the transformer",
-      'Say output: "infer", so that such a build fails at start-up',
     ),
 
   misspeltTag: (tag: string, meant: string): Fault =>

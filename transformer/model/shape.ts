@@ -52,6 +52,7 @@ export interface Field {
   /** In a draft: where it is declared, and whether the user cannot edit it there. */
   site?: (() => Site) | undefined;
   inLibrary?: boolean;
+  isDeclaredInPackage?: boolean;
   isHidden?: boolean;
   isDescribed?: boolean;
 }

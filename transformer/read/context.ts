@@ -51,6 +51,11 @@ export class Context {
     return this.isInstalled(fileName) || this.#isExternal?.(this.relative(fileName)) === true;
   }
 
+  /** The user's own files whose text matches. */
+  usersFiles(pattern: RegExp): SourceFile[] {
+    return this.compiler.filesMatching((name) => (this.isForeignFile(name) ? undefined : pattern));
+  }
+
   ownerOf(node: Node): Owner {
     const file = node.getSourceFile();
     let owner = this.#owners.get(file);
@@ -71,6 +76,11 @@ export class Context {
   /** As `isTolerated`, but not for the standard library, whose utility types the user applies. */
   isInPackage(node: Node): boolean {
     return this.ownerOf(node) === "package" && this.options.types === "full";
+  }
+
+  /** Whether its file begins by saying that it is generated, as an ORM's client does. */
+  isGenerated(node: Node): boolean {
+    return /^\s*\/[/*].*\bgenerated\b/i.test(node.getSourceFile().text.slice(0, 300));
   }
 
   /** A number for anything, by which to build keys. */
@@ -157,4 +167,9 @@ export function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) =>
     values.set(key, value);
     return value;
   };
+}
+
+export function lazily<Value>(compute: () => Value): () => Value {
+  const once = memoize<void, Value>(compute);
+  return () => once();
 }

@@ -9,7 +9,7 @@ export function onlyHiding(comments: Comments): Tags {
   /** What says that a key was meant to be hidden, or that this can no longer be told. */
   function faultsOn(node: Node): Fault[] {
     const { faults = [], doubts = [] } = comments.docOf(node) ?? {};
-    const meant = doubts.filter((doubt) => "isAboutHiding" in doubt).map(({ fault }) => fault);
+    const meant = doubts.filter((doubt) => doubt.isAboutHiding).map(({ fault }) => fault);
     return [...faults.filter(({ code }) => code === ERASED_COMMENTS), ...meant];
   }
   return {

@@ -1,6 +1,7 @@
 // Index signatures: which keys each covers, and what it asks of their values.
 
-import type { IndexSignature, Type } from "../compiler/compiler.js";
+import type ts from "typescript";
+import type { IndexSignature, Node, Type } from "../compiler/compiler.js";
 import { keyPattern, NUMERIC_KEY } from "../model/pattern.js";
 import { faults } from "../model/problems.js";
 import { hasRules } from "../model/rules.js";
@@ -17,7 +18,7 @@ import { compareValues } from "../model/unions.js";
 import type { View } from "./classify.js";
 import type { MarkedProgram } from "./marked/program.js";
 import type { Member, Position, ValueReader } from "./position.js";
-import type { WrittenMembers } from "./written/members.js";
+import { computed } from "./written/constituent.js";
 
 /** Undefined for a signature that covers every key. */
 function patternOf(key: View): string | Template | undefined {
@@ -67,10 +68,10 @@ function asksMore(key: Shape): boolean {
 export function readIndexes(
   reader: ValueReader,
   member: Member,
-  written: WrittenMembers,
+  typeArguments: readonly Node[] | undefined,
   shape: ObjectShape,
 ): void {
-  const { context, classify, comments } = reader;
+  const { context, classify, comments, walker } = reader;
   const { compiler } = context;
   // JSON has no symbol keys, so a signature for them asks nothing of it.
   const indexes = compiler
@@ -94,18 +95,13 @@ export function readIndexes(
       const extra = part === "key" && shape.fields.length === 0 ? program.keysOf(type) : undefined;
       return [...new Set(extra ?? alike.flatMap((each) => program.context.membersOf(each[part])))];
     }
-    const around = {
-      role: "element",
-      own,
-      inLibrary,
-      isUnbound: member.isUnbound || member.isComputed,
-      anchor: member.anchor,
-    } as const;
+    const around = { role: "element", own, inLibrary, typeArguments } as const;
+    const keyDeclaration = (declaration as ts.IndexSignatureDeclaration | undefined)?.parameters[0];
     const members = context.membersOf(value);
     const position: Position = {
       ...around,
       members,
-      written: written.ofIndexValue(index),
+      written: walker.ofMember(member.view.declarations ?? [], own),
       counterpart: (program) => counterparts(program, "value"),
     };
 
@@ -130,7 +126,7 @@ export function readIndexes(
         : reader.value({
             ...around,
             members: [key],
-            written: written.ofIndexKey(index),
+            written: keyDeclaration ? walker.annotationOf(keyDeclaration) : computed(),
             counterpart: (program) => counterparts(program, "key"),
           });
     for (let flag = keys; flag.kind === "flagged"; flag = flag.inner) inner = { ...flag, inner };

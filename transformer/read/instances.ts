@@ -92,6 +92,15 @@ function methodOf({ compiler }: Context, type: Type, name: string): readonly Sig
   return isCertain ? compiler.callSignaturesOf(property.type()) : [];
 }
 
+/** A promise in a class's field, as an ORM's entity has, is no data that a result must send. */
+export function isLazyRelation(context: Context, property: Property): boolean {
+  const { PropertyDeclaration } = context.compiler.SyntaxKind;
+  return (
+    property.declarations[0]?.kind === PropertyDeclaration &&
+    context.membersOf(property.type()).some((type) => methodOf(context, type, "then").length > 0)
+  );
+}
+
 export function toJsonOf(context: Context, type: Type): Signature | undefined {
   const signatures = methodOf(context, type, "toJSON");
   return signatures.find(({ firstParameter }) => !firstParameter) ?? signatures[0];

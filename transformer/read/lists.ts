@@ -12,7 +12,7 @@ import {
 } from "../model/shape.js";
 import type { View } from "./classify.js";
 import type { Member, ValueReader } from "./position.js";
-import { computed, intersect, type Constituent } from "./written/constituent.js";
+import { computed, intersect, operandsOf, type Constituent } from "./written/constituent.js";
 
 type ListView = Extract<View, { kind: "list" }>;
 
@@ -35,9 +35,9 @@ export function readList(reader: ValueReader, member: Member, view: ListView): S
   let lists = member.operands.filter((operand) => operand.kind === "list");
   // For an interface that extends `Array`, the element was written in its base.
   if (lists.length === 0 && !context.compiler.listOf(member.type))
-    lists = walker
-      .membersOf(member.view.declarations ?? [], member.operands)
-      .lists.filter((operand) => operand.kind === "list");
+    lists = operandsOf((view.declarations ?? []).flatMap(walker.withBases)).filter(
+      (operand) => operand.kind === "list",
+    );
   // A spread tuple shifts the positions.
   const isPlain =
     !member.isComputed &&
@@ -49,7 +49,7 @@ export function readList(reader: ValueReader, member: Member, view: ListView): S
       (list.elements.length === elements.length
         ? list.elements.slice(index, index + 1)
         : list.elements
-      ).flatMap(walker.walk),
+      ).flatMap(walker.at),
     );
     return isPlain ? sides.reduce(intersect) : computed(sides.flat());
   }
@@ -66,8 +66,7 @@ export function readList(reader: ValueReader, member: Member, view: ListView): S
       },
       role: "element",
       inLibrary: member.inLibrary,
-      isUnbound: member.isUnbound || member.isComputed,
-      anchor: member.anchor,
+      typeArguments: member.typeArguments,
     });
     const leavesAsNull =
       reader.direction !== "input" &&

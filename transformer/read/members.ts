@@ -10,7 +10,7 @@ import { faults, type Fault } from "../model/problems.js";
 import type { View } from "./classify.js";
 import type { Variant } from "./marked/program.js";
 import type { Member, Position, ValueReader } from "./position.js";
-import { fits, type Constituent, type TypeSyntax } from "./written/constituent.js";
+import { fits, isComputed, operandsOf, type Constituent } from "./written/constituent.js";
 
 /** The interface, class or alias that declares an object type. The checker keeps these itself. */
 function declaringAliases({ context, comments }: ValueReader, view: View): Node[] {
@@ -29,6 +29,19 @@ function declaringAliases({ context, comments }: ValueReader, view: View): Node[
       aliases.push(node);
   }
   return aliases;
+}
+
+/** Its own, or else those from around it, if it can depend on them. They never pile up along a path. */
+function typeArgumentsFor(
+  { context }: ValueReader,
+  position: Position,
+  written: Constituent | undefined,
+): readonly Node[] | undefined {
+  if (written?.typeArguments.length) return written.typeArguments;
+  const isConcrete = written?.operands.every(
+    ({ kind, node }) => kind !== "computed" && !context.isGeneric(node),
+  );
+  return isConcrete ? undefined : position.typeArguments;
 }
 
 function memberOf(
@@ -51,7 +64,8 @@ function memberOf(
     operands[0]?.kind === "other" &&
     !context.isTolerated(operands[0].node);
   const isInForeignUnion = written
-    ? written.member !== undefined && context.isInPackage(written.member.node)
+    ? written.member !== undefined &&
+      (context.isInPackage(written.member) || (isForeign && context.isGenerated(written.member)))
     : isForeign;
   const declaring = declaringAliases(reader, view);
   return {
@@ -60,11 +74,11 @@ function memberOf(
     aliases: declaring.length > 0 ? [...new Set([...declaring, ...aliases])] : aliases,
     operands,
     rank: written && view.kind !== "null" ? position.written.indexOf(written) : UNRANKED,
-    isDispensable: !isOwnFault && (position.inLibrary || isInForeignUnion),
-    isComputed: false,
+    isDispensable:
+      !isOwnFault && (position.inLibrary || position.isMadeByPackage === true || isInForeignUnion),
+    isComputed: operands[0]?.kind === "derived",
     inLibrary: position.inLibrary || isForeign,
-    isUnbound: position.isUnbound,
-    anchor: position.anchor,
+    typeArguments: typeArgumentsFor(reader, position, written),
     withheld: position.withheld,
     isSerialized: position.isSerialized,
     counterpart(program) {
@@ -86,7 +100,7 @@ function writtenFor(
   view: View,
   all: readonly Constituent[],
 ): [Constituent[], isExact: boolean] {
-  let fitting = all.filter((each) => fits(each, view));
+  let fitting = all.filter((each) => fits(each, type, view));
   if (view.kind === "literal") {
     const spelledOut = fitting.filter(({ operands }) =>
       operands.some(({ kind }) => kind === "literal"),
@@ -103,17 +117,32 @@ function writtenFor(
   const own = fitting.filter(
     ({ member }) =>
       member &&
-      context.membersOf(context.compiler.typeAt(member.node)).some((each) => parts.includes(each)),
+      context.membersOf(context.compiler.typeAt(member)).some((each) => parts.includes(each)),
   );
   return own.length > 0 ? [own, true] : [fitting, false];
 }
 
-/** `Names[number][]` is a new list, though its elements have the old one's markers. */
-function isOfPickedElements({ context }: ValueReader, { operands }: Constituent): boolean {
-  const isPicked = ({ node }: TypeSyntax): boolean =>
+/**
+ * A list's marker is on its elements, so `Names[number][]` has that of `Names`, though it is a new
+ * list. This gives the tagged lists whose elements are written here on their own.
+ */
+function listsTakenApart(
+  { context }: ValueReader,
+  position: Position,
+  hints: readonly Constituent[],
+  { program, view, aliases }: Variant,
+): Node[] {
+  if (view.kind !== "list") return [];
+  const elements = operandsOf(hints).flatMap((each) => (each.kind === "list" ? each.elements : []));
+  const isPicked = (node: Node): boolean =>
     (node as ts.IndexedAccessTypeNode).indexType?.kind ===
-      context.compiler.SyntaxKind.NumberKeyword && !context.isGeneric(node);
-  return operands.some((each) => each.kind === "list" && each.elements.some(isPicked));
+    context.compiler.SyntaxKind.NumberKeyword;
+  const lists = elements.some(isPicked)
+    ? aliases
+    : [...elements, ...(position.typeArguments ?? [])]
+        .filter((node) => !context.isGeneric(node))
+        .flatMap((node) => program.listsBehind(node));
+  return lists.filter((list) => !hints.some((hint) => hint.aliases.includes(list)));
 }
 
 function fromVariant(
@@ -124,20 +153,32 @@ function fromVariant(
   hints: readonly Constituent[],
   variant: Variant,
 ): Member {
-  const tagged = variant.aliases.filter((alias) => !position.own?.includes(alias));
+  const elsewhere = [...(position.own ?? []), ...listsTakenApart(reader, position, hints, variant)];
+  const tagged = variant.aliases.filter((alias) => !elsewhere.includes(alias));
   // A hint that agrees on the tags also knows the aliases that have only prose.
-  const agreeing = hints.find(({ aliases }) => {
-    const own = aliases.filter(reader.comments.hasTags);
+  const agreeing = hints.filter(({ aliases }) => {
+    const own = aliases.filter((alias) => isCarried(reader, alias));
     return own.length === tagged.length && own.every((alias) => tagged.includes(alias));
   });
-  const hint = agreeing ?? hints.find((each) => isOfPickedElements(reader, each));
-  const member = memberOf(reader, position, type, view, hint ?? hints[0], hint?.aliases ?? tagged);
+  const aliases = agreeing.length > 0 ? sharedAliases(agreeing) : tagged;
+  const member = memberOf(reader, position, type, view, agreeing[0] ?? hints[0], aliases);
   return {
     ...member,
     isComputed: true,
     counterpart: (program) =>
       program === variant.program ? variant.type : member.counterpart(program),
   };
+}
+
+/** Whether a marker follows it, so that a hint is no evidence of it. */
+function isCarried({ comments, walker }: ValueReader, alias: Node): boolean {
+  return comments.hasTags(alias) || walker.derivations.at(alias) !== undefined;
+}
+
+/** Prose is taken from hints only as far as they all have it. */
+function sharedAliases(hints: readonly Constituent[]): Node[] {
+  const aliases = hints[0]?.aliases ?? [];
+  return aliases.filter((alias) => hints.every((each) => each.aliases.includes(alias)));
 }
 
 function computedMembers(
@@ -161,14 +202,14 @@ function computedMembers(
     (kind === "object" && !reader.isClosed(view));
   const canBeHidden = kind !== "null" && (position.role !== "root" || position.members.length > 1);
   const variants =
-    (canHaveRules || (canBeHidden && reader.marked.anyHides)) &&
-    reader.marked.ask((program) =>
+    (canHaveRules || (canBeHidden && reader.marksAnyType())) &&
+    reader.askMarked((program) =>
       program.variantsOf(type, view, position.members, position.counterpart(program) ?? []),
     );
 
   // What has no JSON form is reported as such, or left out.
   if (!variants || (variants.length === 0 && kind === "unsupported")) {
-    const prose = hints[0]?.aliases.filter((alias) => !reader.comments.hasTags(alias)) ?? [];
+    const prose = sharedAliases(hints).filter((alias) => !isCarried(reader, alias));
     return [{ ...memberOf(reader, position, type, view, hints[0], prose), isComputed: true }];
   }
   if (variants.length === 0) return faults.untraceableTag("in a way that cannot be followed");
@@ -178,6 +219,20 @@ function computedMembers(
   )
     return faults.untraceableTag("that is only a part of its text");
   return variants.map((each) => fromVariant(reader, position, type, view, hints, each));
+}
+
+/** Where a type is computed, the type arguments that went into it join its hints. */
+export function withHints({ context, walker }: ValueReader, position: Position): Position {
+  const unknowns = position.written.filter(isComputed);
+  if (unknowns.length === 0) return position;
+  const own = [...new Set(unknowns.flatMap((each) => each.typeArguments))];
+  const typeArguments = own.length > 0 ? own : (position.typeArguments ?? []);
+  const written = [...position.written];
+  written.splice(written.findIndex(isComputed), 0, ...walker.hintsFrom(typeArguments));
+  const isMadeByPackage =
+    position.isMadeByPackage ||
+    unknowns.some(({ aliases }) => aliases.some((alias) => context.isInPackage(alias)));
+  return { ...position, written, typeArguments, isMadeByPackage };
 }
 
 /** One member of the checker's union may stand for several: `Small | Large` is `number`. */
@@ -197,11 +252,11 @@ export function membersFor(
 export function narrowMembers(reader: ValueReader, position: Position, isPlain: boolean): Member[] {
   const { context, classify } = reader;
   const [program] =
-    (!isPlain && reader.marked.ask((each) => (position.counterpart(each)?.length ? [each] : []))) ||
+    (!isPlain && reader.askMarked((each) => (position.counterpart(each)?.length ? [each] : []))) ||
     [];
   if (program)
     return program.narrowMembersOf(position.counterpart(program) ?? []).map((variant) => {
-      const hints = position.written.filter((each) => fits(each, variant.view));
+      const hints = position.written.filter((each) => fits(each, variant.type, variant.view));
       return fromVariant(reader, position, variant.type, variant.view, hints, variant);
     });
   return position.written.flatMap((written) => {

@@ -1,135 +1,120 @@
 // A mapped type over computed keys, such as an ORM's row type, makes properties that have no
-// declaration. This finds the member that such a property was made from: the nearest of its name
-// in the user's syntax that the type refers to.
+// declaration. To find the member that one was made from, a marked program gives each member that
+// it could be a twin with a marker in its name. The mapping carries the twin as it does the member.
 
 import type ts from "typescript";
-import type { Node, Property } from "../compiler/compiler.js";
-import { forEachDescendant, referencedName } from "../compiler/syntax.js";
+import type { Node, Property, Type } from "../compiler/compiler.js";
+import { forEachDescendant } from "../compiler/syntax.js";
+import type { Direction } from "../model/shape.js";
+import type { Classify } from "./classify.js";
 import type { Comments } from "./comments/comments.js";
-import { memoize, nameNodeOf, nameOf, type Context } from "./context.js";
+import { lazily, memoize, nameNodeOf, nameOf, type Context } from "./context.js";
+import { markerNamed, twinName } from "./marked/markers.js";
+import { MarkedProgram } from "./marked/program.js";
+import { markText, startOf, type Insertion } from "./marked/text.js";
 
-export interface Namesake {
-  declaration: Node;
-  /** False where the name could as well have come from something else. */
-  isCertain: boolean;
-}
-
-/** One step of the search: the members that it finds, by name, and where it goes on. */
-interface Level {
-  members: Map<string, Node[]>;
-  /** Names that are spelt out as keys, as in `Record<"id", string>`. */
-  keys: Set<string>;
-  next: Node[];
-}
-
-/** Keys in these only pick among the members of another type. */
-const PICKING = /^(?:Pick|Omit|Exclude|Extract)$/;
-
-function isInFunction({ parent }: Node): boolean {
-  return (
-    parent !== undefined &&
-    ((parent as ts.SignatureDeclaration).parameters !== undefined || isInFunction(parent))
-  );
+export interface Origin {
+  /** The member that the property was made from, where that is proved. */
+  source?: Node | undefined;
+  /** Tagged members that it may have been made from, where nothing is proved. */
+  suspects: Node[];
 }
 
 export class Namesakes {
-  readonly #searches = memoize((_: Node) => ({ levels: [] as Level[], seen: new Set<Node>() }));
-
   constructor(
     readonly context: Context,
     readonly comments: Comments,
+    readonly classifierFor: (direction: Direction) => Classify,
   ) {}
 
-  /** `anchor` is syntax that leads to the property's object type. */
-  find(anchor: Node, property: Property): Namesake[] {
+  /** `holderIn` gives the property's object type in a marked program. */
+  originOf(
+    property: Property,
+    holderIn: (program: MarkedProgram) => Type | undefined,
+    direction: Direction,
+  ): Origin {
+    const { hides, hasTags, isCommented } = this.comments;
     const name = property.origin()?.name ?? property.name;
-    const { levels, seen } = this.#searches(anchor);
-    let isShadowed = false;
-    let passed: Namesake[] | undefined;
-    for (let depth = 0, nodes = [anchor]; nodes.length > 0; depth++) {
-      const level = (levels[depth] ??= this.#search(nodes, seen));
-      const members = level.members.get(name) ?? [];
-      isShadowed ||= level.keys.has(name) || members.length > 1;
-      const found = members.map((declaration) => ({ declaration, isCertain: !isShadowed }));
-      if (members.some(this.comments.hasTags)) return found;
-      if (members.length > 0) {
-        passed ??= found;
-        // In a function it may be only a value on its way, as in `insert(users).values({ name })`.
-        if (!members.every(isInFunction)) break;
-        isShadowed = true;
-      }
-      nodes = level.next;
-    }
-    return passed ?? [];
+    const namesakes = this.#members().get(name) ?? [];
+    if (!namesakes.some(direction === "result" ? hides : isCommented)) return { suspects: [] };
+
+    const program = this.#programFor(direction);
+    const holder = holderIn(program);
+    const found = (holder ? program.compiler.propertiesOf(holder) : [])
+      .map((twin) => markerNamed(twin.name))
+      .flatMap((marker) => (marker?.role === "of" ? (this.#twinned()[marker.index] as Node) : []))
+      .filter((member) => namesakes.includes(member));
+    if (found.length === 1) return { source: found[0], suspects: [] };
+
+    const candidates =
+      found.length > 0 ? found : namesakes.filter((each) => this.#isWrapped(each, property));
+    return { suspects: candidates.filter(direction === "result" ? hides : hasTags) };
   }
 
-  #search(nodes: readonly Node[], seen: Set<Node>): Level {
-    const { context } = this;
+  /** Whether a helper would have to unwrap its type, as a column's, and so lose a marker on it. */
+  #isWrapped(member: Node, property: Property): boolean {
+    const { typeAt, TypeFlags } = this.context.compiler;
+    const own = this.context.membersOf(property.type());
+    return this.context
+      .membersOf(typeAt(nameNodeOf(member) as Node))
+      .some(
+        (type) => type.flags & (TypeFlags.Object | TypeFlags.Intersection) && !own.includes(type),
+      );
+  }
+
+  /** The user's members by name, but for the plain values in object literals that have no comment. */
+  readonly #members = lazily((): Map<string, Node[]> => {
+    const { context, comments } = this;
     const kinds = context.compiler.SyntaxKind;
-    const memberKinds = [
-      kinds.PropertySignature,
-      kinds.PropertyDeclaration,
-      kinds.PropertyAssignment,
-      kinds.ShorthandPropertyAssignment,
-    ];
-    const level: Level = { members: new Map(), keys: new Set(), next: [] };
-    const goOnTo = (node: Node): void =>
-      void (seen.size < seen.add(node).size && level.next.push(node));
-    const follow = (name: Node): Node[] => {
-      const own = context.compiler
-        .declarationsAt(name)
-        .filter((each) => each.kind !== kinds.SourceFile && context.ownerOf(each) === "user");
-      own.forEach(goOnTo);
-      return own;
-    };
+    const typed = [kinds.PropertySignature, kinds.PropertyDeclaration];
+    const values = [kinds.PropertyAssignment, kinds.ShorthandPropertyAssignment];
+    const isMember = (node: Node): boolean =>
+      typed.includes(node.kind) ||
+      (values.includes(node.kind) &&
+        ((node as ts.PropertyAssignment).initializer?.kind === kinds.CallExpression ||
+          comments.isCommented(node)));
 
-    function visit(node: Node): void {
-      const name = nameOf(node);
-      if (memberKinds.includes(node.kind) && name !== undefined) {
-        level.members.set(name, [...(level.members.get(name) ?? []), node]);
-        return goOnTo(node);
-      }
-      const { literal } = node as ts.LiteralTypeNode;
-      if (node.kind === kinds.Identifier)
-        return void (
-          (node === nameNodeOf(node.parent) &&
-            node.parent.kind !== kinds.ShorthandPropertyAssignment) ||
-          follow(node)
-        );
-      if (node.kind === kinds.LiteralType)
-        return void level.keys.add((literal as ts.StringLiteral).text);
-      if (node.kind === kinds.BindingElement) return goOnTo(node.parent.parent);
-      if (node.kind === kinds.Block)
-        return forEachDescendant(node, (each) => {
-          if (each.kind !== kinds.ReturnStatement) return true;
-          each.forEachChild(visit);
-          return false;
-        });
+    const members = new Map<string, Node[]>();
+    for (const file of context.usersFiles(/:/))
+      forEachDescendant(file, (node) => {
+        const name = isMember(node) ? nameOf(node) : undefined;
+        if (name !== undefined && !members.has(name)) members.set(name, []);
+        if (name !== undefined) members.get(name)?.push(node);
+        return true;
+      });
+    return members;
+  });
 
-      // `Tables["users"]` and `schema.users` lead to one member, and not to its siblings.
-      const { indexType, right, typeArguments } = node as Partial<
-        Pick<ts.IndexedAccessTypeNode, "indexType"> &
-          Pick<ts.QualifiedName, "right"> &
-          Pick<ts.TypeReferenceNode, "typeArguments">
-      >;
-      const key =
-        (indexType as ts.LiteralTypeNode | undefined)?.literal ??
-        right ??
-        (node.kind === kinds.PropertyAccessExpression ? nameNodeOf(node) : undefined);
-      const members = key && node.kind !== kinds.BinaryExpression ? follow(key) : [];
-      // A generic member is made from what stands before it.
-      if (members.length > 0 && !members.some(context.isGeneric)) return;
-      const isPicking =
-        node.kind === kinds.TypeReference &&
-        PICKING.test((referencedName(node) as ts.Identifier).text);
-      if (isPicking && typeArguments?.[0]) return visit(typeArguments[0]);
-      node.forEachChild(visit);
-    }
+  /** The twin of a member with no comment shows that a property was not made from one with tags. */
+  readonly #twinned = lazily((): Node[] =>
+    [...this.#members().values()].flatMap((namesakes) =>
+      namesakes.some(this.comments.hasTags)
+        ? namesakes
+        : namesakes.filter(this.comments.isCommented),
+    ),
+  );
 
-    for (const node of nodes) {
-      if (memberKinds.includes(node.kind)) node.forEachChild(visit);
-      else visit(node);
-    }
-    return level;
+  #twinOf(member: Node, index: number): Insertion {
+    const file = member.getSourceFile();
+    const { type, initializer, name } = member as ts.PropertyDeclaration;
+    const textOf = (node: Node): string => file.text.slice(startOf(node), node.end);
+    const key = JSON.stringify(twinName(nameOf(member) ?? "", index));
+    const isValue = member.parent.kind === this.context.compiler.SyntaxKind.ObjectLiteralExpression;
+    const text = isValue
+      ? `${key}: ${textOf(initializer ?? name)}, `
+      : `${key}?: ${type ? textOf(type) : "unknown"}; `;
+    return { file, position: startOf(member), text, rank: 0 };
   }
+
+  readonly #text = lazily(() =>
+    markText(
+      this.context,
+      this.#twinned().map((member, index) => this.#twinOf(member, index)),
+    ),
+  );
+
+  readonly #programFor = memoize(
+    (direction: Direction) =>
+      new MarkedProgram(this.context, this.classifierFor(direction), direction, this.#text()),
+  );
 }

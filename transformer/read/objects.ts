@@ -13,22 +13,24 @@ import {
   type ObjectShape,
   type Shape,
 } from "../model/shape.js";
+import { compareValues } from "../model/unions.js";
 import { TYPIA_KEY, type View } from "./classify.js";
 import { nameNodeOf, nameOf, siteOf } from "./context.js";
 import { constantAt, initializerOf } from "./initializers.js";
-import { isPublicData } from "./instances.js";
+import { isLazyRelation, isPublicData } from "./instances.js";
 import { readIndexes, withinIndexes } from "./indexes.js";
 import type { MarkedProgram } from "./marked/program.js";
+import type { Origin } from "./namesakes.js";
 import type { Member, ValueReader } from "./position.js";
 import { inDeclaredOrder } from "./property-order.js";
 import { HIDDEN } from "./values.js";
-import { operandsOf } from "./written/constituent.js";
-import type { WrittenMembers } from "./written/members.js";
+import { computed, operandsOf, type Constituent } from "./written/constituent.js";
 
 const NEVER: Shape = { kind: "never" };
 
 export class ObjectReader {
-  readonly #written: WrittenMembers;
+  /** Those that it was given, and those that it gives its bases. */
+  readonly #typeArguments: readonly Node[];
   readonly #isClosed: boolean;
   /** Its one declaration, if that is the user's and inherits nothing. */
   readonly #plainHolder: Node | undefined;
@@ -38,11 +40,11 @@ export class ObjectReader {
     readonly member: Member,
     readonly view: Extract<View, { kind: "object" }>,
   ) {
-    this.#written = reader.walker.membersOf(
-      view.declarations,
-      member.isComputed ? [] : member.operands,
-    );
     this.#isClosed = reader.isClosed(view);
+    this.#typeArguments = [
+      ...((!this.#isClosed && member.typeArguments) || []),
+      ...view.declarations.flatMap(reader.walker.withBases).flatMap((base) => base.typeArguments),
+    ];
     const holder =
       view.declarations.length === 1
         ? (view.declarations[0] as ts.InterfaceDeclaration)
@@ -59,7 +61,7 @@ export class ObjectReader {
       declaration && view.parts.length === 1 && context.ownerOf(declaration) !== "standard library";
     shape.name = isNamed ? nameOf(context.declaringNameOf(declaration) ?? declaration) : undefined;
     const withheld = member.withheld ?? [];
-    const properties = inDeclaredOrder(context, member.type, view, this.#written).filter(
+    const properties = inDeclaredOrder(context, member.type, view, this.#writtenKeys()).filter(
       ({ name }) => !withheld.includes(name) && !(name === TYPIA_KEY && view.typiaTags?.length),
     );
     const isData = (property: Property): boolean =>
@@ -69,22 +71,54 @@ export class ObjectReader {
       (property) => this.#plainField(property) ?? this.#field(property),
     );
     shape.fields.push(...withheld.map(suppliedField));
-    readIndexes(reader, member, this.#written, shape);
+    readIndexes(reader, member, this.#typeArguments, shape);
     if (shape.rest || shape.patterns.length > 0)
       shape.hidden = properties.flatMap((each) =>
         isData(each) || each.hasSymbolKey ? [] : each.name,
       );
   }
 
+  #mappings(): ts.MappedTypeNode[] {
+    const { MappedType } = this.reader.context.compiler.SyntaxKind;
+    return this.view.declarations.filter(({ kind }) => kind === MappedType) as ts.MappedTypeNode[];
+  }
+
+  /** The literals that a mapped type may take its keys from, in the order written. */
+  #writtenKeys(): string[] {
+    const sources = this.#mappings().flatMap(({ typeParameter }) => typeParameter.constraint ?? []);
+    const hints =
+      sources.length > 0 ? this.reader.walker.hintsFrom([...sources, ...this.#typeArguments]) : [];
+    return operandsOf(hints).flatMap((key) => (key.kind === "literal" ? String(key.value) : []));
+  }
+
+  /** A record's values are the same whatever the key, so they are made from no member. */
+  #originOf(property: Property): Origin {
+    const { context, namesakes, direction } = this.reader;
+    const mappings = this.#mappings();
+    const isRecord =
+      mappings.length > 0 &&
+      mappings.every(({ type, typeParameter }) => type && !context.mentions(type, [typeParameter]));
+    if (property.declarations.length > 0 || isRecord) return { suspects: [] };
+    return namesakes.originOf(property, this.member.counterpart, direction);
+  }
+
+  /** For a property with no declaration, members of its name in the type arguments are hints. */
+  #writtenFor({ name, declarations }: Property, source: Node | undefined): Constituent[] {
+    const { walker } = this.reader;
+    const written = walker.ofMember(this.view.declarations, declarations);
+    if (declarations.length > 0) return written;
+    const namesakes = operandsOf(walker.hintsFrom(this.#typeArguments))
+      .flatMap((each) => (each.kind === "object" ? each.declarations : []))
+      .flatMap((holder) => [...((holder as ts.TypeLiteralNode).members ?? [])])
+      .filter((each) => nameOf(each) === name);
+    const hints = (source ? [source] : namesakes).flatMap((each) => walker.annotationOf(each));
+    return computed([...hints, ...written]);
+  }
+
   #field(property: Property): Field {
-    const { context, comments, namesakes, direction } = this.reader;
-    const isOrphan = property.declarations.length === 0 && !this.#written.isRecord;
-    const anchor = this.#anchor();
-    const found = isOrphan && anchor ? namesakes.find(anchor, property) : [];
-    const sources = found
-      .filter(({ isCertain }) => isCertain)
-      .map(({ declaration }) => declaration);
-    const declarations = sources.length > 0 ? sources : property.declarations;
+    const { context, comments, direction } = this.reader;
+    const { source, suspects } = this.#originOf(property);
+    const declarations = source ? [source] : property.declarations;
 
     const editable = declarations.find((each) => !context.isTolerated(each));
     const isLocated = editable !== undefined && context.ownerOf(editable) !== "standard library";
@@ -93,7 +127,8 @@ export class ObjectReader {
       isOptional: (property.flags & context.compiler.SymbolFlags.Optional) !== 0,
       shape: NEVER,
       site: isLocated ? () => siteOf(editable) : undefined,
-      inLibrary: declarations.length > 0 ? !editable : this.member.inLibrary && found.length === 0,
+      inLibrary: declarations.length > 0 ? !editable : this.member.inLibrary,
+      isDeclaredInPackage: declarations.length > 0 && !editable,
       isHidden: false,
       isDescribed: false,
     };
@@ -107,17 +142,19 @@ export class ObjectReader {
     const initializerFaults = this.#readInitializer(property, field);
     if (field.isHidden) return field;
 
-    const value = this.#value(property, field, sources, commented);
-    field.shape =
+    const value = this.#value(property, field, source, commented);
+    const described =
       value === NEVER
         ? value
-        : comments.onProperty(value, commented, declarations, sources.length > 0);
-    field.shape = flagged(field.shape, initializerFaults);
-    for (const { declaration, isCertain } of found)
-      if (!isCertain && comments.hasTags(declaration))
-        field.shape = flagged(field.shape, [
-          withCause(faults.unclearOrigin(), context.describe(declaration)),
-        ]);
+        : comments.onProperty(value, commented, declarations, source !== undefined);
+    const doubts = suspects.map((each) =>
+      withCause(
+        comments.hides(each) ? faults.unclearHiding() : faults.unclearOrigin(),
+        context.describe(each),
+      ),
+    );
+    doubts.sort((a, b) => compareValues(a.fix, b.fix));
+    field.shape = flagged(described, [...initializerFaults, ...doubts]);
     return field;
   }
 
@@ -127,10 +164,10 @@ export class ObjectReader {
     const { SyntaxKind, TypeFlags } = context.compiler;
     const members = context.membersOf(property.type());
     const hasUndefined = members.some((each) => classify(each).kind === "undefined");
-    if (direction !== "input")
-      return (
-        hasUndefined || members.some(({ flags }) => flags & (TypeFlags.Unknown | TypeFlags.Any))
-      );
+    if (direction !== "input") {
+      const isVague = members.some(({ flags }) => flags & (TypeFlags.Unknown | TypeFlags.Any));
+      return hasUndefined || isVague || isLazyRelation(context, property);
+    }
     if (!hasUndefined || context.options.types === "basic") return false;
 
     // Only where the user wrote it so. A helper such as Prisma's `AtLeast` means it to be required.
@@ -140,7 +177,12 @@ export class ObjectReader {
         declarations.some(isUsers) &&
         !declarations.some((each) => (each as ts.PropertySignature).questionToken)
       );
-    return operandsOf(this.#written.ofProperty(property)).some(
+    const { walker } = this.reader;
+    const values = [
+      ...walker.ofMember(this.view.declarations, []),
+      ...walker.hintsFrom(this.#typeArguments),
+    ];
+    return operandsOf(values).some(
       (each) =>
         each.kind === "nullish" &&
         each.node.kind === SyntaxKind.UndefinedKeyword &&
@@ -150,13 +192,12 @@ export class ObjectReader {
 
   /** Gives an optional field of a class the value that its constructor would have. */
   #readInitializer({ declarations }: Property, field: Field): Fault[] {
-    const { reader, view } = this;
-    const { SyntaxKind } = reader.context.compiler;
+    const { reader } = this;
     if (reader.direction !== "input" || !field.isOptional) return [];
     const [declaration] = declarations as readonly ts.PropertyDeclaration[];
     const initializer = declaration && initializerOf(reader, declaration);
     if (!initializer) return [];
-    if (view.declarations.some(({ kind }) => kind === SyntaxKind.MappedType)) {
+    if (this.#mappings().length > 0) {
       // `Partial` of a class is a patch, in which a key that is absent must stay so.
       const isOptionalInClass = reader.context
         .membersOf(reader.context.compiler.typeAt(declaration.name))
@@ -165,14 +206,6 @@ export class ObjectReader {
     }
     field.initial = constantAt(reader, initializer);
     return field.initial === undefined ? [faults.lostInitializer("that is not a constant")] : [];
-  }
-
-  #anchor(): Node | undefined {
-    if (!this.#isClosed) return this.member.anchor;
-    const [declaration] = this.view.declarations;
-    return declaration && this.reader.context.ownerOf(declaration) === "user"
-      ? declaration
-      : undefined;
   }
 
   /** Most properties are the user's own `string` or `number`, both as written and to the checker. */
@@ -208,8 +241,8 @@ export class ObjectReader {
   }
 
   /** It may also find that an alias hides the field, or that the field can only be absent. */
-  #value(property: Property, field: Field, sources: readonly Node[], own: readonly Node[]): Shape {
-    const { reader, member, view } = this;
+  #value(property: Property, field: Field, source: Node | undefined, own: readonly Node[]): Shape {
+    const { reader, view } = this;
     const { context } = reader;
     const { name, declarations } = property;
     const { isOptional, inLibrary = false } = field;
@@ -219,20 +252,18 @@ export class ObjectReader {
 
     let members = context.membersOf(property.type());
     if (view.parts.length > 1) members = withinIndexes(reader, view.parts, name, members);
-    const written = this.#written.ofProperty(property, sources);
-    const declaration = sources[0] ?? declarations[0];
-    const isAnchor =
-      declaration && context.ownerOf(declaration) === "user" && !context.isGeneric(declaration);
+    const written = this.#writtenFor(property, source);
+    const isConcrete = declarations.length > 0 && !declarations.some(context.isGeneric);
     const value = reader.value({
       members,
       written,
       counterpart: (program) => this.#counterpartOf(program, property),
       role: "property",
+      isMadeByPackage: this.#mappings().some((mapping) => context.isInPackage(mapping)),
       field,
       own,
       inLibrary,
-      isUnbound: !this.#isClosed && (member.isUnbound || member.isComputed),
-      anchor: isAnchor ? declaration : this.#anchor(),
+      typeArguments: isConcrete ? undefined : this.#typeArguments,
     });
     field.isHidden = value === HIDDEN;
     if (field.isHidden) return NEVER;

@@ -1,13 +1,13 @@
 // What the parts of the reader hand to each other.
 
 import type { Node, Type } from "../compiler/compiler.js";
+import type { Fault } from "../model/problems.js";
 import type { Direction, Field, Shape } from "../model/shape.js";
 import type { Classify, View } from "./classify.js";
 import type { Comments } from "./comments/comments.js";
 import type { Context } from "./context.js";
 import type { MarkedProgram } from "./marked/program.js";
-import type { MarkedPrograms } from "./marked/programs.js";
-import type { ListedSchemas } from "./schemas.js";
+import type { AskMarked } from "./marked/programs.js";
 import type { Namesakes } from "./namesakes.js";
 import type { Constituent, Operand } from "./written/constituent.js";
 import type { Walker } from "./written/walker.js";
@@ -25,10 +25,8 @@ export interface Reading {
 export interface Surroundings {
   /** The user cannot edit it, so it is read as nearly as it can be. */
   inLibrary: boolean;
-  /** What is written here may mention type parameters whose arguments only the checker knows. */
-  isUnbound: boolean;
-  /** The nearest syntax of the user's that the type was made from. */
-  anchor: Node | undefined;
+  /** The nearest concrete type arguments, which are hints for what is generic here. */
+  typeArguments?: readonly Node[] | undefined;
   /** Keys that an object here hides, and whose types are not read. */
   withheld?: readonly string[] | undefined;
   /** It is what a `toJSON` gives, to which none is applied again. */
@@ -44,6 +42,10 @@ export interface Position extends Surroundings {
   counterpart(program: MarkedProgram): readonly Type[] | undefined;
   role: "root" | "element" | "property";
   field?: Field;
+  /** A package's helper computed its type, so the members of that union are not the user's choice. */
+  isMadeByPackage?: boolean;
+  isUnbound?: boolean;
+  anchor?: Node | undefined;
   /** It is a positional parameter, whose keys are top-level as those of a root are. */
   isParameter?: boolean;
   /** The comments that are applied to it apart from its type's. */
@@ -63,8 +65,17 @@ export interface Member extends Surroundings {
   isDispensable: boolean;
   /** Its operands are hints only. */
   isComputed: boolean;
+  /** What a listed schema makes of it, in place of its type. */
+  shape?: Shape;
   counterpart(program: MarkedProgram): Type | undefined;
 }
+
+/** Members of one union that come from one schema, and what becomes of them. */
+export type SchemaUse = { members: Member[] } & (
+  | { kind: "listed"; index: number }
+  | { kind: "refused"; fault: Fault }
+  | { kind: "read as type"; remark: string }
+);
 
 /** What comments say, as far as it counts in one direction. */
 export type Tags = Pick<
@@ -87,13 +98,16 @@ export interface Tools {
   readonly comments: Tags;
   readonly walker: Walker;
   readonly namesakes: Namesakes;
-  readonly marked: MarkedPrograms;
+  readonly askMarked: AskMarked;
+  /** Whether markers may stand on any type, and not only on those that can have rules. */
+  readonly marksAnyType: () => boolean;
 }
 
 export type Reader = { readonly context: Context; readonly comments: Comments };
 
 export interface ValueReader extends Tools {
-  readonly listed: ListedSchemas;
+  /** Where the tool's listed schemas, or their absence, bear on these members of one union. */
+  schemaUses(members: readonly Member[], all: readonly Type[]): SchemaUse[];
   /** Whether this object type is the same wherever it is used. */
   isClosed(view: View): boolean;
   value(position: Position): Shape;

@@ -2,18 +2,17 @@ import type { Node, Property, Type } from "../compiler/compiler.js";
 import { compareValues } from "../model/unions.js";
 import type { View } from "./classify.js";
 import type { Context } from "./context.js";
-import { operandsOf } from "./written/constituent.js";
-import type { WrittenMembers } from "./written/members.js";
 
 /**
  * An intersection's sides in turn; within each, its own properties and then the inherited ones.
  * The compiler's order depends on its version and, through unions of keys, on unrelated files.
+ * Those that have no declaration go by `writtenKeys`.
  */
 export function inDeclaredOrder(
   { compiler }: Context,
   type: Type,
   view: Extract<View, { kind: "object" }>,
-  members: WrittenMembers,
+  writtenKeys: readonly string[],
 ): readonly Property[] {
   const properties = compiler.propertiesOf(type);
   const holder = view.declarations.length === 1 ? view.declarations[0] : undefined;
@@ -32,21 +31,14 @@ export function inDeclaredOrder(
   const sides = view.parts.map(
     (part) => new Set(compiler.propertiesOf(part).map(({ name }) => name)),
   );
-  const mappings = properties.some(({ declarations }) => declarations.length === 0)
-    ? members.operands
-    : [];
-  const writtenKeys = mappings.flatMap((mapping) => {
-    const keys = operandsOf(members.keysOf(mapping)).map(
-      (key) => key.kind === "literal" && String(key.value),
-    );
-    return keys.includes(false) ? [] : keys;
-  });
   const ranked = properties.map((property) => {
     const {
       name,
       declarations: [declaration],
     } = property;
-    const isOwn = declaration !== undefined && view.declarations.includes(declaration.parent);
+    const isParameter = declaration?.kind === compiler.SyntaxKind.Parameter;
+    const parent = isParameter ? declaration.parent.parent : declaration?.parent;
+    const isOwn = parent !== undefined && view.declarations.includes(parent);
     const place = declaration
       ? [declaration.getSourceFile().fileName, declaration.pos]
       : ["", writtenKeys.indexOf(name)];

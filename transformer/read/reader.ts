@@ -4,14 +4,15 @@ import { orNull, type Direction, type Shape } from "../model/shape.js";
 import { withoutClientSettings } from "../model/client-settings.js";
 import { createClassifier, type Classify } from "./classify.js";
 import { Comments } from "./comments/comments.js";
-import { memoize, type Context } from "./context.js";
+import { lazily, memoize, type Context } from "./context.js";
 import { onlyHiding } from "./hiding.js";
-import { MarkedPrograms, Marking } from "./marked/programs.js";
+import { createAskMarked, createMarking, type Marking } from "./marked/programs.js";
 import { findHiding, findTagged } from "./marked/tagged.js";
 import { Namesakes } from "./namesakes.js";
 import type { Position, Reading, Tools } from "./position.js";
 import { ListedSchemas } from "./schemas.js";
 import { ShapeReader } from "./shapes.js";
+import { Derivations } from "./written/derivations.js";
 import { Walker } from "./written/walker.js";
 
 /** Reads the types of one program into drafts, for all its tools. */
@@ -25,11 +26,11 @@ export class TypeReader {
   readonly #readers = new Map<string, ShapeReader>();
 
   constructor(readonly context: Context) {
-    this.classify = createClassifier(context, "input");
+    this.classify = this.#classifierFor("input");
     this.comments = new Comments(context);
-    this.walker = new Walker(context, this.comments, this.classify);
-    this.#namesakes = new Namesakes(context, this.comments);
-    this.#allTags = new Marking(context, () => findTagged(this.walker, this.#namesakes));
+    this.walker = new Walker(context, this.comments, this.classify, new Derivations(context));
+    this.#namesakes = new Namesakes(context, this.comments, this.#classifierFor);
+    this.#allTags = createMarking(context, () => findTagged(this.walker, this.#namesakes));
   }
 
   /** The draft of a whole input, output or result, unless it has no end. */
@@ -56,24 +57,39 @@ export class TypeReader {
       this.#readers.get(key) ??
       new ShapeReader(
         this.#toolsFor(direction),
-        new ListedSchemas(this.context, this.classify, schemas),
+        new ListedSchemas(this.walker, direction, schemas),
       );
     this.#readers.set(key, reader);
     return reader;
   }
 
-  /** A result heeds no tags but those that hide, and is never held to basic types. */
+  /** A result is never held to basic types. */
+  readonly #contextFor = memoize((direction: Direction) =>
+    direction === "result" ? this.context.withFullTypes() : this.context,
+  );
+
+  readonly #classifierFor = memoize((direction: Direction) =>
+    createClassifier(this.#contextFor(direction), direction),
+  );
+
   readonly #toolsFor = memoize((direction: Direction): Tools => {
     const { walker } = this;
     const namesakes = this.#namesakes;
+    const context = this.#contextFor(direction);
+    const classify = this.#classifierFor(direction);
     const isResult = direction === "result";
-    const context = isResult ? this.context.withFullTypes() : this.context;
     const comments = isResult ? onlyHiding(this.comments) : this.comments;
-    const classify = direction === "input" ? this.classify : createClassifier(context, direction);
     const marking = isResult
-      ? new Marking(context, () => findHiding(walker, namesakes))
+      ? createMarking(context, () => findHiding(walker, namesakes))
       : this.#allTags;
-    const marked = new MarkedPrograms(marking, direction, classify, comments.hides);
-    return { direction, context, classify, comments, walker, namesakes, marked };
+    const askMarked = createAskMarked(marking, direction, classify);
+    const marksAnyType = lazily(() =>
+      marking
+        .tagged()
+        .some(
+          ({ declaration }) => comments.hides(declaration) || walker.derivations.at(declaration),
+        ),
+    );
+    return { direction, context, classify, comments, walker, namesakes, askMarked, marksAnyType };
   });
 }

@@ -9,10 +9,10 @@ import { memoize } from "./context.js";
 import { emptyList, readList } from "./lists.js";
 import type { MarkedProgram } from "./marked/program.js";
 import { ObjectReader } from "./objects.js";
-import type { Member, Position, ValueReader, Tools } from "./position.js";
+import type { Member, Position, Surroundings, ValueReader, Tools } from "./position.js";
 import type { ListedSchemas } from "./schemas.js";
 import { readValue } from "./values.js";
-import { isComputed } from "./written/constituent.js";
+import { operandsOf, type Operand } from "./written/constituent.js";
 
 /** A container that is known and not yet read, with the way by which it was found. */
 interface Pending {
@@ -35,7 +35,9 @@ export class ShapeReader implements ValueReader {
   readonly comments;
   readonly walker;
   readonly namesakes;
-  readonly marked;
+  readonly askMarked;
+  readonly marksAnyType;
+  readonly schemaUses;
   /** By all else that bears on what is read, and then by type. */
   readonly #known = memoize((_: string) => new Map<Type | readonly Type[], Shape>());
   #generation = 0;
@@ -43,17 +45,16 @@ export class ShapeReader implements ValueReader {
   #current: Pending | undefined;
   #field: Field | undefined;
 
-  constructor(
-    tools: Tools,
-    readonly listed: ListedSchemas,
-  ) {
+  constructor(tools: Tools, listed: ListedSchemas) {
     this.direction = tools.direction;
     this.context = tools.context;
     this.classify = tools.classify;
     this.comments = tools.comments;
     this.walker = tools.walker;
     this.namesakes = tools.namesakes;
-    this.marked = tools.marked;
+    this.askMarked = tools.askMarked;
+    this.marksAnyType = tools.marksAnyType;
+    this.schemaUses = listed.usesAmong.bind(listed);
   }
 
   root(position: Position): Shape | Finding {
@@ -83,36 +84,24 @@ export class ShapeReader implements ValueReader {
 
   value(position: Position): Shape {
     this.#field = position.field;
-    const { members, written, role, field, inLibrary, anchor } = position;
-    if (
-      members.length < WIDE_UNION ||
-      members.every((each) => this.classify(each).kind !== "object")
-    )
-      return readValue(this, position);
+    const { members, written } = position;
+    const isWide =
+      members.length >= WIDE_UNION && members.some((each) => this.classify(each).kind === "object");
+    if (!isWide) return readValue(this, position);
 
     // Each member of a syntax tree's union may refer to the whole of it.
-    const mayDiffer = position.isUnbound || written.some(isComputed);
-    const counterpart = mayDiffer
-      ? this.marked.ask((program) => position.counterpart(program) ?? [])
-      : [];
-    const spelling = written.flatMap(({ aliases, operands }) => [
-      ...aliases,
-      ...operands.flatMap((each) => (each.kind === "computed" ? [] : [each.node, each.mapper])),
-    ]);
-    const isClosed = members.every(
-      (each) =>
-        this.classify(each).kind !== "list" &&
-        (this.classify(each).kind !== "object" || this.isClosed(this.classify(each))),
-    );
+    const operands = operandsOf(written);
+    const counterpart =
+      operands.some(this.#dependsOnUse) &&
+      this.askMarked((program) => position.counterpart(program) ?? []);
     const known = this.#keyed(
-      role,
-      field?.isOptional,
-      inLibrary,
-      position.withheld,
+      position,
+      position.role,
+      position.field?.isOptional,
       position.isSerialized,
-      isClosed || anchor,
-      ...spelling,
-      ...(counterpart ?? []),
+      ...written.flatMap(({ aliases, typeArguments }) => [...aliases, ...typeArguments]),
+      ...operands.map(({ node }) => node),
+      ...(counterpart || []),
     );
     if (!known.has(members)) known.set(members, readValue(this, position));
     return known.get(members) as Shape;
@@ -123,7 +112,7 @@ export class ShapeReader implements ValueReader {
     const known =
       this.isClosed(view) && !member.withheld?.length
         ? this.#known(`${this.#generation} ${member.inLibrary}`)
-        : this.#keyed(...this.#traitsOf(member));
+        : this.#keyed(member, ...this.#traitsOf(member));
     const earlier = known.get(type);
     if (earlier) return earlier;
 
@@ -144,26 +133,27 @@ export class ShapeReader implements ValueReader {
     return shape;
   }
 
-  /** All that, beside its type, decides what a container that is not closed reads as. */
+  readonly #dependsOnUse = ({ kind, node }: Operand): boolean =>
+    kind === "computed" || this.context.isGeneric(node);
+
+  /** All that, beside its type and surroundings, decides what a container that is not closed reads as. */
   #traitsOf(member: Member): unknown[] {
-    const { view, operands, isComputed, isUnbound, inLibrary, anchor } = member;
-    const ask = (program: MarkedProgram): Type[] => [member.counterpart(program) ?? []].flat();
-    const traits: unknown[] = [
-      inLibrary,
-      isComputed,
-      anchor,
-      JSON.stringify(member.withheld ?? []),
-      (isComputed || isUnbound) && this.marked.ask(ask)?.[0],
-    ];
-    if (view.kind === "list" || !isComputed)
-      for (const { node, mapper } of operands) traits.push(node, mapper);
-    return traits;
+    const { view, operands, isComputed } = member;
+    const counterpart =
+      (isComputed || operands.some(this.#dependsOnUse)) &&
+      this.askMarked((program) => [member.counterpart(program) ?? []].flat());
+    const written = view.kind === "list" ? operands.map(({ node }) => node) : [];
+    return [isComputed, counterpart && counterpart[0], ...written];
   }
 
-  #keyed(...traits: unknown[]): Map<Type | readonly Type[], Shape> {
-    return this.#known(
-      `${this.#generation}:${mapEach(traits, (trait) => this.context.idOf(trait)).join()}`,
+  #keyed(
+    { inLibrary, typeArguments = [], withheld = [] }: Surroundings,
+    ...traits: unknown[]
+  ): Map<Type | readonly Type[], Shape> {
+    const ids = mapEach([...traits, ...typeArguments, ...withheld], (each) =>
+      this.context.idOf(each),
     );
+    return this.#known(`${this.#generation} ${inLibrary} ${ids.join()}`);
   }
 
   #endless(last: Pending): Finding {

@@ -40,8 +40,7 @@ export function readToJson(reader: ValueReader, member: Member): Shape | undefin
     },
     role: "element",
     inLibrary: declaration ? context.isInPackage(declaration) : member.inLibrary,
-    isUnbound: true,
-    anchor: member.anchor,
+    typeArguments: member.typeArguments,
     withheld: declaration && keysWithheld(reader, member, declaration),
     isSerialized: true,
   });

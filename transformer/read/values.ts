@@ -20,7 +20,7 @@ import { fromTypia } from "../model/spellings.js";
 import { TYPIA_KEY } from "./classify.js";
 import { nameOf } from "./context.js";
 import { labelsOf, withEnumProse } from "./legends.js";
-import { membersFor, narrowMembers } from "./members.js";
+import { membersFor, narrowMembers, withHints } from "./members.js";
 import type { Member, Position, ValueReader } from "./position.js";
 import { readToJson } from "./to-json.js";
 import { isComputed } from "./written/constituent.js";
@@ -43,15 +43,9 @@ function anyObjectOrArray(): Shape[] {
   ];
 }
 
-/** A member's shapes, apart from any comment. A listed schema that gives its class comes first. */
+/** A member's shapes, apart from any comment. */
 function shapesOf(reader: ValueReader, member: Member): Shape[] {
-  const index = reader.listed.forClass(member.type);
-  if (index === undefined) return ownShapesOf(reader, member);
-  const [asType] = reader.direction === "input" ? [] : ownShapesOf(reader, member);
-  return [{ kind: "listed", index, asType }];
-}
-
-function ownShapesOf(reader: ValueReader, member: Member): Shape[] {
+  if (member.shape) return [member.shape];
   const { view } = member;
   const { direction } = reader;
   // Even a value of no known type must not give away the keys that are withheld from it.
@@ -202,13 +196,13 @@ function readSpelledOut(
   return values[0] === true ? PRIMITIVES.boolean : { kind: "literal", values };
 }
 
-export function readValue(reader: ValueReader, position: Position): Shape {
-  const spelledOut = readSpelledOut(reader, position);
+export function readValue(reader: ValueReader, given: Position): Shape {
+  const spelledOut = readSpelledOut(reader, given);
   if (spelledOut) return spelledOut;
 
+  const position = withHints(reader, given);
   const isPlain = !position.written.some(isComputed);
-  const groups: Member[][] = [];
-  const all: Member[] = [];
+  let groups: Member[][] = [];
   for (const type of position.members) {
     const view = reader.classify(type);
     if (view.kind === "undefined" || view.kind === "never") continue;
@@ -222,9 +216,43 @@ export function readValue(reader: ValueReader, position: Position): Shape {
         [twins],
       );
     groups.push(twins);
-    all.push(...twins);
   }
 
+  const remarks: string[] = [];
+  for (const use of reader.schemaUses(groups.flat(), position.members)) {
+    if (use.kind === "refused") return flagged({ kind: "unknown" }, [use.fault]);
+    if (use.kind === "read as type") {
+      remarks.push(use.remark);
+      continue;
+    }
+    const alone = use.members.map((member) => [{ ...member, aliases: [] }]);
+    const asType =
+      reader.direction === "input" ? undefined : readMembers(reader, position, alone, false);
+    // One member stands for all that the schema gives, so that its aliases apply once.
+    const wide = use.members.find(({ view }) => "templates" in view);
+    const listed: Member = {
+      ...(wide ?? (use.members[0] as Member)),
+      view: wide?.view ?? { kind: "unknown" },
+      shape: { kind: "listed", index: use.index, asType },
+    };
+    groups = [
+      ...groups.map((twins) => twins.filter((each) => !use.members.includes(each))),
+      [listed],
+    ];
+  }
+  const shape = readMembers(reader, position, groups, isPlain);
+  if (shape === HIDDEN) return shape;
+  return remarks.reduce<Shape>((inner, remark) => ({ kind: "remarked", inner, remark }), shape);
+}
+
+/** Each group is one member of the checker's union, in all the ways in which it came there. */
+function readMembers(
+  reader: ValueReader,
+  position: Position,
+  groups: readonly Member[][],
+  isPlain: boolean,
+): Shape {
+  const all = groups.flat();
   const hasAliases = all.some(({ aliases }) => aliases.length > 0);
 
   const isHidden = (alias: Node): boolean => hides(reader, alias, position);

@@ -14,14 +14,21 @@ export type Style = (typeof STYLES)[number];
 export interface Marker {
   /** The index of the tagged declaration. */
   index: number;
-  /** "as": this type is it. "is": the literals beside this stand-in are. "in": the list around this is. */
-  role: "as" | "is" | "in";
+  /**
+   * "as": this type is it. "is": the literals beside this stand-in are. "in": the list around this
+   * is. "of": this key is its twin.
+   */
+  role: "as" | "is" | "in" | "of";
 }
 
 /** Case-blind and unanchored, since a helper may rename keys. */
-const NAME = /\$\$(\d+)\$(as|is|in)/i;
+const NAME = /\$\$(\d+)\$(as|is|in|of)/i;
 
-const SHARED = `
+export const MARKERS_FILE = "~toolshape-markers.d.ts";
+export const PICK_PREFIX = "$$";
+
+export const SHARED = `
+type $$Pick<T, K extends keyof T> = Pick<T, K | Extract<keyof T, \`\${string}$$\${string}\`>>;
 type $$Brand<Name extends string> = { [Key in Name]?: undefined };
 type $$Text<Name extends string> = \`\${string & $$Brand<Name>}\`;
 type $$Element<T, Name extends string, In> =
@@ -73,8 +80,8 @@ export function wrappingFor(
   return { before: `${id}mark(`, after: ").value", declarations: [...enums, mark].join(" ") };
 }
 
-export function markersFile(wrappings: readonly Wrapping[]): string {
-  return [SHARED, ...wrappings.map((each) => each.declarations)].join("\n");
+export function twinName(name: string, index: number): string {
+  return `${name}$$${index}$of`;
 }
 
 export function markerNamed(name: string): Marker | undefined {

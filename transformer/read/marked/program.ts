@@ -7,16 +7,8 @@ import { forEachDescendant } from "../../compiler/syntax.js";
 import type { Direction } from "../../model/shape.js";
 import { createClassifier, type Classify, type View } from "../classify.js";
 import { Context, memoize } from "../context.js";
-import { markerNamed, markersOn, type Marker, type Style } from "./markers.js";
-import { startOf, type Insertion, type Tagged } from "./tagged.js";
-
-/** A program whose text has markers. */
-export interface MarkedText {
-  compiler: Compiler;
-  insertions: ReadonlyMap<SourceFile, Insertion[]>;
-  tagged: readonly Tagged[];
-  style: Style;
-}
+import { markerNamed, MARKERS_FILE, markersOn, type Marker, type Style } from "./markers.js";
+import { startOf, type Insertion, type MarkedText, type Tagged } from "./text.js";
 
 /** One member of a counterpart, and the tagged declarations that it came through, innermost first. */
 export interface Variant {
@@ -77,7 +69,7 @@ export class MarkedProgram {
   readonly context: Context;
   readonly #insertions: ReadonlyMap<SourceFile, Insertion[]>;
   readonly #tagged: readonly Tagged[];
-  readonly #style: Style;
+  readonly #style: Style | undefined;
   readonly #print: ReturnType<typeof createPrinter>;
   readonly #printOriginal: ReturnType<typeof createPrinter>;
   readonly #markersOn = memoize((type: Type): Marker[] => markersOn(this.compiler, type));
@@ -189,6 +181,11 @@ export class MarkedProgram {
     });
   }
 
+  /** The tagged lists of which this type is an element, and so carries the marker. */
+  listsBehind(node: Node): Node[] {
+    return this.#declarations((this.membersAt(node) ?? []).flatMap(this.#markersOn), "in");
+  }
+
   /** Whether a tagged type is only a part of this string, as in `${Slug}/edit`. */
   hasTaggedPlaceholder(type: Type): boolean {
     const { TypeFlags } = this.compiler;
@@ -231,7 +228,7 @@ export class MarkedProgram {
       const isBrand = compiler
         .symbolOf(type)
         ?.declarations[0]?.getSourceFile()
-        .fileName.endsWith("~toolshape-markers.d.ts");
+        .fileName.endsWith(MARKERS_FILE);
       return isBrand && this.#markersOn(type).length > 0 && compiler.propertiesOf(type).length === 1
         ? { kind: "unknown" }
         : undefined;
@@ -261,7 +258,8 @@ export class MarkedProgram {
   }
 
   /** A stand-in is beside all of a union's literals, and stands only for its own declaration's. */
-  #standsFor({ index }: Marker, literal: View): boolean {
+  #standsFor({ index, role }: Marker, literal: View): boolean {
+    if (role !== "is") return false;
     const { target, isValue } = this.#tagged[index] as Tagged;
     if (isValue || this.context.isGeneric(target)) return true;
     return (this.membersAt(target) ?? []).some((each) =>

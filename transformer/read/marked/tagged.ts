@@ -9,22 +9,8 @@ import { nameNodeOf, nameOf, type Context } from "../context.js";
 import { isPublic } from "../instances.js";
 import type { Namesakes } from "../namesakes.js";
 import type { Walker } from "../written/walker.js";
-import { markersFile, wrappingFor, type Style } from "./markers.js";
-
-export interface Tagged {
-  /** What has the comment: an alias, a member, a variable, or a type node. */
-  declaration: Node;
-  /** Its type, or its value where it has no annotation. */
-  target: Node;
-  isValue: boolean;
-  /** Whether its target cannot be read apart from a use of it. */
-  isGeneric: boolean;
-}
-
-export interface Insertion {
-  position: number;
-  text: string;
-}
+import type { MarkedProgram } from "./program.js";
+import type { Tagged } from "./text.js";
 
 /** In the user's own files a misspelt tag counts, and so does one that a property inherits. */
 const ANY_TAG = /[\s*/(]@[A-Za-z]+(?![\w/])|\bextends\b/;
@@ -77,9 +63,7 @@ function findPicks(context: Context, namesakes: Namesakes, unmarked: ReadonlySet
   const { compiler } = context;
   const names = new Set([...unmarked].map(nameOf));
   const picks: Tagged[] = [];
-  for (const file of compiler.filesMatching((name) =>
-    context.isForeignFile(name) ? undefined : /\[\s*["']/,
-  )) {
+  for (const file of context.usersFiles(/\[\s*["']/)) {
     forEachDescendant(file, (target) => {
       if (target.kind !== compiler.SyntaxKind.IndexedAccessType) return true;
       const { objectType, indexType } = target as ts.IndexedAccessTypeNode;
@@ -88,11 +72,10 @@ function findPicks(context: Context, namesakes: Namesakes, unmarked: ReadonlySet
       const property =
         name && names.has(name) && compiler.propertyOf(compiler.typeAt(objectType), name);
       if (!property) return true;
-      const found = property.declarations.length > 0 ? [] : namesakes.find(objectType, property);
-      const sources = found
-        .filter(({ isCertain }) => isCertain)
-        .map(({ declaration }) => declaration);
-      for (const declaration of [...property.declarations, ...sources])
+      const holderIn = (program: MarkedProgram) => program.membersAt(objectType)?.[0];
+      const isOrphan = property.declarations.length === 0;
+      const source = isOrphan && namesakes.originOf(property, holderIn, "input").source;
+      for (const declaration of source ? [source] : property.declarations)
         if (unmarked.has(declaration))
           picks.push({ declaration, target, isValue: false, isGeneric: true });
       return true;
@@ -101,13 +84,32 @@ function findPicks(context: Context, namesakes: Namesakes, unmarked: ReadonlySet
   return picks;
 }
 
+/** A type that is derived from a schema is followed as a tagged one is. */
+function findDerived({ context, derivations }: Walker): Tagged[] {
+  const found: Tagged[] = [];
+  function search(pattern: RegExp, isIndexed: boolean): void {
+    for (const file of context.usersFiles(pattern))
+      forEachDescendant(file, (node) => {
+        const isWanted =
+          (node.kind === context.compiler.SyntaxKind.IndexedAccessType) === isIndexed;
+        if (isWanted && derivations.at(node))
+          found.push({ declaration: node, target: node, isValue: false, isGeneric: false });
+        return true;
+      });
+  }
+  search(/\btypeof\b/, false);
+  // Asking about every indexed type is costly, so a project without schemas is spared most of it.
+  search(found.length > 0 ? /\[\s*(?:["']|number)/ : /\btypeof [\w.]+\)?\[["']/, true);
+  return found;
+}
+
 /** All that an input or an output must heed. */
 export function findTagged(walker: Walker, namesakes: Namesakes): Tagged[] {
   const { context, comments } = walker;
   const files = context.compiler.filesMatching((name) =>
     context.isForeignFile(name) ? ENFORCED_TAG : ANY_TAG,
   );
-  return findIn(files, comments.hasTags, walker, namesakes);
+  return [...findIn(files, comments.hasTags, walker, namesakes), ...findDerived(walker)];
 }
 
 /**
@@ -170,35 +172,4 @@ function findIn(
     });
   }
   return [...found.values(), ...(unmarked.size > 0 ? findPicks(context, namesakes, unmarked) : [])];
-}
-
-/** By file, in the order of the text, and the text of the global script that they need. */
-export function insertionsFor(
-  { compiler }: Context,
-  all: readonly Tagged[],
-  style: Style,
-): [Map<SourceFile, Insertion[]>, string] {
-  const byFile = new Map<SourceFile, (Insertion & { rank: number })[]>();
-  const wrappings = all.map(({ declaration, target, isValue, isGeneric }, index) => {
-    const wrapping = wrappingFor(index, isValue, isGeneric, style);
-    const file = target.getSourceFile();
-    const start = startOf(target);
-    const isShorthand = target.parent.kind === compiler.SyntaxKind.ShorthandPropertyAssignment;
-    const before = `${isShorthand ? `${nameOf(target.parent)}: ` : ""} ${wrapping.before}`;
-    // Where several meet, the outer one opens first and closes last.
-    const size = target.end - start + (declaration.pos < target.pos ? 0.5 : 0);
-    const own = byFile.get(file) ?? [];
-    own.push(
-      { position: start, text: before, rank: 1 / size },
-      { position: target.end, text: wrapping.after, rank: -1 / size },
-    );
-    byFile.set(file, own);
-    return wrapping;
-  });
-  for (const own of byFile.values()) own.sort((a, b) => a.position - b.position || a.rank - b.rank);
-  return [byFile, markersFile(wrappings)];
-}
-
-export function startOf(node: Node): number {
-  return node.getStart(node.getSourceFile());
 }

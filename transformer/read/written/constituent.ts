@@ -1,34 +1,22 @@
 // A type as its author wrote it. The checker forgets the aliases on the way, whose comments have
 // tags and prose, and the order of a union.
 
-import type { Node } from "../../compiler/compiler.js";
+import type { Node, Type } from "../../compiler/compiler.js";
 import type { Literal } from "../../model/shape.js";
 import type { View } from "../classify.js";
-
-/** What the type parameters in force stand for. */
-export interface Mapper {
-  arguments: ReadonlyMap<Node, TypeSyntax>;
-  /** Equal for two mappers that were written alike. */
-  id: number;
-  depth: number;
-}
-
-export interface TypeSyntax {
-  node: Node;
-  mapper: Mapper;
-}
 
 /**
  * One side of an intersection. "computed" is whatever only the checker can work out: where it
  * occurs, the syntax around it is a hint for order and prose, and is not trusted for tags.
  */
-export type Operand = TypeSyntax &
-  (
-    | { kind: "string" | "number" | "boolean" | "template" | "nullish" | "other" | "computed" }
-    | { kind: "literal"; value: Literal }
-    | { kind: "list"; elements: readonly TypeSyntax[] }
-    | { kind: "object"; declarations: readonly Node[] }
-  );
+export type Operand = { node: Node } & (
+  | { kind: "string" | "number" | "boolean" | "template" | "nullish" | "computed" }
+  | { kind: "other"; resolvesTo?: Node }
+  | { kind: "literal"; value: Literal }
+  | { kind: "list"; elements: readonly Node[] }
+  | { kind: "object"; declarations: readonly Node[] }
+  | { kind: "derived"; types: readonly Type[] }
+);
 
 /** One member of a union. */
 export interface Constituent {
@@ -36,27 +24,27 @@ export interface Constituent {
   /** What it was reached through, innermost first: aliases, indexed properties, commented nodes. */
   aliases: readonly Node[];
   /** Its own node in the innermost union. */
-  member: TypeSyntax | undefined;
+  member: Node | undefined;
+  /** The concrete type arguments on the way. They are hints for whatever is generic in it. */
+  typeArguments: readonly Node[];
 }
-
-export const NO_MAPPER: Mapper = { arguments: new Map(), id: 0, depth: 0 };
 
 /** An intersection of unions multiplies out. */
 const MAX_PRODUCT = 4096;
 
 export function only(operand: Operand): Constituent[] {
-  return [{ operands: [operand], aliases: [], member: undefined }];
+  return [{ operands: [operand], aliases: [], member: undefined, typeArguments: [] }];
 }
 
 /** It stands for no node in particular. */
-const COMPUTED = only({ kind: "computed", mapper: NO_MAPPER } as Operand);
+const COMPUTED = only({ kind: "computed" } as Operand);
 
 export function computed(hints: readonly Constituent[] = []): Constituent[] {
   return [...hints, ...COMPUTED];
 }
 
 export function literalAt(node: Node, value: Literal): Constituent[] {
-  return only({ node, mapper: NO_MAPPER, kind: "literal", value });
+  return only({ node, kind: "literal", value });
 }
 
 export function isComputed({ operands }: Constituent): boolean {
@@ -64,17 +52,19 @@ export function isComputed({ operands }: Constituent): boolean {
 }
 
 export function through(alias: Node, constituents: readonly Constituent[]): Constituent[] {
-  return constituents.map(({ operands, aliases, member }) => ({
-    operands,
-    aliases: [...aliases, alias],
-    member,
+  return constituents.map((each) => ({ ...each, aliases: [...each.aliases, alias] }));
+}
+
+export function withArguments(nodes: readonly Node[], constituents: Constituent[]): Constituent[] {
+  if (nodes.length === 0) return constituents;
+  return constituents.map((each) => ({
+    ...each,
+    typeArguments: [...nodes, ...each.typeArguments],
   }));
 }
 
 export function operandsOf(constituents: readonly Constituent[]): Operand[] {
-  const operands: Operand[] = [];
-  for (const constituent of constituents) operands.push(...constituent.operands);
-  return operands;
+  return constituents.flatMap(({ operands }) => operands);
 }
 
 export function intersect(a: Constituent[], b: Constituent[]): Constituent[] {
@@ -84,6 +74,7 @@ export function intersect(a: Constituent[], b: Constituent[]): Constituent[] {
       operands: [...left.operands, ...right.operands],
       aliases: [...new Set([...left.aliases, ...right.aliases])],
       member: left.member ?? right.member,
+      typeArguments: [...new Set([...left.typeArguments, ...right.typeArguments])],
     })),
   );
 }
@@ -119,7 +110,9 @@ function makes(operand: Operand, view: View): boolean {
 }
 
 /** Whether this is how that member of the checker's union may have been written. */
-export function fits({ operands }: Constituent, view: View): boolean {
+export function fits({ operands }: Constituent, type: Type, view: View): boolean {
+  const [first] = operands;
+  if (first?.kind === "derived" && operands.length === 1) return first.types.includes(type);
   if (!operands.every((operand) => allows(operand, view))) return false;
   if (view.kind !== "object") return operands.some((operand) => makes(operand, view));
   const isWritten = (declaration: Node): boolean =>
