@@ -1,8 +1,10 @@
 import fc from "fast-check";
+import { createRegistry } from "../../runtime/index.js";
+import { forGemini } from "../../runtime/providers/index.js";
 import { validatorFor } from "../support/ajv.js";
 import { batchesOfInputs, PRELUDE, SEED } from "../support/arbitraries.js";
 import { compile, probe } from "../support/in-memory.js";
-import { expectAccepted, STRICT_APIS, strictly } from "./strict-form.js";
+import { expectAccepted, nodesOf, STRICT_APIS, strictly } from "./strict-form.js";
 
 const types = [...batchesOfInputs(2)].flatMap((batch) => {
   const lines = batch.map(({ text }) => `tool((input: ${text}) => input);`);
@@ -80,4 +82,20 @@ describe.each(STRICT_APIS)("%s", (api) => {
       }
     }
   }, 3_600_000);
+});
+
+test("Gemini's form takes every value that the published schema takes", () => {
+  let taken = 0;
+  const some = types.slice(0, 12);
+  for (const { text, values, definition } of some) {
+    const registry = createRegistry({ tools: { t: definition } });
+    const [{ parametersJsonSchema: schema }] = forGemini(registry).tools[0].functionDeclarations;
+    const hasSiblings = (node) => node.$ref && Object.keys(node).length > 1;
+    expect(nodesOf(schema).filter((node) => "const" in node || hasSiblings(node))).toEqual([]);
+    const [fits, isPublished] = [schema, registry.list()[0].inputSchema].map(validatorFor);
+    const valid = values.map(copy).filter((value) => isPublished(value));
+    expect({ text, refused: valid.filter((value) => !fits(value)) }).toEqual({ text, refused: [] });
+    taken += valid.length;
+  }
+  expect(taken).toBeGreaterThan(some.length);
 });
