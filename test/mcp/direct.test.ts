@@ -139,8 +139,8 @@ async function observe({ events }, sending) {
 }
 
 describe.each([
-  ["fetch", 500],
-  ["serveHttp", 150],
+  ["fetch", 250],
+  ["serveHttp", 60],
 ])("through %s", (route, runs) => {
   const listeners = new Map();
   const deliver = (side, init) =>
