@@ -2,15 +2,14 @@
 
 import type { JsonSchema } from "../base/descriptor.js";
 import { typeOf } from "../base/json.js";
-import { constrains, KEYWORDS_OF_TYPE } from "../schema/keywords.js";
-import { isOptional, minimumLength, perNode, type Literal, type Node } from "../schema/node.js";
+import { constrains, KEYWORDS_OF_TYPE, TYPED_KEYWORDS } from "../schema/keywords.js";
+import { isOptional, minimumLength, type Literal, type Node } from "../schema/node.js";
 import { createIdentify, meaningOf, type Rule } from "../schema/rules.js";
 import { mayTake } from "../schema/wire.js";
 import { isSame } from "./fingerprint.js";
 
 /** A range of integers counts as a list of them up to this size. */
 const MAX_RANGE = 256;
-const TYPED_KEYWORDS = new Set(Object.values(KEYWORDS_OF_TYPE).flat());
 /** Keywords that mean something only together. */
 const GROUPS = [
   ["if", "then", "else"],
@@ -28,19 +27,17 @@ export function ownConstraints(leaf: Node, type = typeOfLeaf(leaf)): JsonSchema 
   return Object.fromEntries(Object.entries(constraintsIn(leaf.notes)).filter(applies));
 }
 
-export function typeOfLeaf({ kind }: Node): string {
+function typeOfLeaf({ kind }: Node): string {
   return kind === "list" ? "array" : kind;
 }
 
-/** A leaf's rules, with those that its shape or its other rules imply. */
-const rulesOf = perNode((leaf: Node): Rule[] => {
-  const rules = [...(leaf.rules ?? [])];
-  if (leaf.kind === "list") {
-    rules.push({ name: "minItems", value: minimumLength(leaf) });
-    if (!leaf.rest) rules.push({ name: "maxItems", value: leaf.head.length });
-  }
+/** A leaf's rules, with the bounds that a tuple's length implies. */
+function rulesOf(leaf: Node): readonly Rule[] {
+  if (leaf.kind !== "list") return leaf.rules ?? [];
+  const rules: Rule[] = [...(leaf.rules ?? []), { name: "minItems", value: minimumLength(leaf) }];
+  if (!leaf.rest) rules.push({ name: "maxItems", value: leaf.head.length });
   return rules;
-});
+}
 
 function boundsIn(leaf: Node, ...names: Rule["name"][]): number[] {
   return rulesOf(leaf).flatMap(({ name, value }) => (names.includes(name) ? Number(value) : []));
@@ -119,7 +116,7 @@ function keywordFollows(name: string, taken: Node, sent: Node): boolean {
 }
 
 function notesFollow(sent: Node, taken: Node, type: string): boolean {
-  if (!taken.notes) return true;
+  if (!Object.keys(taken.notes ?? {}).some(constrains)) return true;
   const names = Object.keys(ownConstraints(taken, type));
   return names.every((name) => keywordFollows(name, taken, sent));
 }
@@ -130,6 +127,12 @@ export function constraintsFollow(sent: Node, taken: Node): boolean {
     rulesOf(taken).every((rule) => follows(rule, sent)) &&
     notesFollow(sent, taken, typeOfLeaf(taken))
   );
+}
+
+/** Whether two nodes are one kind of scalar under the same constraints, as most pairs are. */
+export function isSameScalar(a: Node, b: Node): boolean {
+  const isScalar = a.kind === "string" || a.kind === "number" || a.kind === "boolean";
+  return isScalar && a.kind === b.kind && constraintsFollow(a, b) && constraintsFollow(b, a);
 }
 
 /** Every value that a leaf may have, if they are few. */

@@ -64,7 +64,7 @@ function contradiction(sent: Node, taken: Node): string | undefined {
     const others = tagsOf(taken).get(key);
     return others !== undefined && ![...values].some((value) => others.has(value));
   };
-  return requiredTags(sent).find(isApart)?.[0];
+  return [...tagsOf(sent)].find(isApart)?.[0];
 }
 
 /** The key that best tells a member with no partner from the others. */

@@ -37,6 +37,8 @@ export function wasAndIs(direction: Direction, sent: Node, taken: Node): string 
   return `was ${summaryOf(was)}; is ${summaryOf(is)}`;
 }
 
+const MAX_DETAIL = 120;
+
 const WORDING = {
   input: {
     breaking: (what?: string) => (what ? `no longer takes ${what}` : "may refuse what it took"),
@@ -56,5 +58,8 @@ export function difference(
   what?: string,
 ): Finding {
   const verdict = WORDING[direction][breaking ? "breaking" : "safe"](what);
-  return { path, breaking, message: `${verdict}: ${wasAndIs(direction, sent, taken)}` };
+  const both = wasAndIs(direction, sent, taken);
+  // Two long unions would be cut short before the member in which they differ.
+  const isEnough = what !== undefined && both.length > MAX_DETAIL;
+  return { path, breaking, message: isEnough ? verdict : `${verdict}: ${both}` };
 }

@@ -2,6 +2,7 @@
 
 import { resolve, type Direction, type Node } from "../schema/node.js";
 import { compareAlternatives } from "./alternatives.js";
+import { isSameScalar } from "./constraints.js";
 import { compareLists, compareObjects } from "./containers.js";
 import type { Comparison, Finding, Pair, Step } from "./step.js";
 
@@ -15,8 +16,8 @@ interface Known {
   isReported?: true;
 }
 
-function withoutWrapper(given: Node): Node {
-  const node = resolve(given);
+function withoutWrapper(node: Node): Node {
+  if (node.kind === "named") return resolve(node);
   return node.kind === "optional" ? withoutWrapper(node.inner) : node;
 }
 
@@ -43,6 +44,7 @@ export function compareTrees(before: Node, after: Node, direction: Direction): F
 
   function stepOf(sent: Node, taken: Node): Step {
     const [ours, theirs] = [withoutWrapper(sent), withoutWrapper(taken)];
+    if (isSameScalar(ours, theirs)) return { findings: [], below: [] };
     if (ours.kind === "object" && theirs.kind === "object")
       return compareObjects(ours, theirs, comparison);
     if (ours.kind === "list" && theirs.kind === "list")

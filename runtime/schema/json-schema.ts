@@ -12,7 +12,7 @@ export interface WriterOptions {
   readonly bareRefs?: boolean;
 }
 
-export interface Writer {
+export interface SchemaWriter {
   write(node: Node): JsonSchema;
   /** All that has been referred to so far. */
   definitions(): Record<string, JsonSchema>;
@@ -72,7 +72,7 @@ export function createNamer(): (wanted: string) => string {
   };
 }
 
-export function createWriter({ bareRefs }: WriterOptions = {}): Writer {
+export function createSchemaWriter({ bareRefs }: WriterOptions = {}): SchemaWriter {
   // By target, since trees from different sources may use one name for different things.
   const named = new Map<NamedNode["target"], { name: string; order: number }>();
   const nameFor = createNamer();
@@ -191,7 +191,7 @@ export function toJsonSchema(
   root: Node,
   options?: WriterOptions,
 ): { schema: JsonSchema; defs: Record<string, JsonSchema> } {
-  const { write, definitions } = createWriter(options);
+  const { write, definitions } = createSchemaWriter(options);
   return { schema: write(root), defs: definitions() };
 }
 

@@ -20,8 +20,10 @@ export const KEYWORDS_OF_TYPE: Record<string, string[]> = {
     propertyNames minProperties maxProperties dependencies dependentRequired dependentSchemas`),
 };
 
+export const TYPED_KEYWORDS = new Set(Object.values(KEYWORDS_OF_TYPE).flat());
+
 const CONSTRAINTS = new Set([
-  ...Object.values(KEYWORDS_OF_TYPE).flat(),
+  ...TYPED_KEYWORDS,
   ...words("type nullable const enum anyOf oneOf allOf not if then else"),
   ...words("$ref $dynamicRef $recursiveRef"),
 ]);

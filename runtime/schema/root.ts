@@ -2,9 +2,10 @@
 
 import type { JsonSchema } from "../base/descriptor.js";
 import { typeOf } from "../base/json.js";
-import { createWriter, isPublished } from "./json-schema.js";
+import { createSchemaWriter, isPublished } from "./json-schema.js";
 import { tagsOf } from "./members.js";
-import { extrasAt, isNever, isOptional, resolve, type Node, type ObjectNode } from "./node.js";
+import { extrasAt, isNever, isOptional, type Node, type ObjectNode } from "./node.js";
+import { unwrap } from "./rewrite.js";
 import { mayTake, wireLeavesOf } from "./wire.js";
 
 /** Heads the list of a root union's members. `toolshape diff` reads that list back. */
@@ -18,15 +19,9 @@ function unwrapped(node: Node, throughNames: boolean): Node {
   let inner: Node;
   if (node.kind === "optional") inner = node.inner;
   else if ("wire" in node) inner = node.wire;
-  else if (node.kind === "named" && throughNames) inner = resolve(node);
+  else if (node.kind === "named" && throughNames) inner = node.target();
   else return node;
-  const rules = node.kind === "named" ? [] : (node.rules ?? []);
-  inner = unwrapped(inner, throughNames);
-  return {
-    ...inner,
-    rules: [...(inner.rules ?? []), ...rules],
-    notes: { ...inner.notes, ...node.notes },
-  };
+  return unwrap(node, unwrapped(inner, throughNames));
 }
 
 /** The root itself, where it was given by name. */
@@ -44,7 +39,7 @@ export function objectsOf(root: Node): ObjectNode[] | undefined {
 
 /** One node for a key that several members declare. */
 function merge(nodes: Node[]): Node {
-  const { write } = createWriter();
+  const { write } = createSchemaWriter();
   const descriptions = new Set<unknown>();
   const distinct = new Map<string, Node>();
   for (const node of nodes.map((each) => unwrapped(each, false))) {

@@ -1,0 +1,84 @@
+// How the schemas of one document lead to each other, with a bound on what following them costs.
+
+import type { JsonSchema } from "../../base/descriptor.js";
+import { MAX_DEPTH } from "../../base/json.js";
+import { listOf, takeConstraints, toKeywords } from "./take.js";
+
+/** How many characters of one document may be read a second time. */
+const MAX_COPIED = 2_000_000;
+
+export interface Links {
+  targetOf(reference: unknown): unknown;
+  /** How many schemas apply to a value before any looks inside it. Infinite for a cycle. */
+  widthOf(schema: unknown): number;
+  /** Whether all that a schema is made of has this type. */
+  impliesType(schema: unknown, type: unknown): boolean;
+  /** Zod repeats a definition beside the reference to it, when that is refined. */
+  repeatsTarget(schema: JsonSchema): boolean;
+  /** Asked before a part is read again. Once it says no, schemas stay as they are. */
+  mayCopy(part: unknown, times?: number): boolean;
+}
+
+/** The steps of a reference into its own document. No other is followed. */
+export function stepsOf(reference: unknown): string[] | undefined {
+  if (typeof reference !== "string" || !/^#(\/|$)/.test(reference)) return undefined;
+  const steps = reference.split("/").slice(1);
+  return steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+
+export function createLinks(document: JsonSchema): Links {
+  const widths = new Map<unknown, number>();
+  let copied = 0;
+
+  function mayCopy(part: unknown, times = 1): boolean {
+    if (copied < MAX_COPIED) copied += JSON.stringify([part]).length * times;
+    return copied < MAX_COPIED;
+  }
+
+  function targetOf(reference: unknown): unknown {
+    return stepsOf(reference)?.reduce<unknown>((holder, step) => {
+      if (Object.hasOwn(Object(holder), step)) return (holder as JsonSchema)[step];
+      // Some writers escape a name as in a URL, and others do not.
+      const key = step.replace(/%[2-7][\da-f]/gi, decodeURIComponent);
+      return Object.hasOwn(Object(holder), key) ? (holder as JsonSchema)[key] : undefined;
+    }, document);
+  }
+
+  function partsOf(schema: unknown): unknown[] {
+    const { $ref, anyOf, oneOf, allOf } = Object(schema) as JsonSchema;
+    const target = targetOf($ref);
+    const parts = listOf(anyOf).concat(listOf(oneOf), listOf(allOf));
+    return target === undefined ? parts : [target, ...parts];
+  }
+
+  function widthOf(schema: unknown, level = 0): number {
+    let width = widths.get(schema);
+    if (width !== undefined) return width;
+    const parts = partsOf(schema);
+    if (parts.length === 0) return 1;
+    widths.set(schema, Infinity);
+    if (level > MAX_DEPTH) return Infinity;
+    width = 1;
+    for (const part of parts) width += widthOf(part, level + 1);
+    widths.set(schema, width);
+    return width;
+  }
+
+  function impliesType(schema: unknown, type: unknown): boolean {
+    const parts = partsOf(schema);
+    const holds = (part: unknown): boolean => {
+      const own = Object(part) as JsonSchema;
+      return (own.type === type && !own.nullable) || impliesType(part, type);
+    };
+    return parts.length > 0 && mayCopy(type, parts.length) && parts.every(holds);
+  }
+
+  function repeatsTarget({ $ref, ...beside }: JsonSchema): boolean {
+    const target = targetOf($ref);
+    if (target === undefined || !mayCopy(target)) return false;
+    const [ours, its] = [beside, toKeywords(target)].map(takeConstraints);
+    return JSON.stringify(ours) === JSON.stringify(its);
+  }
+
+  return { targetOf, widthOf, impliesType, repeatsTarget, mayCopy };
+}
