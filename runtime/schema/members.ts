@@ -3,6 +3,7 @@
 import { Refusal } from "../base/issues.js";
 import { isNever, isOptional, itemAt, leavesOf, perNode, resolve } from "./node.js";
 import { signaturesAt, wireOf, type Node } from "./node.js";
+import { wireLeavesOf } from "./wire.js";
 
 export type Container = Record<string, unknown>;
 export type Members = readonly Node[];
@@ -81,17 +82,16 @@ export function discriminatorOf(objects: Members): string | undefined {
   return sharedTags(objects).find(picksOne)?.key;
 }
 
-function mayTake(leaf: Node, kind: "object" | "list"): boolean {
-  if ("wire" in leaf) return leavesOf(leaf.wire).some((each) => mayTake(each, kind));
-  return leaf.kind === kind || leaf.kind === "unknown" || leaf.kind === "opaque";
+function mayBe(leaf: Node, container: "object" | "list"): boolean {
+  return wireLeavesOf(leaf).some(({ kind }) => [container, "unknown", "opaque"].includes(kind));
 }
 
 /** The leaves of these nodes that may take an object, and those that may take a list. */
 export const containersOf = perNode((nodes: Members): Record<"object" | "list", Members> => {
   const leaves = [...new Set(nodes.flatMap(leavesOf))];
   return {
-    object: leaves.filter((leaf) => mayTake(leaf, "object")),
-    list: leaves.filter((leaf) => mayTake(leaf, "list")),
+    object: leaves.filter((leaf) => mayBe(leaf, "object")),
+    list: leaves.filter((leaf) => mayBe(leaf, "list")),
   };
 });
 

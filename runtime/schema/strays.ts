@@ -3,8 +3,9 @@
 import { MAX_ISSUES, type Issue } from "../base/issues.js";
 import { isRecord } from "../base/json.js";
 import { declares, fieldsOf, sentAt, type Container, type Members } from "./members.js";
-import { isNever, leavesOf, perNode, type Node } from "./node.js";
+import { isNever, perNode, type Node } from "./node.js";
 import { bySpelling, isOneLetterApart, spellingOf } from "./slips.js";
+import { wireLeavesOf } from "./wire.js";
 
 /**
  * "slips" refuses a stray key only where stripping it would change what the call means. "refuse"
@@ -25,7 +26,7 @@ const publishedBelow = perNode((member: Node) => {
   const holders = new Map<string, string[]>();
   for (const [holder, field] of fieldsOf(member))
     for (const spelling of new Set(
-      leavesOf(field).flatMap((leaf) => [...publishedBy(leaf).keys()]),
+      wireLeavesOf(field).flatMap((leaf) => [...publishedBy(leaf).keys()]),
     ))
       holders.set(spelling, [...(holders.get(spelling) ?? []), holder]);
   return holders;

@@ -4,6 +4,8 @@ import { z } from "zod";
 import { HOT_AFTER } from "../../runtime/source/parsers.js";
 import { createRegistry } from "../../runtime/index.js";
 import { Parse } from "../../runtime/schema/parse.js";
+import { isOneLetterApart } from "../../runtime/schema/slips.js";
+import { SEED } from "../support/arbitraries.js";
 import { inferred, nested, said, single } from "../support/calls.js";
 
 const deploy = (kit) => {
@@ -140,6 +142,42 @@ describe("by default", () => {
     expect(interpreted).not.toHaveBeenCalled();
     interpreted.mockRestore();
   });
+});
+
+test("keys are one letter apart exactly where one edit makes one of the other", () => {
+  function editsOf(word) {
+    const edits = [...word, ""].flatMap((letter, at) => {
+      const [before, after] = [word.slice(0, at), word.slice(at + 1)];
+      const written = ["", "a", "b", "c"].flatMap((other) => [other, other + letter]);
+      const swapped = before + after.slice(0, 1) + letter + after.slice(1);
+      return [swapped, ...written.map((middle) => before + middle + after)];
+    });
+    return edits.filter((edit) => edit !== word);
+  }
+  const word = fc.string({ unit: fc.constantFrom("a", "b", "c"), maxLength: 4 });
+  const agrees = (a, b) => isOneLetterApart(a, b) === editsOf(a).includes(b);
+  fc.assert(fc.property(word, word, agrees), { seed: SEED, numRuns: 3000 });
+});
+
+test("a hot tool finds the slips that a cold one finds, and runs on no other values", async () => {
+  const key = fc.constantFrom("limits", "maxAge", "max_age", "steps", "next", "runAs", "runA", "x");
+  const { object } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 3 },
+      fc.constantFrom(1, "a"),
+      tie("object"),
+      fc.tuple(tie("object")),
+    ),
+    object: fc.dictionary(key, tie("value"), { maxKeys: 2 }),
+  }));
+  const [hot, stripping] = [inferred(deploy), inferred(deploy, { unknownKeys: "strip" })];
+  for (let count = 0; count < HOT_AFTER; count++) await hot.call({});
+  const property = fc.asyncProperty(object, async (args) => {
+    const result = await hot.call(args);
+    expect(result).toEqual(await inferred(deploy).call(args));
+    if (!result.isError) expect(result).toEqual(await stripping.call(args));
+  });
+  await fc.assert(property, { seed: SEED, numRuns: 300 });
 });
 
 describe('unknownKeys: "refuse"', () => {
