@@ -9,8 +9,8 @@ const HELP = `Usage: toolshape <command> [options]
 Commands:
   init              Add the plugin entries to tsconfig.json, or write one; say what is missing
   check             Report inference errors and warnings; writes nothing
-      --target <name>   and what openai, anthropic or gemini cannot be told
-      --max-tokens <n>  and fail if all tools together take more
+      --target <name> and what openai, anthropic or gemini cannot be told
+      --max-tokens N  and fail if all tools together take more
   inspect [name]    Show the tools as a model will see them; runs none of your code
       --json          as the published JSON
       --types         as a .d.ts of their arguments and results
@@ -24,6 +24,9 @@ Commands:
       --json          and print the MCP result
       -y, --yes       and approve it, if the tool asks
       --timeout <s>   and wait this long for it to start (default: 30)
+  diff <before.json> [after.json]
+                    Compare two tool lists, or one with the project; exit 1 on a breaking change
+      --json          and print the changes as JSON
 
 Options:
   -p, --project     A tsconfig file, or its folder (default: the nearest tsconfig.json)
@@ -77,6 +80,13 @@ const COMMANDS: Record<string, Command> = {
     takes: ["<file>", "[tool]", "['<json>']"],
     run: async (flags, file, name, json) =>
       (await import("./call.js")).call(file, name, json, flags),
+  },
+  diff: {
+    options: { ...PROJECT, json: FLAG },
+    takes: ["<before.json>", "[after.json]"],
+    failureCode: 2,
+    run: async (flags, before, after) =>
+      (await import("./diff.js")).diff(before, after, () => configOf(flags), flags),
   },
 };
 
