@@ -4,11 +4,10 @@ import path from "node:path";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { said } from "../support/calls.js";
 import { Consumer, REPO, succeeded } from "../support/consumer.js";
-import { NEWER_NODE, testOnNewerNode } from "../support/newer-node.js";
 
 const START = `
 import { startLocally } from "./out/local.js";
-const { url, tokenFor, stop } = await startLocally({ DATABASE: "issues.db", TIMEOUT_MS: process.argv[2] });
+const { url, tokenFor, stop } = await startLocally({ TIMEOUT_MS: "2000" });
 const tokens = {
   first: await tokenFor("first", "issues"), second: await tokenFor("second", "issues"), admin: await tokenFor("admin", "issues admin"),
   unscoped: await tokenFor("first", "other"), elsewhere: await tokenFor("first", "issues", "https://other.example/mcp"),
@@ -16,43 +15,34 @@ const tokens = {
 console.log(JSON.stringify({ url, tokens }));
 process.stdin.resume().on("end", stop);`;
 
-let app;
-const stops = [];
-afterEach(() => Promise.all(stops.splice(0).map((stop) => stop())));
+let app, running, url, tokens;
+const clients = [];
 
-async function start(timeoutMs = 60_000) {
-  if (!app) {
-    app = new Consumer({ "start.js": START });
-    const filter = (source) => !/(?:out|node_modules)$/.test(source);
-    fs.cpSync(path.join(REPO, "examples/tracker"), app.root, { recursive: true, filter });
-    fs.unlinkSync(app.path("node_modules/@types"));
-    fs.mkdirSync(app.path("node_modules/@types"));
-    fs.symlinkSync(
-      path.join(REPO, "node_modules/node24-types"),
-      app.path("node_modules/@types/node"),
-      "junction",
-    );
-    expect(app.run("tspc")).toMatchObject({ status: 0, output: "" });
-    app.on(NEWER_NODE);
-  }
-  const running = app.start("start.js", String(timeoutMs));
-  stops.push(() => running.child.stdin.end());
-  const { url, tokens } = JSON.parse(/\{"url.*/.exec(await running.until(/\{"url.*\n/))[0]);
+beforeAll(async () => {
+  app = new Consumer({ "start.js": START });
+  const filter = (source) => !/(?:out|node_modules)$/.test(source);
+  fs.cpSync(path.join(REPO, "examples/tracker"), app.root, { recursive: true, filter });
+  expect(app.run("tspc")).toMatchObject({ status: 0, output: "" });
+  running = app.start("start.js");
+  ({ url, tokens } = JSON.parse(/\{"url.*/.exec(await running.until(/\{"url.*\n/))[0]));
+});
 
-  async function as(user, mode: unknown = { pin: "2026-07-28" }) {
-    const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
-    const authProvider = { token: async () => tokens[user] };
-    await client.connect(new StreamableHTTPClientTransport(new URL(url), { authProvider }));
-    stops.unshift(() => client.close());
-    return Object.assign(client, {
-      call: (name, args = {}) => client.callTool({ name, arguments: args }),
-    });
-  }
-  return { url, tokens, running, as };
+afterAll(async () => {
+  await Promise.all(clients.map((client) => client.close()));
+  running?.child.stdin.end();
+});
+
+async function as(user, mode: unknown = { pin: "2026-07-28" }) {
+  const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
+  const authProvider = { token: async () => tokens[user] };
+  await client.connect(new StreamableHTTPClientTransport(new URL(url), { authProvider }));
+  clients.push(client);
+  return Object.assign(client, {
+    call: (name, args = {}) => client.callTool({ name, arguments: args }),
+  });
 }
 
-testOnNewerNode("users open, read, close and delete issues, each within their rights", async () => {
-  const { as, running } = await start();
+test("users open, read, close and delete issues, each within their rights", async () => {
   const [first, second, admin] = await Promise.all([
     as("first"),
     as("second", "legacy"),
@@ -63,20 +53,22 @@ testOnNewerNode("users open, read, close and delete issues, each within their ri
 
   const due = "2030-01-31T09:30:00.000Z";
   const issue = { id: 1, title: "Cold oven", body: "", state: "open", author: "first", due };
-  expect((await first.call("create", { title: "Cold oven", due })).structuredContent).toEqual(
-    issue,
-  );
+  expect(
+    (await first.call("create", { title: "Cold oven", due, actor: { id: "admin" } }))
+      .structuredContent,
+  ).toEqual(issue);
   expect((await second.call("list")).structuredContent).toEqual({ issues: [issue] });
   expect(said(await second.call("create", { title: "Cold oven" }))).toBe(
     "An issue already has that title.",
   );
+  expect(said(await first.call("create", { title: "" }))).toMatch(/^Invalid arguments:\n- title/);
   expect(said(await first.call("get", { id: 1.5 }))).toMatch(/^Invalid arguments:\n- id/);
   expect(said(await first.call("get", { id: 9 }))).toBe("There is no issue 9.");
 
   const { messages } = await first.getPrompt({ name: "triage", arguments: { focus: "deadlines" } });
   expect(messages[0].content.text).toMatch(/deadlines.*Cold oven/s);
   const { contents } = await second.readResource({ uri: "tracker://issues/1" });
-  expect(JSON.parse(contents[0].text)).toEqual(issue);
+  expect(contents[0].text).toBe("#1 (open): Cold oven");
   await expect(first.readResource({ uri: "tracker://issues/9" })).rejects.toThrow("not found");
 
   const closing = second.call("awaitClosing", { id: 1 });
@@ -90,8 +82,7 @@ testOnNewerNode("users open, read, close and delete issues, each within their ri
   expect(log).toMatch(/"get","outcome":"invalid".*"get","outcome":"error"/s);
 });
 
-testOnNewerNode("a wait times out, and a token must be for this server", async () => {
-  const { as, url, tokens } = await start(300);
+test("a wait times out, and a token must be for this server", async () => {
   const first = await as("first");
   const { id } = (await first.call("create", { title: "Slow" })).structuredContent;
   expect(said(await first.call("awaitClosing", { id }))).toContain("timed out");
@@ -102,8 +93,7 @@ testOnNewerNode("a wait times out, and a token must be for this server", async (
   expect(await Promise.all(refused.map(statusWith))).toEqual([401, 401, 403]);
 });
 
-testOnNewerNode("the demo runs", async () => {
-  await start();
+test("the demo runs", () => {
   expect(succeeded(app.run("out/client.js"))).toMatch(
     /already has that title.*admin sees .*delete.*Deleted/s,
   );

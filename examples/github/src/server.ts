@@ -22,31 +22,26 @@ const octokit = new Octokit({
 });
 const { issues } = restEndpointMethods(octokit).rest;
 
-// Octokit takes these among any method's parameters, the last two through an index signature.
-// Exposed, they would let a model send the token elsewhere, or call another endpoint with it.
-const TRANSPORT = ["baseUrl", "headers", "request", "mediaType", "url", "method"] as const;
-// It also declares these on every method, though only GraphQL uses them.
-const OMITTED = [...TRANSPORT, "operationName", "query"] as const;
+// Octokit takes `baseUrl`, `headers` and any other key among a method's parameters. Those are
+// hidden, so a model cannot send the token elsewhere. A result has only the keys of `Issue`.
 
 /**
  * List a repository's issues.
  * @readOnly
  */
-const listIssues = tool({
-  omit: OMITTED,
-  execute: async (input: Issues["listForRepo"]["parameters"]): Promise<{ issues: Issue[] }> => ({
+const listIssues = tool(
+  async (input: Issues["listForRepo"]["parameters"]): Promise<{ issues: Issue[] }> => ({
     issues: (await issues.listForRepo(input)).data,
   }),
-});
+);
 
 /** Open an issue. */
-const createIssue = tool({
-  omit: OMITTED,
-  execute: async (input: Issues["create"]["parameters"]): Promise<Issue> =>
+const createIssue = tool(
+  async (input: Issues["create"]["parameters"]): Promise<Issue> =>
     (await issues.create(input)).data,
-});
+);
 
-// `Pick` is safer still: it names what may be sent, and leaves no index signature.
+// `Pick` names all that may be sent, which also keeps the schema small.
 type IssueAddress = Pick<Issues["update"]["parameters"], "owner" | "repo" | "issue_number">;
 
 /**

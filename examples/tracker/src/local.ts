@@ -26,7 +26,7 @@ export async function startLocally(settings: Record<string, string> = {}): Promi
     ISSUER_URL,
     JWKS_URL: ISSUER_URL,
     PORT: "0",
-    DATABASE: ":memory:",
+    DATABASE: "memory://",
     ...settings,
   };
   const main = fileURLToPath(new URL("main.js", import.meta.url));
@@ -41,6 +41,9 @@ export async function startLocally(settings: Record<string, string> = {}): Promi
         .setProtectedHeader({ alg: "ES256" })
         .setExpirationTime("1h")
         .sign(privateKey),
-    stop: () => void (server.kill(), issuer.close()),
+    stop() {
+      server.kill();
+      issuer.close();
+    },
   };
 }

@@ -1,4 +1,4 @@
-import { DatabaseSync } from "node:sqlite";
+import { openDatabase } from "./database.js";
 import { serverFor } from "./server.js";
 import { Tracker } from "./tracker.js";
 
@@ -13,8 +13,11 @@ const settings = {
   issuer: { url: setting("ISSUER_URL"), jwksUrl: setting("JWKS_URL") },
   timeoutMs: Number(setting("TIMEOUT_MS", "30000")),
 };
-const db = new DatabaseSync(setting("DATABASE", "tracker.db"));
+const db = await openDatabase(setting("DATABASE", "tracker-data"));
 const address = { host: setting("HOST", "127.0.0.1"), port: Number(setting("PORT", "3000")) };
 const { url, close } = await serverFor(new Tracker(db), settings).serveHttp(address);
 console.log(`Listening on ${url}`);
-process.once("SIGTERM", () => void close().then(() => db.close()));
+process.once("SIGTERM", async () => {
+  await close();
+  await db.$client.close();
+});

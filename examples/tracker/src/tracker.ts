@@ -1,73 +1,42 @@
+// An ordinary service layer. It imports nothing of toolshape.
 import { EventEmitter, once } from "node:events";
-import type { DatabaseSync } from "node:sqlite";
-import type { ToolContext } from "toolshape";
+import { desc, eq } from "drizzle-orm";
+import { issues, type Database } from "./database.js";
 
 export interface User {
   id: string;
   isAdmin: boolean;
 }
 
-type Context = ToolContext<{ user: User }>;
-
-/** An issue's number. @integer @minimum 1 */
+/** An issue's number. @format int32 @minimum 1 */
 export type IssueId = number;
-type State = "open" | "closed";
-
-interface NewIssue {
-  /** One line that says what is wrong. @minLength 1 @maxLength 200 */
-  title: string;
-  /** @maxLength 10000 */
-  body?: string;
-  due?: Date;
-}
-
-export interface Issue {
-  id: IssueId;
-  title: string;
-  body: string;
-  state: State;
-  author: string;
-  due: Date | null;
-}
+type Issue = typeof issues.$inferSelect;
+type NewIssue = Pick<typeof issues.$inferInsert, "title" | "body" | "due">;
 
 /** A refusal whose message the user may read. */
 export class TrackerError extends Error {}
 
-const SCHEMA = `CREATE TABLE IF NOT EXISTS issues (
-  id INTEGER PRIMARY KEY AUTOINCREMENT,
-  title TEXT NOT NULL UNIQUE,
-  body TEXT NOT NULL,
-  state TEXT NOT NULL DEFAULT 'open',
-  author TEXT NOT NULL,
-  due INTEGER
-) STRICT`;
-
-function toIssue(row: Record<string, unknown>): Issue {
-  return { ...row, due: row.due === null ? null : new Date(row.due as number) } as Issue;
-}
-
 export class Tracker {
-  readonly #db: DatabaseSync;
+  readonly #db: Database;
   readonly #changes = new EventEmitter().setMaxListeners(0);
 
-  constructor(db: DatabaseSync) {
+  constructor(db: Database) {
     this.#db = db;
-    db.exec(SCHEMA);
   }
 
   /** Open an issue. @tool */
-  create({ title, body = "", due }: NewIssue, { locals }: Context): Issue {
-    const insert = "INSERT INTO issues (title, body, author, due) VALUES (?, ?, ?, ?) RETURNING *";
-    return toIssue(
-      this.#db.prepare(insert).get(title, body, locals.user.id, due?.getTime() ?? null)!,
-    );
+  async create(actor: User, { title, body, due }: NewIssue): Promise<Issue> {
+    const values = { title, body, due, author: actor.id };
+    const [issue] = await this.#db.insert(issues).values(values).onConflictDoNothing().returning();
+    if (!issue) throw new TrackerError("An issue already has that title.");
+    return issue;
   }
 
   /** Read an issue. @tool @readOnly */
-  get(id: IssueId): Issue {
-    const row = this.#db.prepare("SELECT * FROM issues WHERE id = ?").get(id);
-    if (!row) throw new TrackerError(`There is no issue ${id}.`);
-    return toIssue(row);
+  async get(id: IssueId): Promise<Issue> {
+    const [issue] = await this.#db.select().from(issues).where(eq(issues.id, id));
+    if (!issue) throw new TrackerError(`There is no issue ${id}.`);
+    return issue;
   }
 
   /**
@@ -76,30 +45,33 @@ export class Tracker {
    * @readOnly
    * @param limit How many at most. @integer @minimum 1 @maximum 100
    */
-  list(state: State = "open", limit: number = 20): { issues: Issue[] } {
-    const select = "SELECT * FROM issues WHERE state = ? ORDER BY id DESC LIMIT ?";
-    return { issues: this.#db.prepare(select).all(state, limit).map(toIssue) };
+  async list(state: Issue["state"] = "open", limit = 20): Promise<{ issues: Issue[] }> {
+    const matching = this.#db.select().from(issues).where(eq(issues.state, state));
+    return { issues: await matching.orderBy(desc(issues.id)).limit(limit) };
   }
 
   /** Close an issue of your own. An admin may close any. @tool @idempotent */
-  close(id: IssueId, { locals: { user } }: Context): Issue {
-    if (this.get(id).author !== user.id && !user.isAdmin)
+  async close(actor: User, id: IssueId): Promise<Issue> {
+    const { author } = await this.get(id);
+    if (author !== actor.id && !actor.isAdmin)
       throw new TrackerError(`Only its author or an admin may close issue ${id}.`);
-    this.#db.prepare("UPDATE issues SET state = 'closed' WHERE id = ?").run(id);
+    await this.#db.update(issues).set({ state: "closed" }).where(eq(issues.id, id));
     this.#changes.emit(String(id));
     return this.get(id);
   }
 
   /** Wait until an issue is closed. @tool @readOnly */
-  async awaitClosing(id: IssueId, { signal }: ToolContext): Promise<Issue> {
-    if (this.get(id).state === "open") await once(this.#changes, String(id), { signal });
+  async awaitClosing(id: IssueId, signal: AbortSignal): Promise<Issue> {
+    // Queries run one at a time, so no change can come between this answer and the wait.
+    const { state } = await this.get(id);
+    if (state === "open") await once(this.#changes, String(id), { signal });
     return this.get(id);
   }
 
   /** Delete an issue for good. @tool @destructive */
-  delete(id: IssueId): string {
-    const { title } = this.get(id);
-    this.#db.prepare("DELETE FROM issues WHERE id = ?").run(id);
+  async delete(id: IssueId): Promise<string> {
+    const { title } = await this.get(id);
+    await this.#db.delete(issues).where(eq(issues.id, id));
     this.#changes.emit(String(id));
     return `Deleted "${title}".`;
   }
