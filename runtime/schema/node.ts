@@ -114,12 +114,15 @@ export function perNode<N extends Node | readonly Node[], T>(
   };
 }
 
-/** What a name stands for, with the rules of this use of it. */
-export const resolve = perNode((node: Node): Node => {
-  if (node.kind !== "named") return node;
+const targetOf = perNode((node: NamedNode): Node => {
   const target = resolve(node.target());
   return node.rules ? { ...target, rules: [...(target.rules ?? []), ...node.rules] } : target;
 });
+
+/** What a name stands for, with the rules of this use of it. */
+export function resolve(node: Node): Node {
+  return node.kind === "named" ? targetOf(node) : node;
+}
 
 /** The alternatives that a value other than `null` and `undefined` has. */
 export const leavesOf = perNode((given: Node): Node[] => {
