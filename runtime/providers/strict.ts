@@ -5,13 +5,14 @@ import { toJsonSchema } from "../schema/json-schema.js";
 import { constrains } from "../schema/keywords.js";
 import { isNever, isOptional, leavesOf, minimumLength, resolve } from "../schema/node.js";
 import type { ListNode, Literal, NamedNode, Node, ObjectNode } from "../schema/node.js";
+import { unwrap } from "../schema/rewrite.js";
 import type { Rule } from "../schema/rules.js";
 import { mayTake } from "../schema/wire.js";
 import type { StrictSubset } from "./dialects.js";
 import { NotStrict, type Marks } from "./encoding.js";
 import { restate, stillEnforced, withLine } from "./keywords.js";
 import { unusedName } from "./names.js";
-import { referrer, unwrap, type Path, type Report } from "./tree.js";
+import { referrer, type Path, type Report } from "./tree.js";
 
 type Marked = Node & Marks;
 

@@ -2,56 +2,11 @@
 
 import { lazy } from "../base/lazy.js";
 import type { NamedNode, Node } from "../schema/node.js";
+import { mapChildren, unwrap } from "../schema/rewrite.js";
 
 /** Keys from the root. `*` stands for any key of a record. */
 export type Path = readonly string[];
 export type Report = (path: Path, message: string) => void;
-
-/** The node that a wrapper holds, with the wrapper's rules and notes added. */
-export function unwrap(wrapper: Node, inner: Node): Node {
-  if (!wrapper.rules && !wrapper.notes) return inner;
-  const rules = [...(inner.rules ?? []), ...(wrapper.rules ?? [])];
-  return { ...inner, rules, notes: { ...inner.notes, ...wrapper.notes } };
-}
-
-/** A copy of the node, with each node directly below it replaced. No name is followed. */
-function mapChildren(node: Node, map: (child: Node, ...steps: string[]) => Node): Node {
-  switch (node.kind) {
-    case "string":
-    case "number":
-    case "boolean":
-    case "null":
-    case "literal":
-    case "unknown":
-    case "never":
-    case "opaque":
-    case "named":
-      return node;
-    case "conversion":
-    case "foreign":
-      return { ...node, wire: map(node.wire) };
-    case "optional":
-    case "nullable":
-      return { ...node, inner: map(node.inner) };
-    case "union":
-      return { ...node, members: node.members.map((member) => map(member)) };
-    case "list":
-      return {
-        ...node,
-        head: node.head.map((item) => map(item)),
-        rest: node.rest && map(node.rest),
-        tail: node.tail.map((item) => map(item)),
-      };
-    case "object":
-      return {
-        ...node,
-        fields: new Map([...node.fields].map(([key, field]) => [key, map(field, key)])),
-        patterns: node.patterns?.map(([pattern, value]) => [pattern, map(value, "*")] as const),
-        rest: node.rest && map(node.rest, "*"),
-        keys: node.keys && map(node.keys),
-      };
-  }
-}
 
 export function childrenOf(node: Node): Node[] {
   const children: Node[] = [];

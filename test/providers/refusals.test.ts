@@ -187,3 +187,8 @@ describe("Anthropic's results", () => {
     expect(JSON.stringify([tools, results])).not.toMatch(/\\ud[89a-f]/);
   });
 });
+
+test.each(["anthropic", "gemini"])("a mended schema stays closed on %s", (api) => {
+  const { registry } = inferred((z) => z.object({ $top: z.number() }), { unknownKeys: "refuse" });
+  expect(connect(api, registry).declared[0].schema.additionalProperties).toBe(false);
+});
