@@ -11,7 +11,7 @@ const FOLDER = "node_modules/.cache/toolshape";
 const LOAD = `const hosts = "./node_modules/toolshape/dist/transformer/hosts/";
 const { SourceRunner } = require(hosts + "register/runner.js");
 const source = new SourceRunner().sourceOf(process.argv[2] ?? "src/main.ts");
-const isCold = require.resolve(hosts + "project/project.js") in require.cache;
+const isCold = require.resolve(hosts + "project/on-miss.js") in require.cache;
 console.log(isCold ? "COLD" : "WARM", source);`;
 
 const create = (version: Version = "7", files = {}) =>

@@ -19,6 +19,11 @@ export interface Answer {
   snapshot?: Snapshot;
 }
 
+function onMiss(): typeof import("./on-miss.js") {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- a warm start never loads it
+  return require("./on-miss.js") as typeof import("./on-miss.js");
+}
+
 export class Planner {
   readonly #disk: DiskCache | undefined;
   readonly #triedRoots = new Set<string>();
@@ -97,17 +102,13 @@ export class Planner {
     return snapshot;
   }
 
-  /* eslint-disable @typescript-eslint/no-require-imports -- a warm start loads none of these */
-
   #replan(fileName: string, text: string): SnapshotData | undefined {
     if (!this.#outdated || this.#project || this.#snapshots.length > 0) return undefined;
-    const { replan } = require("./replan.js") as typeof import("./replan.js");
-    return replan(this.configPath, this.#outdated, fileName, text);
+    return onMiss().replan(this.configPath, this.#outdated, fileName, text);
   }
 
   #planAfresh(fileName: string, text: string): SnapshotData {
-    const { Project } = require("./project.js") as typeof import("./project.js");
-    const { requireCached } = require("./code-cache.js") as typeof import("./code-cache.js");
+    const { Project, requireCached } = onMiss();
     const disk = this.#outdated ? this.#disk : undefined;
     let compiler: CachedModule | undefined;
     function loadCompiler(name: string): unknown {
