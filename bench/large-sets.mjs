@@ -1,5 +1,7 @@
 // Searching and comparing thousands of tools.
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import { built } from "./build-time.mjs";
 import { cpuMs, heldBy, interleave, loaderFor, timed } from "./measure.mjs";
 import { IN_STEP, memory, row } from "./table.mjs";
 
@@ -62,4 +64,36 @@ export async function* searching(scratch) {
   yield row("The first search of 10,000 tools", "1,000 tools", many.first, few.first, IN_STEP);
   yield row("A later search", "1,000 tools", many.later, few.later, IN_STEP);
   yield row("The memory that the index holds", "1,000 tools", many.held, few.held, IN_STEP, memory);
+}
+
+export async function* comparing(projects) {
+  const load = loaderFor(built(projects.ours));
+  const { diffTools } = load("../node_modules/toolshape/dist/runtime/diff/index.js");
+  const listed = load("toolshape")
+    .createRegistry({ tools: load("./out/index.js") })
+    .list();
+
+  function save(name, tools) {
+    const file = `${projects.ours}/${name}.json`;
+    fs.writeFileSync(file, JSON.stringify(tools, null, 2));
+    return file;
+  }
+  const read = (files) => files.map((file) => JSON.parse(fs.readFileSync(file, "utf8")));
+
+  for (const [label, step, limit] of [
+    ["Two lists of 1,000 tools, of which 50 have changed", 20, 2],
+    ["The same, where all have changed", 1],
+  ]) {
+    const changed = structuredClone(listed);
+    for (let at = 0; at < changed.length; at += step)
+      changed[at].inputSchema.properties.count.maximum = 50;
+    const files = [save("before", listed), save("after", changed)];
+    const compare = (both) => diffTools(...read(both));
+    assert.equal(compare(files).filter(({ breaking }) => breaking).length, listed.length / step);
+    const { ours, reading } = await interleave(7, {
+      ours: timed(compare, [files], 2, false),
+      reading: timed(read, [files], 2, false),
+    });
+    yield row(label, "only reading them", ours.cpu, reading.cpu, limit);
+  }
 }

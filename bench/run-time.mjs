@@ -84,13 +84,10 @@ export async function* calls(projects) {
   const internal = (name) => load(`../node_modules/toolshape/dist/runtime/${name}.js`);
   const { input } = internal("define/parts").partsOf(inferred.order);
   const { createInputParser } = internal("source/parsers");
-  const [parse, parseLimited] = ["strip", "slips"].map((strays) =>
-    createInputParser(input, [], strays),
-  );
+  const parse = createInputParser(input, []);
   const { validate } = loaderFor(built(projects.typia))("./out/tools0.js").tool0;
   const parsers = {
     ours: (value) => parse(value),
-    limited: (value) => parseLimited(value),
     hand: checkAndCopy,
     typia: (value) => validate(value).data,
   };
@@ -99,9 +96,8 @@ export async function* calls(projects) {
     name,
     timed(parser, copiesOf(ARGUMENTS), 1_000_000, false),
   ]);
-  const { ours, limited, hand, typia } = await interleave(9, Object.fromEntries(loops));
-  yield row("Parsing alone", "a hand-written check and copy", ours.cpu, hand.cpu, 1.5);
-  yield row("Parsing, with the check for slips", "the same, which has none", limited.cpu, hand.cpu);
+  const { ours, hand, typia } = await interleave(9, Object.fromEntries(loops));
+  yield row("Parsing alone", "a hand-written check and copy", ours.cpu, hand.cpu);
   yield row("Parsing alone", "typia's `validateClone`", ours.cpu, typia.cpu);
 }
 

@@ -6,7 +6,7 @@ import path from "node:path";
 import { parseArgs } from "node:util";
 import { createProjects, fullBuilds, scaling, watchRebuilds } from "./build-time.mjs";
 import { fromSource, warmBundle } from "./from-source.mjs";
-import { searching } from "./large-sets.mjs";
+import { comparing, searching } from "./large-sets.mjs";
 import { results } from "./results.mjs";
 import { calls, coreSize, firstCall, serving } from "./run-time.mjs";
 import { HEAD, writeToPage } from "./table.mjs";
@@ -33,6 +33,7 @@ const PARTS = {
   serve: () => serving(projects),
   results: () => results(scratch),
   search: () => searching(scratch),
+  diff: () => comparing(projects),
   size: () => coreSize(scratch),
 };
 

@@ -2,9 +2,10 @@
 
 import type { McpServerFactory } from "@modelcontextprotocol/server";
 import { serveStdio as serveOn } from "@modelcontextprotocol/server/stdio";
-import { checkOptions, FUNCTION, oneOf } from "../base/options.js";
+import { checkOptions, FUNCTION, oneOf, refuseOtherOptions } from "../base/options.js";
 import { takeStdout } from "./stdio-output.js";
 import { StdioTransport } from "./stdio-transport.js";
+import { within } from "./within.js";
 
 export interface StdioOptions {
   /** Awaited once the last call has ended, at the end of stdin or in `close`. */
@@ -23,6 +24,7 @@ export interface StdioServer {
   close(options?: CloseOptions): Promise<void>;
 }
 
+const CHECKS = { onClose: FUNCTION, exit: oneOf(true, false) };
 const GRACE_MS = 10_000;
 /** A timer that is set for longer fires at once. */
 const LONGEST_WAIT_MS = 2 ** 31 - 1;
@@ -33,14 +35,6 @@ export function graceOf(options: CloseOptions = {}): number {
   return Math.min(options.graceMs ?? GRACE_MS, LONGEST_WAIT_MS);
 }
 
-function atMost(ms: number, work: Promise<unknown>): Promise<unknown> {
-  let timer: ReturnType<typeof setTimeout>;
-  const late = new Promise((resolve) => {
-    timer = setTimeout(resolve, ms);
-  });
-  return Promise.race([work, late]).finally(() => clearTimeout(timer));
-}
-
 function reportError({ message }: Error): void {
   console.error(`MCP transport error: ${message.slice(0, 500)}`);
 }
@@ -48,9 +42,10 @@ function reportError({ message }: Error): void {
 export function serveStdio(
   factory: McpServerFactory,
   options: StdioOptions = {},
-  listensOnHttp: () => boolean = () => false,
+  listensOnHttp: () => boolean,
 ): StdioServer {
-  checkOptions(options, { onClose: FUNCTION, exit: oneOf(true, false) });
+  refuseOtherOptions(options, Object.keys(CHECKS), "serveStdio");
+  checkOptions(options, CHECKS);
   const output = takeStdout();
   let onDrained!: () => void;
   const drained = new Promise<void>((resolve) => {
@@ -71,10 +66,10 @@ export function serveStdio(
   async function close(closeOptions?: CloseOptions): Promise<void> {
     const graceMs = graceOf(closeOptions);
     transport.drain();
-    await atMost(graceMs, drained);
+    await within(graceMs, drained);
     cleanedUp ??= cleanUp();
     // A client that has stopped reading must not hold the server for ever.
-    await cleanedUp.finally(() => atMost(GRACE_MS, output.flush()));
+    await cleanedUp.finally(() => within(GRACE_MS, output.flush()));
   }
 
   async function onInputEnd(): Promise<void> {
@@ -83,7 +78,7 @@ export function serveStdio(
     } catch (error) {
       console.error('The option "onClose" failed:', error);
       process.exitCode = 1;
-      await atMost(GRACE_MS, output.flush());
+      await within(GRACE_MS, output.flush());
     }
     if (options.exit !== false && !listensOnHttp()) process.exit();
   }
