@@ -40,6 +40,19 @@ function compareHints(before: ToolAnnotations, after: ToolAnnotations): Finding[
   });
 }
 
+/** Most schemas are, and then no tree is made. */
+function isUnchanged(before: unknown, after: unknown): boolean {
+  if (typeof before !== "object" || before === null) return before === after;
+  if (typeof after !== "object" || after === null || before === NOT_KNOWN) return false;
+  const [was, is] = [before as JsonSchema, after as JsonSchema];
+  const keys = Object.keys(was);
+  return (
+    Array.isArray(was) === Array.isArray(is) &&
+    keys.length === Object.keys(is).length &&
+    keys.every((key) => Object.hasOwn(is, key) && isUnchanged(was[key], is[key]))
+  );
+}
+
 function treeOf(schema: JsonSchema, direction: Direction): Node {
   if (direction === "output") return fromJsonSchema(schema);
   // That is how many servers list a tool that takes nothing. It does not invite keys.
@@ -58,8 +71,7 @@ function compareSchemas(
   if (!before) return after ? whole(false, "now has a schema") : [];
   if (!after) return whole(true, "no longer has a schema");
   try {
-    const text = JSON.stringify(before);
-    if (text === JSON.stringify(after) && !text.includes(String(NOT_KNOWN.$dynamicRef))) return [];
+    if (isUnchanged(before, after)) return [];
     return compareTrees(treeOf(before, direction), treeOf(after, direction), direction);
   } catch (error) {
     // One schema that is malformed or out of bounds does not hide the changes to the others.

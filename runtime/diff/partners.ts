@@ -2,7 +2,8 @@
 
 import { Refusal } from "../base/issues.js";
 import { candidatesFor, discriminatorOf, fieldsOf, tagsOf } from "../schema/members.js";
-import { isOptional, type Literal, type Node, type ObjectNode } from "../schema/node.js";
+import { isOptional, resolve, type Node, type ObjectNode } from "../schema/node.js";
+import { valuesOf } from "./constraints.js";
 import type { Comparison } from "./step.js";
 import { summaryOf } from "./summary.js";
 
@@ -35,10 +36,11 @@ function splitByTag(sent: Node, others: Node[]): ObjectNode[] | undefined {
   const objects = others.filter(({ kind }) => kind === "object");
   if (sent.kind !== "object" || objects.length < 2) return undefined;
   const key = discriminatorOf(objects);
-  const values = requiredTags(sent).find(([each]) => each === key)?.[1];
-  if (!values || values.size < 2) return undefined;
-  return [...values].map((value) => {
-    const tag: Node = { kind: "literal", values: new Set([value as Literal]) };
+  const field = key === undefined ? undefined : sent.fields.get(key);
+  const values = field && valuesOf(resolve(field));
+  if (!values || values.length < 2) return undefined;
+  return values.map((value) => {
+    const tag: Node = { kind: "literal", values: new Set([value]) };
     return { ...sent, fields: new Map(sent.fields).set(key!, tag) };
   });
 }

@@ -122,6 +122,12 @@ describe("keys", () => {
     ["input", { type: "object" }, object({ "a?": nil }), []],
     ["input", object({ "a?": nil }), { type: "object" }, ["input.a"]],
     ["input", object({ k: of("cat", "dog") }), any(object({ k: of("cat") }), dog), []],
+    [
+      "input",
+      object({ ok: boolean }),
+      any(object({ ok: of(true) }), object({ ok: of(false) })),
+      [],
+    ],
     ["output", { ...a, ...closed }, object({ a: string, b: nil }, closed), []],
     ["output", object({ a: string, "b?": nil }), a, ["output.b"]],
     ["output", record(string), object({ a: number }, record(string)), ["output.a"]],
