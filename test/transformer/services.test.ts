@@ -304,3 +304,58 @@ describe("results", () => {
     expect(problemsOf(source)).toEqual([expect.stringMatching(/^91210 .*"all\[\]\.hash"/)]);
   });
 });
+
+describe("schemas", () => {
+  const POST = `import * as z from "zod";
+    const Post = z.object({ title: z.string().max(3), owner: z.string(), draft: z.boolean().optional() });
+    class Sum { #cents = 0; static of(cents: number) { const sum = new Sum(); sum.#cents = cents; return sum; } cents() { return this.#cents; } }
+    const Cents = z.codec(z.int(), z.instanceof(Sum), { decode: Sum.of, encode: (sum) => sum.cents() });
+    const posts = {
+      add: (post: z.infer<typeof Post>) => post,
+      move: (to: number, { title }: z.infer<typeof Post>) => title,
+    };`;
+
+  test("are found in constants and spreads, and stay with a variant", async () => {
+    const app = serve(`${POST} const money = [Cents]; const schemas = [Post, ...money] as const;
+      const same = tool({ schemas, execute: ({ sum }: { sum: Sum }) => ({ sum }) });
+      export const tools = {
+        ...toolsOf(posts, { only: ["add", "move"], schemas, omit: ["draft"] }),
+        same,
+        twice: tool({ ...same, execute: ({ sum }) => ({ sum: Sum.of(sum.cents() * 2) }) }),
+      };`);
+    const post = { title: "abc", owner: "o" };
+    expect(await app.send("add", { ...post, draft: true })).toEqual(post);
+    expect(await app.send("add", { ...post, title: "long" })).toHaveProperty("refused");
+    expect(await app.send("move", { to: 1, input: post })).toBe("abc");
+    expect(await app.send("move", { to: 1, input: { ...post, title: "long" } })).toHaveProperty(
+      "refused",
+    );
+    expect(await app.send("same", { sum: 2 })).toEqual({ sum: 2 });
+    expect(await app.send("twice", { sum: 2 })).toEqual({ sum: 4 });
+  });
+
+  test("a key that one requires cannot be filled, unless it is the input", async () => {
+    const fill = 'fill: { owner: () => "me" }';
+    expect(
+      problemsOf(`${POST} toolsOf(posts, { only: ["add"], schemas: [Post], ${fill} });`),
+    ).toEqual([expect.stringMatching(/^91111 .*"owner".*input: Schema/)]);
+    const app = serve(
+      `${POST} export const tools = { add: tool({ input: Post, ${fill}, execute: posts.add }) };`,
+    );
+    expect(await app.send("add", { title: "a" })).toEqual({ title: "a", owner: "me" });
+  });
+});
+
+test("a Map is no whole input", () => {
+  expect(problemsOf("tool((all: Map<string, number>) => all.size);")).toEqual([
+    expect.stringMatching(/^91101/),
+  ]);
+});
+
+test("the plan has the annotations that a tool gives as literals", () => {
+  const source = `tool({ annotations: { readOnlyHint: true, title: "Look", openWorldHint: Date.now() > 0 }, execute: () => 1 });`;
+  expect(planOf(source).inferences[0].given.annotations).toEqual({
+    readOnlyHint: true,
+    title: "Look",
+  });
+});

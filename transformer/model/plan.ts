@@ -1,5 +1,5 @@
 import type { Problem, Site } from "./problems.js";
-import type { Shape } from "./shape.js";
+import type { Literal, Shape } from "./shape.js";
 
 export interface Metadata {
   title?: string;
@@ -43,7 +43,9 @@ export interface Inference {
   /** From comments. At run time the tool's own fields win. */
   metadata: Metadata;
   /** The fields that the tool sets itself, with the value where it is a plain string. `output: false` is "none". */
-  given: Partial<Record<"input" | "output" | "title" | "description", string | true>>;
+  given: Partial<Record<"input" | "output" | "title" | "description", string | true>> & {
+    annotations?: Record<string, Literal>;
+  };
   /** What was left out or read loosely. */
   notes: string[];
   problems: Problem[];

@@ -20,7 +20,16 @@ export function withoutNotes(draft: Shape): Shape {
 }
 
 export function isObjectRoot(draft: Shape): boolean {
-  return alternativesOf(draft).every(({ kind }) => kind === "object" || kind === "unsupported");
+  return alternativesOf(draft).every(({ kind }) =>
+    ["object", "listed", "unsupported"].includes(kind),
+  );
+}
+
+/** Puts the faults and remarks that stand around one draft around another. */
+export function withFlagsOf(draft: Shape, shape: Shape): Shape {
+  if (!("inner" in draft)) return shape;
+  const inner = withFlagsOf(draft.inner, shape);
+  return draft.kind === "noted" ? inner : { ...draft, inner };
 }
 
 /** Hides keys at the top alone. It copies, since drafts are shared between tools. */

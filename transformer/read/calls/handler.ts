@@ -57,26 +57,16 @@ export function causeAt(
       : undefined;
 }
 
-/** `node` is the type as it is written, and `fallback` the syntax that leads to it otherwise. */
+/** `node` is the type as it is written, if it is. */
 export function rootAt(
   { context, walker }: TypeReader,
   members: readonly Type[],
   node: Node | undefined,
-  fallback: Node,
   counterpart: Position["counterpart"],
   written: readonly Constituent[] = node ? walker.at(node) : computed(),
 ): Position {
-  const isUnbound = !node || context.isGeneric(node);
   const inLibrary = node !== undefined && context.isInPackage(node);
-  return {
-    members,
-    written,
-    counterpart,
-    role: "root",
-    inLibrary,
-    isUnbound,
-    anchor: isUnbound || inLibrary ? fallback : node,
-  };
+  return { members, written, counterpart, role: "root", inLibrary };
 }
 
 export function readPart(

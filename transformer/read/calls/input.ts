@@ -2,13 +2,14 @@
 
 import type ts from "typescript";
 import type { Node, Signature, Type } from "../../compiler/compiler.js";
+import { callFaults } from "../../model/call-faults.js";
 import { unreadFaults } from "../../model/doc.js";
 import { faultyPart, type DraftPart } from "../../model/draft.js";
 import type { Finding } from "../../model/finish.js";
 import { mapEach } from "../../model/map-each.js";
 import { faults, isFault, type Fault } from "../../model/problems.js";
 import { isObjectRoot, omitKeys, withoutNotes } from "../../model/root.js";
-import { emptyObject, suppliedField, type Shape } from "../../model/shape.js";
+import { alternativesOf, emptyObject, suppliedField, type Shape } from "../../model/shape.js";
 import { nameOf, siteOf, type Context } from "../context.js";
 import type { Position } from "../position.js";
 import type { TypeReader } from "../reader.js";
@@ -20,7 +21,10 @@ import {
   withParameterDocs,
   type Handler,
 } from "./handler.js";
-import { signalKeysOf } from "./keys.js";
+import { requiresKey, signalKeysOf } from "./keys.js";
+
+/** A `Map`, or a type that a listed schema gives, may look like an object in a draft. */
+const NOT_OBJECTS = ["list", "string", "number", "literal"];
 
 /** A wrapper passes its handler's parameters on as `...args: Args`. Those are as good as named. */
 export function firstTypeOf(
@@ -59,7 +63,7 @@ function inputPosition(
   const first = firstTypeOf(context, signature);
   const written = declaration?.dotDotDotToken ? undefined : node;
   const counterpart = parameterCounterpart(context, handler, written, firstTypeOf);
-  return first && rootAt(reader, context.membersOf(first), written, handler.node, counterpart);
+  return first && rootAt(reader, context.membersOf(first), written, counterpart);
 }
 
 /** Tags on the parameter that takes the whole input, or on the names that it is taken apart into. */
@@ -130,9 +134,10 @@ function readObject(
   const draft: Shape = isAnyObject
     ? { ...emptyObject(), fields: supplied.map(suppliedField), rest: { kind: "unknown" } }
     : withoutNotes(read.shape);
-  if (kinds.every((kind) => kind === "object") && draft.kind === "flagged")
+  // Its own fault says why it was not read as an object.
+  if (kinds.every((kind) => kind === "object") && draft.kind === "flagged" && !isObjectRoot(draft))
     return { ...read, shape: draft };
-  if (!isObjectRoot(draft))
+  if (!isObjectRoot(draft) || kinds.some((kind) => NOT_OBJECTS.includes(kind)))
     return faultyPart(
       "input",
       faults.notAnObject(compiler.print(firstParameter?.type as Type)),
@@ -163,7 +168,11 @@ export function readInput(
   );
   const read = readObject(reader, handler, signature, position, [...fill, ...signals]);
   if (!read.shape) return read;
-  const found: Fault[] = [];
+  // A listed schema runs before anything is filled, and would miss the key.
+  const isListed = alternativesOf(read.shape).some(({ kind }) => kind === "listed");
+  const found = [...fill, ...signals]
+    .filter((key) => isListed && requiresKey(reader.context, members, key))
+    .map(callFaults.fillsKeyOfSchema);
   const shape = omitKeys(read.shape, omit, found);
   const findings = found.map((fault) => ({ fault, path: [], site: undefined }));
   return { ...read, shape, signals, findings: [...read.findings, ...findings] };

@@ -18,6 +18,14 @@ export function declaresKey(context: Context, members: readonly Type[], key: str
   return objectsIn(context, members).some((member) => context.compiler.propertyOf(member, key));
 }
 
+export function requiresKey(context: Context, members: readonly Type[], key: string): boolean {
+  const { compiler } = context;
+  return objectsIn(context, members).some((member) => {
+    const property = compiler.propertyOf(member, key);
+    return property && !(property.flags & compiler.SymbolFlags.Optional);
+  });
+}
+
 /** Whether it declares the key, or an index signature may let it through. */
 export function takesKey(context: Context, members: readonly Type[], key: string): boolean {
   const { compiler } = context;

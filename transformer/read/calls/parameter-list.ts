@@ -79,9 +79,7 @@ export function positionOf(reader: TypeReader, handler: Handler, parameter: Para
   const { index, type, declaration, isSpread, constraint } = parameter;
   const members = context.membersOf(type);
   if (constraint)
-    return rootAt(reader, members, constraint, handler.node, (program) =>
-      program.membersAt(constraint),
-    );
+    return rootAt(reader, members, constraint, (program) => program.membersAt(constraint));
   const node = declaration && context.compiler.typeNodeOf(declaration);
   const counterpart = parameterCounterpart(
     context,
@@ -90,5 +88,5 @@ export function positionOf(reader: TypeReader, handler: Handler, parameter: Para
     (own, signature) => parametersOf(own, signature)[index]?.type,
   );
   const written = node && isSpread ? computed(walker.at(node)) : undefined;
-  return rootAt(reader, members, node, handler.node, counterpart, written);
+  return rootAt(reader, members, node, counterpart, written);
 }

@@ -7,15 +7,29 @@ import { faultyPart, type DraftPart } from "../../model/draft.js";
 import type { Finding } from "../../model/finish.js";
 import type { Argument } from "../../model/plan.js";
 import { faults } from "../../model/problems.js";
-import { omitKeys, withoutNotes } from "../../model/root.js";
-import { emptyObject, suppliedField, unsupported, type Field } from "../../model/shape.js";
+import { omitKeys, withFlagsOf } from "../../model/root.js";
+import {
+  core,
+  emptyObject,
+  suppliedField,
+  unsupported,
+  type Field,
+  type Shape,
+} from "../../model/shape.js";
 import { siteOf, type Context } from "../context.js";
 import type { TypeReader } from "../reader.js";
 import { HIDDEN } from "../values.js";
 import { brandOf } from "./calls.js";
 import { causeAt, readPart, withParameterDocs, type Handler } from "./handler.js";
 import { readInput } from "./input.js";
-import { declaresKey, isSignal, signalKeysOf, solidMembersOf, takesKey } from "./keys.js";
+import {
+  declaresKey,
+  isSignal,
+  requiresKey,
+  signalKeysOf,
+  solidMembersOf,
+  takesKey,
+} from "./keys.js";
 import { parametersOf, positionOf, type Parameter } from "./parameter-list.js";
 
 interface Read {
@@ -32,6 +46,8 @@ interface Share {
   fields: Field[];
   signals?: string[];
   findings?: Finding[];
+  /** The draft that its fields were taken out of. */
+  whole?: Shape | undefined;
 }
 
 /** `ToolContext`, or anything that is made from it. */
@@ -121,14 +137,8 @@ function readNamed(
 
 function optionalSignalsOf(reader: TypeReader, parameter: Parameter): string[] {
   const { context } = reader;
-  const { compiler } = context;
   const members = isObject(reader, parameter) ? solidMembersOf(context, parameter.type) : [];
-  const isRequired = (key: string): boolean =>
-    members.some((member) => {
-      const property = compiler.propertyOf(member, key);
-      return property && !(property.flags & compiler.SymbolFlags.Optional);
-    });
-  return signalKeysOf(context, members).filter((key) => !isRequired(key));
+  return signalKeysOf(context, members).filter((key) => !requiresKey(context, members, key));
 }
 
 /** Whether passing `{}` for the parameter is the same as passing nothing. */
@@ -169,10 +179,10 @@ function readUnpacked(
   const supplied = [...fill.filter((key) => keys.includes(key)), ...signals];
   const position = positionOf(reader, handler, parameter);
   const read = readPart(reader, "input", position, { direction: "input", schemas, supplied });
-  const shape = read.shape && withoutNotes(read.shape);
+  const shape = read.shape && core(read.shape);
   if (shape?.kind !== "object" || shape.rest || shape.patterns.length > 0) return undefined;
   const { fields } = shape;
-  return { argument: { keys: fields.map(({ name }) => name) }, fields, signals };
+  return { argument: { keys: fields.map(({ name }) => name) }, fields, signals, whole: read.shape };
 }
 
 /** For a destructured parameter that is sent as one key. */
@@ -231,9 +241,11 @@ function readByName(reader: TypeReader, handler: Handler, all: Parameter[]): Rea
   const described = withParameterDocs(handler, { ...emptyObject(), fields }, (path) =>
     isDestructuring && !has(path[0] ?? "") ? path.slice(1) : path,
   );
+  let shape = omitKeys(described, omitted, []);
+  for (const { whole } of shares) if (whole) shape = withFlagsOf(whole, shape);
   const input: DraftPart = {
     part: "input",
-    shape: omitKeys(described, omitted, []),
+    shape,
     findings: shares.flatMap(({ findings = [] }) => findings),
     parameters: fields.filter(({ name }) => sent.some((each) => each.name === name)),
     signals: shares.flatMap(({ signals = [] }) => signals),

@@ -87,7 +87,6 @@ function readReturned(
     reader,
     members,
     node,
-    handler.node,
     (program) => pick(program, returnedBy(program, handler.counterpart(program))),
     node && walker.awaited(walker.at(node)),
   );

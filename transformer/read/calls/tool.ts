@@ -5,6 +5,7 @@ import type { Node } from "../../compiler/compiler.js";
 import { callFaults } from "../../model/call-faults.js";
 import { faultyPart, type Draft, type DraftPart } from "../../model/draft.js";
 import { isFault, type Fault } from "../../model/problems.js";
+import type { Literal } from "../../model/shape.js";
 import { siteOf, type Context } from "../context.js";
 import type { TypeReader } from "../reader.js";
 import { nameOfCall, type Call } from "./calls.js";
@@ -46,12 +47,22 @@ function outputWords({ compiler }: Context, output: Option | undefined): (string
   });
 }
 
+/** Those of the option `annotations` that are known at build time. */
+function annotationsOf({ compiler }: Context, { types }: Option): Record<string, Literal> {
+  const { StringLiteral, BooleanLiteral } = compiler.TypeFlags;
+  const properties = types.length === 1 ? types.flatMap(compiler.propertiesOf) : [];
+  const known = properties.filter((each) => each.type().flags & (StringLiteral | BooleanLiteral));
+  return Object.fromEntries(known.map((each) => [each.name, compiler.valueOf(each.type())]));
+}
+
 function givenBy(context: Context, option: (name: string) => Option | undefined): Draft["given"] {
   const given: Draft["given"] = {};
   for (const key of ["title", "description"] as const) {
     const text = option(key);
     if (text) given[key] = textOf(context, text) || true;
   }
+  const annotations = option("annotations");
+  if (annotations) given.annotations = annotationsOf(context, annotations);
   if (option("input")?.isCertain) given.input = true;
   const output = option("output");
   const words = outputWords(context, output);
@@ -144,7 +155,7 @@ export function readSchema(reader: TypeReader, call: Call): Draft {
   const { context } = reader;
   const node = call.node.typeArguments?.[0] as Node;
   const members = context.membersOf(context.compiler.typeAt(node));
-  const position = rootAt(reader, members, node, node, (program) => program.membersAt(node));
+  const position = rootAt(reader, members, node, (program) => program.membersAt(node));
   const part = readPart(reader, "type", position, { direction: "input" });
   if (part.shape && members.some((member) => reader.classify(member).kind === "undefined"))
     part.shape = { kind: "optional", inner: part.shape };
