@@ -1,6 +1,6 @@
 // A result is written by its type, so every host must notice a change to that, however far away.
 import { Consumer, succeeded, tsconfig, type Version } from "../support/consumer.js";
-import { inMatrix } from "../support/matrix.js";
+import { inMatrix, matrix } from "../support/matrix.js";
 import { BUNDLE_SCRIPT, buildAndRun, nextBuild, TSX } from "../support/orders.js";
 
 const row = (tag) => ({
@@ -71,4 +71,20 @@ test("so does a watcher, which keeps plans from one program to the next", async 
   } finally {
     watcher.stop();
   }
+});
+
+matrix(() => {
+  test("tspc -b follows a type that is inferred from a call into a package", () => {
+    const app = create("6").write({
+      "src/store.ts": 'import { get } from "vendor";\nexport const load = () => ({ got: get() });',
+      "node_modules/vendor/index.js": "exports.get = () => ({ id: 1 });",
+    });
+    for (const [type, sent] of [
+      ["string", "undefined"],
+      ["{ id: number }", '{"got":{"id":1}}'],
+    ]) {
+      app.write({ "node_modules/vendor/index.d.ts": `export function get(): ${type};` });
+      expect(buildAndRun(app, "tspc", "-b")).toContain(`SENT ${sent}`);
+    }
+  });
 });

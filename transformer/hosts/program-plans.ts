@@ -24,11 +24,13 @@ export class ProgramPlans {
   ) {}
 
   get compiler(): Compiler {
-    return (this.#compiler ??= createClassicCompiler(this.host, this.program));
+    this.#compiler ??= createClassicCompiler(this.host, this.program);
+    return this.#compiler;
   }
 
   get analyzer(): Analyzer {
-    return (this.#analyzer ??= createAnalyzer(this.compiler, this.options));
+    this.#analyzer ??= createAnalyzer(this.compiler, this.options);
+    return this.#analyzer;
   }
 
   /** The files that this project emits. */
@@ -42,11 +44,13 @@ export class ProgramPlans {
       !file.isDeclarationFile &&
       !program.isSourceFileFromExternalLibrary(file) &&
       !referenced.has(file.fileName);
-    return (this.#ownFiles = new Set(program.getSourceFiles().filter(isOwn)));
+    this.#ownFiles = new Set(program.getSourceFiles().filter(isOwn));
+    return this.#ownFiles;
   }
 
   get graph(): ImportGraph {
-    return (this.#graph ??= importGraph(this.compiler, this.program.getSourceFiles()));
+    this.#graph ??= importGraph(this.compiler, this.program.getSourceFiles());
+    return this.#graph;
   }
 
   get filesRead(): ReadonlySet<string> {

@@ -57,11 +57,13 @@ export function inspectProject(
       analyzer.expect(files);
       return files.map((file) => analyzer.plan(file));
     },
-    graph: () =>
-      (graph ??= importGraph(
+    graph() {
+      graph ??= importGraph(
         compiler,
         namesWhere((name) => !isInNodeModules(name)).flatMap((name) => sourceOf(name) ?? []),
-      )),
+      );
+      return graph;
+    },
     filesRead: () => analyzer.filesRead,
   };
 }

@@ -147,7 +147,9 @@ export class ReadLog {
   }
 
   #look(name: string): Kind {
-    return (this.facts.kinds[name] ??= kindOf(name));
+    const kind = this.facts.kinds[name] ?? kindOf(name);
+    this.facts.kinds[name] = kind;
+    return kind;
   }
 
   #newSources(folder: string, known: readonly string[]): string[] {

@@ -30,7 +30,8 @@ export function createSourceOf(report: Report | undefined): SourceOf {
     if (isBusy || !isOwnSource(fileName)) return undefined;
     isBusy = true;
     try {
-      return (runner ??= createRunner(report)).sourceOf(fileName);
+      runner ??= createRunner(report);
+      return runner.sourceOf(fileName);
     } finally {
       isBusy = false;
     }

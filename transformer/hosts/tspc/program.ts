@@ -24,7 +24,7 @@ const savedPlans = new Map<unknown, SavedPlans>();
 const attached = new WeakSet<ts.Program>();
 
 function keepFresh(plans: ProgramPlans): void {
-  const { host, program } = plans;
+  const { program } = plans;
   const { configFilePath } = program.getCompilerOptions();
   plans.restore(savedPlans.get(configFilePath));
   for (const file of plans.ownFiles) stampVersion(file, hashOf(plans.plan(file)));

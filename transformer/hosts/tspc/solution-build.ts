@@ -18,6 +18,16 @@ function isOwnPackage(name: string): boolean {
   return /\/toolshape\/dist\//.test(name);
 }
 
+/** Imported packages count, since a result's type can be inferred from a call into one. */
+function sourcesOfTypes({ graph }: ProgramPlans, withTools: readonly string[]): Set<string> {
+  const names = new Set([...reachOf(graph, withTools)].filter((name) => !isInNodeModules(name)));
+  for (const name of names) {
+    if (isOwnPackage(name)) continue;
+    for (const imported of graph.get(name)?.imports ?? []) names.add(imported);
+  }
+  return names;
+}
+
 /** The files that these tools' types may come from, and that `tsc -b` knows nothing of. */
 function unlistedInputs(plans: ProgramPlans, withTools: readonly string[]): ts.SourceFile[] {
   if (withTools.length === 0) return [];
@@ -29,8 +39,7 @@ function unlistedInputs(plans: ProgramPlans, withTools: readonly string[]): ts.S
     ...program.getRootFileNames(),
     ...references.flatMap((project) => declarationOutputs(host, project)),
   ]);
-  const reached = [...reachOf(plans.graph, withTools)].filter((name) => !isInNodeModules(name));
-  return [...reached, ...plans.filesRead]
+  return [...sourcesOfTypes(plans, withTools), ...plans.filesRead]
     .filter((name) => !listed.has(name) && !isOwnPackage(name))
     .flatMap((name) => program.getSourceFile(name) ?? [])
     .filter((file) => !program.isSourceFileDefaultLibrary(file));
