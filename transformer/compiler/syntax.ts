@@ -33,6 +33,15 @@ export function plainEntriesOf(
   return entries;
 }
 
+/** TypeScript 7 keeps a property's `?` and `!` in one field. */
+export function hasQuestionMark({ SyntaxKind }: Compiler, declaration: Node): boolean {
+  const { questionToken, postfixToken } = declaration as {
+    questionToken?: Node;
+    postfixToken?: Node;
+  };
+  return (questionToken ?? postfixToken)?.kind === SyntaxKind.QuestionToken;
+}
+
 export function valueNodeOf(entry: Node): Node {
   return (entry as ts.PropertyAssignment).initializer ?? entry;
 }

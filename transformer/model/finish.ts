@@ -127,8 +127,7 @@ export function finish(draft: Shape, direction: Direction, options: Options): Fi
         findings.push({ fault: faults.lostInitializer("but is hidden"), ...place });
       return undefined;
     }
-    const isDispensable = field.inLibrary || (isOptional && !isInput);
-    if (isDispensable && lacks.has(shape)) {
+    if ((field.inLibrary || field.isDispensable) && lacks.has(shape)) {
       leaveOut("was", shape, place);
       return undefined;
     }

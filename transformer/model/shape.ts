@@ -53,6 +53,8 @@ export interface Field {
   site?: (() => Site) | undefined;
   inLibrary?: boolean;
   isDeclaredInPackage?: boolean;
+  /** It may be left out if it has no JSON form, although it is the user's. */
+  isDispensable?: boolean;
   isHidden?: boolean;
   isDescribed?: boolean;
 }

@@ -52,6 +52,11 @@ export function isPublic({ compiler }: Context, member: Node): boolean {
   );
 }
 
+export function isClassMember({ compiler }: Context, { kind, parent }: Node): boolean {
+  const { ClassDeclaration, ClassExpression, Parameter } = compiler.SyntaxKind;
+  return kind === Parameter || parent.kind === ClassDeclaration || parent.kind === ClassExpression;
+}
+
 /** Whether a plain object can stand in for an instance. */
 export function isDataClass(context: Context, type: Type, symbol: Declared): boolean {
   const { SyntaxKind, SymbolFlags, propertiesOf } = context.compiler;
@@ -92,15 +97,6 @@ function methodOf({ compiler }: Context, type: Type, name: string): readonly Sig
   return isCertain ? compiler.callSignaturesOf(property.type()) : [];
 }
 
-/** A promise in a class's field, as an ORM's entity has, is no data that a result must send. */
-export function isLazyRelation(context: Context, property: Property): boolean {
-  const { PropertyDeclaration } = context.compiler.SyntaxKind;
-  return (
-    property.declarations[0]?.kind === PropertyDeclaration &&
-    context.membersOf(property.type()).some((type) => methodOf(context, type, "then").length > 0)
-  );
-}
-
 export function toJsonOf(context: Context, type: Type): Signature | undefined {
   const signatures = methodOf(context, type, "toJSON");
   return signatures.find(({ firstParameter }) => !firstParameter) ?? signatures[0];
@@ -114,6 +110,7 @@ export function whyUnsendable(context: Context, type: Type, name: string): strin
   if (STREAM_METHODS.some(has)) return "a stream";
   if (has("next") && properties.some(({ hasSymbolKey }) => hasSymbolKey)) return "an iterator";
   const hasData =
+    properties.length === 0 ||
     properties.some((each) => isPublicData(context, each)) ||
     compiler.indexSignaturesOf(type).length > 0;
   return hasData ? undefined : `an instance of ${name} with nothing public`;

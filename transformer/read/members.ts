@@ -65,7 +65,7 @@ function memberOf(
     !context.isTolerated(operands[0].node);
   const isInForeignUnion = written
     ? written.member !== undefined &&
-      (context.isInPackage(written.member) || (isForeign && context.isGenerated(written.member)))
+      (context.isInPackage(written.member) || context.isGenerated(written.member))
     : isForeign;
   const declaring = declaringAliases(reader, view);
   return {

@@ -20,6 +20,16 @@ export interface Origin {
   suspects: Node[];
 }
 
+/** The object type that has the property. */
+interface Holder {
+  mappings: readonly Node[];
+  counterpart(program: MarkedProgram): Type | undefined;
+}
+
+function packageOf(node: Node): string | undefined {
+  return /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(node.getSourceFile().fileName)?.[1];
+}
+
 export class Namesakes {
   constructor(
     readonly context: Context,
@@ -27,39 +37,40 @@ export class Namesakes {
     readonly classifierFor: (direction: Direction) => Classify,
   ) {}
 
-  /** `holderIn` gives the property's object type in a marked program. */
-  originOf(
-    property: Property,
-    holderIn: (program: MarkedProgram) => Type | undefined,
-    direction: Direction,
-  ): Origin {
+  originOf(property: Property, holder: Holder, direction: Direction): Origin {
     const { hides, hasTags, isCommented } = this.comments;
     const name = property.origin()?.name ?? property.name;
     const namesakes = this.#members().get(name) ?? [];
     if (!namesakes.some(direction === "result" ? hides : isCommented)) return { suspects: [] };
 
     const program = this.#programFor(direction);
-    const holder = holderIn(program);
-    const found = (holder ? program.compiler.propertiesOf(holder) : [])
+    const marked = holder.counterpart(program);
+    const found = (marked ? program.compiler.propertiesOf(marked) : [])
       .map((twin) => markerNamed(twin.name))
       .flatMap((marker) => (marker?.role === "of" ? (this.#twinned()[marker.index] as Node) : []))
       .filter((member) => namesakes.includes(member));
     if (found.length === 1) return { source: found[0], suspects: [] };
 
     const candidates =
-      found.length > 0 ? found : namesakes.filter((each) => this.#isWrapped(each, property));
+      found.length > 0
+        ? found
+        : namesakes.filter((each) => this.#mayUnwrap(holder, each, property));
     return { suspects: candidates.filter(direction === "result" ? hides : hasTags) };
   }
 
-  /** Whether a helper would have to unwrap its type, as a column's, and so lose a marker on it. */
-  #isWrapped(member: Node, property: Property): boolean {
-    const { typeAt, TypeFlags } = this.context.compiler;
-    const own = this.context.membersOf(property.type());
-    return this.context
+  /** Whether the holder may have taken the member's type apart, as a column's, and lost its marker. */
+  #mayUnwrap({ mappings }: Holder, member: Node, property: Property): boolean {
+    const { context } = this;
+    const { typeAt, symbolOf, partsOf, TypeFlags } = context.compiler;
+    const own = context.membersOf(property.type());
+    const wrappers = context
       .membersOf(typeAt(nameNodeOf(member) as Node))
-      .some(
-        (type) => type.flags & (TypeFlags.Object | TypeFlags.Intersection) && !own.includes(type),
-      );
+      .filter((type) => !own.includes(type))
+      .flatMap((type) => (type.flags & TypeFlags.Intersection ? partsOf(type) : type))
+      .flatMap((type) => (type.flags & TypeFlags.Object && symbolOf(type)?.declarations) || []);
+    // A package can only take apart its own types.
+    const packages = mappings.filter((each) => context.ownerOf(each) === "package").map(packageOf);
+    return wrappers.some((each) => packages.length === 0 || packages.includes(packageOf(each)));
   }
 
   /** The user's members by name, but for the plain values in object literals that have no comment. */

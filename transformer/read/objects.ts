@@ -2,7 +2,7 @@ import type ts from "typescript";
 import type { Node, Property, Type } from "../compiler/compiler.js";
 import { isInJavaScript } from "../compiler/syntax.js";
 import { mapEach } from "../model/map-each.js";
-import { faults, withCause, type Fault } from "../model/problems.js";
+import { faults, withCause } from "../model/problems.js";
 import {
   core,
   flagged,
@@ -14,10 +14,10 @@ import {
   type Shape,
 } from "../model/shape.js";
 import { compareValues } from "../model/unions.js";
+import { initialValueOf, mayBeAbsent } from "./absence.js";
 import { TYPIA_KEY, type View } from "./classify.js";
 import { nameNodeOf, nameOf, siteOf } from "./context.js";
-import { constantAt, initializerOf } from "./initializers.js";
-import { isLazyRelation, isPublicData } from "./instances.js";
+import { isClassMember, isPublicData } from "./instances.js";
 import { readIndexes, withinIndexes } from "./indexes.js";
 import type { MarkedProgram } from "./marked/program.js";
 import type { Origin } from "./namesakes.js";
@@ -32,6 +32,7 @@ export class ObjectReader {
   /** Those that it was given, and those that it gives its bases. */
   readonly #typeArguments: readonly Node[];
   readonly #isClosed: boolean;
+  readonly #mappings: readonly ts.MappedTypeNode[];
   /** Its one declaration, if that is the user's and inherits nothing. */
   readonly #plainHolder: Node | undefined;
 
@@ -41,6 +42,10 @@ export class ObjectReader {
     readonly view: Extract<View, { kind: "object" }>,
   ) {
     this.#isClosed = reader.isClosed(view);
+    const { MappedType } = reader.context.compiler.SyntaxKind;
+    this.#mappings = view.declarations.filter(
+      ({ kind }) => kind === MappedType,
+    ) as ts.MappedTypeNode[];
     this.#typeArguments = [
       ...((!this.#isClosed && member.typeArguments) || []),
       ...view.declarations.flatMap(reader.walker.withBases).flatMap((base) => base.typeArguments),
@@ -78,28 +83,25 @@ export class ObjectReader {
       );
   }
 
-  #mappings(): ts.MappedTypeNode[] {
-    const { MappedType } = this.reader.context.compiler.SyntaxKind;
-    return this.view.declarations.filter(({ kind }) => kind === MappedType) as ts.MappedTypeNode[];
-  }
-
   /** The literals that a mapped type may take its keys from, in the order written. */
   #writtenKeys(): string[] {
-    const sources = this.#mappings().flatMap(({ typeParameter }) => typeParameter.constraint ?? []);
+    const sources = this.#mappings.flatMap(({ typeParameter }) => typeParameter.constraint ?? []);
     const hints =
       sources.length > 0 ? this.reader.walker.hintsFrom([...sources, ...this.#typeArguments]) : [];
     return operandsOf(hints).flatMap((key) => (key.kind === "literal" ? String(key.value) : []));
   }
 
   /** A record's values are the same whatever the key, so they are made from no member. */
+  get #isRecord(): boolean {
+    const isConstant = ({ type, typeParameter }: ts.MappedTypeNode): boolean =>
+      type !== undefined && !this.reader.context.mentions(type, [typeParameter]);
+    return this.#mappings.length > 0 && this.#mappings.every(isConstant);
+  }
+
   #originOf(property: Property): Origin {
-    const { context, namesakes, direction } = this.reader;
-    const mappings = this.#mappings();
-    const isRecord =
-      mappings.length > 0 &&
-      mappings.every(({ type, typeParameter }) => type && !context.mentions(type, [typeParameter]));
-    if (property.declarations.length > 0 || isRecord) return { suspects: [] };
-    return namesakes.originOf(property, this.member.counterpart, direction);
+    if (property.declarations.length > 0 || this.#isRecord) return { suspects: [] };
+    const holder = { mappings: this.#mappings, counterpart: this.member.counterpart };
+    return this.reader.namesakes.originOf(property, holder, this.reader.direction);
   }
 
   /** For a property with no declaration, members of its name in the type arguments are hints. */
@@ -116,7 +118,7 @@ export class ObjectReader {
   }
 
   #field(property: Property): Field {
-    const { context, comments, direction } = this.reader;
+    const { context, comments, walker, direction } = this.reader;
     const { source, suspects } = this.#originOf(property);
     const declarations = source ? [source] : property.declarations;
 
@@ -132,14 +134,25 @@ export class ObjectReader {
       isHidden: false,
       isDescribed: false,
     };
-    field.isOptional ||= this.#mayBeAbsent(property, declarations);
-    const commented = this.reader.walker.commentsOf({ name: property.name, declarations });
+    field.isOptional ||= mayBeAbsent(this.reader, { type: property.type, declarations }, () => [
+      ...walker.ofMember(this.view.declarations, []),
+      ...(this.#isRecord ? walker.hintsFrom(this.#typeArguments) : []),
+    ]);
+    // What a class holds beside its data, such as a lazy relation, is left out as its methods are.
+    field.isDispensable =
+      direction !== "input" &&
+      (field.isOptional || declarations.some((each) => isClassMember(context, each)));
+    const commented = walker.commentsOf({ name: property.name, declarations });
     field.isDescribed = commented.some((each) => comments.docOf(each)?.description);
     // A package's required key must reach the handler, whatever its documentation hides.
     const canHide = (node: Node): boolean =>
       field.isOptional || direction !== "input" || !context.isTolerated(node);
     field.isHidden = commented.some((each) => comments.hides(each) && canHide(each));
-    const initializerFaults = this.#readInitializer(property, field);
+    const initial =
+      direction === "input" && field.isOptional
+        ? initialValueOf(this.reader, property, this.#mappings.length > 0)
+        : {};
+    field.initial = initial.value;
     if (field.isHidden) return field;
 
     const value = this.#value(property, field, source, commented);
@@ -154,58 +167,8 @@ export class ObjectReader {
       ),
     );
     doubts.sort((a, b) => compareValues(a.fix, b.fix));
-    field.shape = flagged(described, [...initializerFaults, ...doubts]);
+    field.shape = flagged(described, initial.fault ? [initial.fault, ...doubts] : doubts);
     return field;
-  }
-
-  /** Whether a key without a `?` may still be missing on the wire, as JSON has no `undefined`. */
-  #mayBeAbsent(property: Property, declarations: readonly Node[]): boolean {
-    const { context, classify, direction } = this.reader;
-    const { SyntaxKind, TypeFlags } = context.compiler;
-    const members = context.membersOf(property.type());
-    const hasUndefined = members.some((each) => classify(each).kind === "undefined");
-    if (direction !== "input") {
-      const isVague = members.some(({ flags }) => flags & (TypeFlags.Unknown | TypeFlags.Any));
-      return hasUndefined || isVague || isLazyRelation(context, property);
-    }
-    if (!hasUndefined || context.options.types === "basic") return false;
-
-    // Only where the user wrote it so. A helper such as Prisma's `AtLeast` means it to be required.
-    const isUsers = (node: Node): boolean => !context.isInstalled(node.getSourceFile().fileName);
-    if (declarations.length > 0)
-      return (
-        declarations.some(isUsers) &&
-        !declarations.some((each) => (each as ts.PropertySignature).questionToken)
-      );
-    const { walker } = this.reader;
-    const values = [
-      ...walker.ofMember(this.view.declarations, []),
-      ...walker.hintsFrom(this.#typeArguments),
-    ];
-    return operandsOf(values).some(
-      (each) =>
-        each.kind === "nullish" &&
-        each.node.kind === SyntaxKind.UndefinedKeyword &&
-        isUsers(each.node),
-    );
-  }
-
-  /** Gives an optional field of a class the value that its constructor would have. */
-  #readInitializer({ declarations }: Property, field: Field): Fault[] {
-    const { reader } = this;
-    if (reader.direction !== "input" || !field.isOptional) return [];
-    const [declaration] = declarations as readonly ts.PropertyDeclaration[];
-    const initializer = declaration && initializerOf(reader, declaration);
-    if (!initializer) return [];
-    if (this.#mappings().length > 0) {
-      // `Partial` of a class is a patch, in which a key that is absent must stay so.
-      const isOptionalInClass = reader.context
-        .membersOf(reader.context.compiler.typeAt(declaration.name))
-        .some((each) => reader.classify(each).kind === "undefined");
-      return isOptionalInClass ? [faults.lostInitializer("that a mapped type does not keep")] : [];
-    }
-    field.initial = constantAt(reader, initializer);
-    return field.initial === undefined ? [faults.lostInitializer("that is not a constant")] : [];
   }
 
   /** Most properties are the user's own `string` or `number`, both as written and to the checker. */
@@ -259,7 +222,7 @@ export class ObjectReader {
       written,
       counterpart: (program) => this.#counterpartOf(program, property),
       role: "property",
-      isMadeByPackage: this.#mappings().some((mapping) => context.isInPackage(mapping)),
+      isMadeByPackage: this.#mappings.some((mapping) => context.isInPackage(mapping)),
       field,
       own,
       inLibrary,

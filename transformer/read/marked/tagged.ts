@@ -72,9 +72,12 @@ function findPicks(context: Context, namesakes: Namesakes, unmarked: ReadonlySet
       const property =
         name && names.has(name) && compiler.propertyOf(compiler.typeAt(objectType), name);
       if (!property) return true;
-      const holderIn = (program: MarkedProgram) => program.membersAt(objectType)?.[0];
+      const holder = {
+        mappings: [],
+        counterpart: (program: MarkedProgram) => program.membersAt(objectType)?.[0],
+      };
       const isOrphan = property.declarations.length === 0;
-      const source = isOrphan && namesakes.originOf(property, holderIn, "input").source;
+      const source = isOrphan && namesakes.originOf(property, holder, "input").source;
       for (const declaration of source ? [source] : property.declarations)
         if (unmarked.has(declaration))
           picks.push({ declaration, target, isValue: false, isGeneric: true });

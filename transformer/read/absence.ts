@@ -1,0 +1,88 @@
+// When a key may be missing on the wire, and what the handler gets then.
+
+import type ts from "typescript";
+import type { Node, Property } from "../compiler/compiler.js";
+import { hasQuestionMark } from "../compiler/syntax.js";
+import { faults, type Fault } from "../model/problems.js";
+import type { Json } from "../model/shape.js";
+import { nameOf } from "./context.js";
+import type { Tools } from "./position.js";
+import { operandsOf, type Constituent } from "./written/constituent.js";
+
+/**
+ * Whether a key without a `?` is optional all the same, as JSON has no `undefined`. `written` tells
+ * of one that has no declaration.
+ */
+export function mayBeAbsent(
+  { context, direction }: Tools,
+  { type, declarations }: Pick<Property, "type" | "declarations">,
+  written: () => readonly Constituent[],
+): boolean {
+  const { SyntaxKind, TypeFlags } = context.compiler;
+  const has = (flag: number): boolean =>
+    context.membersOf(type()).some(({ flags }) => flags & flag);
+  const hasUndefined = has(TypeFlags.Undefined | TypeFlags.Void);
+  if (direction !== "input") return hasUndefined || has(TypeFlags.Unknown | TypeFlags.Any);
+  if (!hasUndefined || context.options.types === "basic") return false;
+
+  // Only where the user wrote it so. A helper such as Prisma's `AtLeast` means it to be required.
+  const isUsers = (node: Node): boolean => !context.isInstalled(node.getSourceFile().fileName);
+  const isOptional = (node: Node): boolean => hasQuestionMark(context.compiler, node);
+  if (declarations.length > 0) return declarations.some(isUsers) && !declarations.some(isOptional);
+  return operandsOf(written()).some(
+    ({ kind, node }) =>
+      kind === "nullish" && node.kind === SyntaxKind.UndefinedKeyword && isUsers(node),
+  );
+}
+
+/**
+ * What a class gives an optional field of an input. No constructor runs, so it has to be read here.
+ * `isMapped` says that a mapped type stands between the class and the input.
+ */
+export function initialValueOf(
+  tools: Tools,
+  { declarations: [declaration] }: Property,
+  isMapped: boolean,
+): { value?: Json; fault?: Fault } {
+  const { SyntaxKind, TypeFlags, typeAt } = tools.context.compiler;
+  const isField =
+    declaration?.kind === SyntaxKind.PropertyDeclaration ||
+    declaration?.kind === SyntaxKind.Parameter;
+  if (!isField) return {};
+  const { initializer, name } = declaration as ts.PropertyDeclaration;
+  if (!initializer || typeAt(initializer).flags & TypeFlags.Undefined) return {};
+  if (isMapped) {
+    // `Partial` of a class is a patch, in which a key that is absent must stay so.
+    const types = tools.context.membersOf(typeAt(name));
+    const isOptionalInClass = types.some(({ flags }) => flags & TypeFlags.Undefined);
+    return isOptionalInClass
+      ? { fault: faults.lostInitializer("that a mapped type does not keep") }
+      : {};
+  }
+  const value = constantAt(tools, initializer);
+  return value === undefined
+    ? { fault: faults.lostInitializer("that is not a constant") }
+    : { value };
+}
+
+/** Undefined unless it is a literal, a constant, or an array or object written of those. */
+function constantAt(tools: Tools, node: Node): Json | undefined {
+  const { SyntaxKind, typeAt } = tools.context.compiler;
+  if (node.kind === SyntaxKind.ArrayLiteralExpression) {
+    const items = (node as ts.ArrayLiteralExpression).elements.map((each) =>
+      each.kind === SyntaxKind.SpreadElement ? undefined : constantAt(tools, each),
+    );
+    return items.every((item) => item !== undefined) ? items : undefined;
+  }
+  if (node.kind === SyntaxKind.ObjectLiteralExpression) {
+    const entries = (node as ts.ObjectLiteralExpression).properties.map((each) => {
+      const { initializer } = each as Partial<ts.PropertyAssignment>;
+      return [nameOf(each), initializer && constantAt(tools, initializer)] as const;
+    });
+    const isConstant = entries.every((entry) => !entry.includes(undefined));
+    return isConstant ? (Object.fromEntries(entries) as Json) : undefined;
+  }
+  const view = tools.classify(typeAt(node));
+  if (view.kind === "null") return null;
+  return view.kind === "literal" ? view.value : undefined;
+}
