@@ -334,15 +334,15 @@ describe("schemas", () => {
     expect(await app.send("twice", { sum: 2 })).toEqual({ sum: 4 });
   });
 
-  test("a key that one requires cannot be filled, unless it is the input", async () => {
-    const fill = 'fill: { owner: () => "me" }';
-    expect(
-      problemsOf(`${POST} toolsOf(posts, { only: ["add"], schemas: [Post], ${fill} });`),
-    ).toEqual([expect.stringMatching(/^91111 .*"owner".*input: Schema/)]);
+  test("a key that one requires can be filled", async () => {
     const app = serve(
-      `${POST} export const tools = { add: tool({ input: Post, ${fill}, execute: posts.add }) };`,
+      `${POST} export const tools = toolsOf(posts, { only: ["add"], schemas: [Post], fill: { owner: () => "me" } });`,
     );
-    expect(await app.send("add", { title: "a" })).toEqual({ title: "a", owner: "me" });
+    expect(app.keysOf("add")).toEqual(["title", "draft"]);
+    expect(await app.send("add", { title: "a", owner: "you" })).toEqual({
+      title: "a",
+      owner: "me",
+    });
   });
 });
 

@@ -18,11 +18,6 @@ export const callFaults = {
     what: `has no top-level key or parameter ${JSON.stringify(key)} to fill`,
     fix: "Correct the name, or remove it from fill",
   }),
-  fillsKeyOfSchema: (key: string): Fault => ({
-    code: 91111,
-    what: `is checked by a listed schema that requires ${JSON.stringify(key)}, before that is filled`,
-    fix: "Give the schema as input, which lets fill take the key over: tool({ input: Schema, fill, execute })",
-  }),
   unreadableSchemas: (): Fault => ({
     code: 91112,
     what: "has a schemas list that is not known at build time",

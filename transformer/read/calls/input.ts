@@ -2,14 +2,13 @@
 
 import type ts from "typescript";
 import type { Node, Signature, Type } from "../../compiler/compiler.js";
-import { callFaults } from "../../model/call-faults.js";
 import { unreadFaults } from "../../model/doc.js";
 import { faultyPart, type DraftPart } from "../../model/draft.js";
 import type { Finding } from "../../model/finish.js";
 import { mapEach } from "../../model/map-each.js";
 import { faults, isFault, type Fault } from "../../model/problems.js";
 import { isObjectRoot, omitKeys, withoutNotes } from "../../model/root.js";
-import { alternativesOf, emptyObject, suppliedField, type Shape } from "../../model/shape.js";
+import { emptyObject, suppliedField, type Shape } from "../../model/shape.js";
 import { nameOf, siteOf, type Context } from "../context.js";
 import type { Position } from "../position.js";
 import type { TypeReader } from "../reader.js";
@@ -21,7 +20,7 @@ import {
   withParameterDocs,
   type Handler,
 } from "./handler.js";
-import { requiresKey, signalKeysOf } from "./keys.js";
+import { signalKeysOf } from "./keys.js";
 
 /** A `Map`, or a type that a listed schema gives, may look like an object in a draft. */
 const NOT_OBJECTS = ["list", "string", "number", "literal"];
@@ -168,11 +167,7 @@ export function readInput(
   );
   const read = readObject(reader, handler, signature, position, [...fill, ...signals]);
   if (!read.shape) return read;
-  // A listed schema runs before anything is filled, and would miss the key.
-  const isListed = alternativesOf(read.shape).some(({ kind }) => kind === "listed");
-  const found = [...fill, ...signals]
-    .filter((key) => isListed && requiresKey(reader.context, members, key))
-    .map(callFaults.fillsKeyOfSchema);
+  const found: Fault[] = [];
   const shape = omitKeys(read.shape, omit, found);
   const findings = found.map((fault) => ({ fault, path: [], site: undefined }));
   return { ...read, shape, signals, findings: [...read.findings, ...findings] };

@@ -2,6 +2,7 @@
 
 import type ts from "typescript";
 import type { Node, Type } from "../../compiler/compiler.js";
+import type { Literal } from "../../model/shape.js";
 import { nameNodeOf, nameOf, type Context } from "../context.js";
 import { brandOf, recognize } from "./calls.js";
 import { expressionOf, resolve, unwrap } from "./expressions.js";
@@ -112,9 +113,15 @@ export function writtenOption(
   return byType(context, options, name);
 }
 
-/** An option's value, if it is a string that is known at build time. */
-export function textOf({ compiler }: Context, option: Option | undefined): string | undefined {
+/** An option's value, if it is a string or a boolean that is known at build time. */
+export function literalOf({ compiler }: Context, option: Option | undefined): Literal | undefined {
+  const { StringLiteral, BooleanLiteral } = compiler.TypeFlags;
   const [type, ...others] = option?.isCertain ? option.types : [];
-  const isKnown = type && others.length === 0 && type.flags & compiler.TypeFlags.StringLiteral;
-  return isKnown ? String(compiler.valueOf(type)) : undefined;
+  const isKnown = type && others.length === 0 && type.flags & (StringLiteral | BooleanLiteral);
+  return isKnown ? compiler.valueOf(type) : undefined;
+}
+
+export function textOf(context: Context, option: Option | undefined): string | undefined {
+  const value = literalOf(context, option);
+  return typeof value === "string" ? value : undefined;
 }

@@ -6,6 +6,7 @@ import { callFaults } from "../../model/call-faults.js";
 import { faultyPart, type Draft, type DraftPart } from "../../model/draft.js";
 import { isFault, type Fault } from "../../model/problems.js";
 import type { Literal } from "../../model/shape.js";
+import { HINT_NAMES } from "../../model/tags.js";
 import { siteOf, type Context } from "../context.js";
 import type { TypeReader } from "../reader.js";
 import { nameOfCall, type Call } from "./calls.js";
@@ -15,7 +16,14 @@ import { commentFaults, readPart, rootAt, signatureOf, type Handler } from "./ha
 import { firstTypeOf, readInput } from "./input.js";
 import { takesKey } from "./keys.js";
 import { commentsOfHandler, metadataOf } from "./metadata.js";
-import { declaredOption, optionAt, textOf, type Option } from "./options.js";
+import {
+  declaredOption,
+  literalOf,
+  optionAt,
+  textOf,
+  writtenOption,
+  type Option,
+} from "./options.js";
 import { checkUnwrittenResult, readOutput, readResult } from "./results.js";
 import { NO_SETTINGS, readSettings } from "./settings.js";
 
@@ -48,11 +56,13 @@ function outputWords({ compiler }: Context, output: Option | undefined): (string
 }
 
 /** Those of the option `annotations` that are known at build time. */
-function annotationsOf({ compiler }: Context, { types }: Option): Record<string, Literal> {
-  const { StringLiteral, BooleanLiteral } = compiler.TypeFlags;
-  const properties = types.length === 1 ? types.flatMap(compiler.propertiesOf) : [];
-  const known = properties.filter((each) => each.type().flags & (StringLiteral | BooleanLiteral));
-  return Object.fromEntries(known.map((each) => [each.name, compiler.valueOf(each.type())]));
+function annotationsOf(context: Context, node: Node): Record<string, Literal> {
+  const annotations: Record<string, Literal> = {};
+  for (const name of ["title", ...HINT_NAMES.map((hint) => `${hint}Hint`)]) {
+    const value = literalOf(context, writtenOption(context, node, name));
+    if (value !== undefined) annotations[name] = value;
+  }
+  return annotations;
 }
 
 function givenBy(context: Context, option: (name: string) => Option | undefined): Draft["given"] {
@@ -61,7 +71,7 @@ function givenBy(context: Context, option: (name: string) => Option | undefined)
     const text = option(key);
     if (text) given[key] = textOf(context, text) || true;
   }
-  const annotations = option("annotations");
+  const annotations = option("annotations")?.node;
   if (annotations) given.annotations = annotationsOf(context, annotations);
   if (option("input")?.isCertain) given.input = true;
   const output = option("output");
