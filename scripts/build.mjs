@@ -28,6 +28,15 @@ await Promise.all([
     target: "es2022",
   }),
 ]);
+// In place of the compiler's file: a start after an edit would otherwise load a hundred small modules.
+await build({
+  entryPoints: ["transformer/hosts/project/on-miss.ts"],
+  outdir: "dist/transformer/hosts/project",
+  bundle: true,
+  packages: "external",
+  platform: "node",
+  target: "es2022",
+});
 fs.writeFileSync("dist/esm/package.json", JSON.stringify({ type: "module", sideEffects: false }));
 
 // Node lexes a CommonJS file that is imported, which takes longer than all else that these two do.
