@@ -17,6 +17,7 @@ const MAX_NODES = 3000;
 /** Less room than this holds nothing but a note. */
 const MIN_ROOM = 300;
 const MAX_NOTE = 120;
+const MAX_SMALL_TYPE = 1000;
 
 export function bytesOf(value: unknown): number {
   return new TextEncoder().encode(JSON.stringify(value)).length;
@@ -49,9 +50,20 @@ function proseOf(node: Node, length: number): string {
   return shorten(commentOf(node).join(" "), length);
 }
 
+/** A scalar that is large only for its prose keeps its type. */
+function smallTypeOf(node: Node): Node | undefined {
+  const leaves = wireLeavesOf(node);
+  if (leaves.some((leaf) => childrenOf(leaf).length > 0 || leaf.kind === "opaque")) return;
+  const bare = unionOf(mergedLeavesOf(node).map((leaf) => ({ ...leaf, notes: undefined })));
+  const type: Node = mayTake(node, null) ? { kind: "nullable", inner: bare } : bare;
+  return weightOf(type) <= MAX_SMALL_TYPE ? type : undefined;
+}
+
 function noteFor(node: Node, path: Path): Node {
-  const advice = path ? `Left out: ask for the path ${JSON.stringify(path)}.` : "Left out.";
-  const inner = withProse({ kind: "unknown" }, proseOf(node, MAX_NOTE), advice);
+  const type = smallTypeOf(node);
+  const fate = type ? "Shortened" : "Left out";
+  const advice = path ? `${fate}: ask for the path ${JSON.stringify(path)}.` : `${fate}.`;
+  const inner = withProse(type ?? { kind: "unknown" }, proseOf(node, MAX_NOTE), advice);
   return isOptional(node) ? { kind: "optional", inner } : inner;
 }
 
@@ -128,7 +140,7 @@ function cutLeaf(leaf: Node, path: Path, room: number): Node {
 }
 
 function unionOf(members: Node[]): Node {
-  return members.length === 1 ? members[0]! : { kind: "union", members };
+  return members.length > 1 ? { kind: "union", members } : (members[0] ?? { kind: "null" });
 }
 
 /** A union's objects become one, and so do its literals. */

@@ -8,6 +8,8 @@ import type { Group, Piece, Signed } from "./pieces.js";
 import { keyText, shorten, typeName } from "./text.js";
 
 export const MAX_SIGNATURE = 2000;
+/** What a result may take even where the input could use it. */
+const RESULT_ROOM = 600;
 const MAX_NAME = 48;
 const MAX_COMMENT = 240;
 /** How much of its room a group takes when it is cut. The rest is for the types of its keys. */
@@ -19,16 +21,22 @@ const PUNCTUATION = {
   tuple: ["[", ", ", "]"],
 } as const;
 
+/**
+ * In the order in which they get room. What is at the top has no key by which it could be asked
+ * for, so it is cut short, and not left out.
+ */
+const PLACES = ["top", "required", "optional", "comment"] as const;
+
+type Place = (typeof PLACES)[number];
 type Text = readonly (string | Slot)[];
 
-/** A place in the signature, which holds `short` until it is opened. */
+/** A part of the signature, which holds `short` until it is opened. */
 interface Slot {
   readonly kind: "group" | "comment" | "declaration";
   readonly short: string;
   /** The text, less the entries that do not fit in `room`. Undefined if none does. */
   readonly long: (room: number) => Text | undefined;
-  /** No object holds it, so there is no key by which to ask for it. It is cut, not left out. */
-  readonly isTop: boolean;
+  readonly place: Place;
   opened?: Text;
 }
 
@@ -48,7 +56,7 @@ function print(text: Text): string {
 
 function commentSlot(lines: readonly string[]): Slot {
   const long = (): Text => [`/** ${shorten(lines.join(" "), MAX_COMMENT)} */ `];
-  return { kind: "comment", short: "", long, isTop: false };
+  return { kind: "comment", short: "", long, place: "comment" };
 }
 
 /** The entries that fit, in their order. Required keys have the first claim. */
@@ -64,23 +72,34 @@ function fitting(entries: { text: Text; isRequired: boolean }[], room: number): 
   return entries.filter((entry) => kept.has(entry)).map(({ text }) => text);
 }
 
+/** With its outermost groups written out. Undefined if one of them does not fit. */
+function unfolded(text: Text, room: number): Text | undefined {
+  const parts = text.map((each) =>
+    isSlot(each) && each.kind === "group" ? each.long(room) : [each],
+  );
+  return parts.every((part) => part !== undefined) ? parts.flat() : undefined;
+}
+
 /** Turns pieces into slots, and keeps one declaration for each named type. */
 class Slots {
   readonly declarations = new Map<NamedNode["target"], [name: string, slot: Slot]>();
   private readonly uniqueName = createNamer();
 
-  textOf(pieces: readonly Piece[], isTop: boolean): Text {
+  textOf(pieces: readonly Piece[], place: Place): Text {
     return pieces.flatMap((piece): Text => {
       if (typeof piece === "string") return [piece];
-      if (piece.kind === "named") return this.referenceTo(piece, isTop);
-      const long = (room: number): Text | undefined => this.groupText(piece, isTop, room);
-      return [{ kind: "group", short: typeName(piece.name.slice(-MAX_NAME)), long, isTop }];
+      if (piece.kind === "named") return this.referenceTo(piece, place);
+      const long = (room: number): Text | undefined => this.groupText(piece, place, room);
+      return [{ kind: "group", short: typeName(piece.name.slice(-MAX_NAME)), long, place }];
     });
   }
 
-  private groupText({ kind, entries }: Group, isTop: boolean, room: number): Text | undefined {
+  private groupText({ kind, entries }: Group, place: Place, room: number): Text | undefined {
     const all = entries().map(({ pieces, comment = [], isRequired = false }) => {
-      const text = this.textOf(pieces, isTop && kind !== "object");
+      const keyPlace = isRequired ? "required" : "optional";
+      let text = this.textOf(pieces, kind === "object" ? keyPlace : place);
+      // A union of names would say no more than one name does.
+      if (kind === "union" && place !== "top") text = unfolded(text, Infinity)!;
       return { text: comment.length > 0 ? [commentSlot(comment), ...text] : text, isRequired };
     });
     if (all.length === 0) return [kind === "object" ? "{}" : "[]"];
@@ -92,18 +111,14 @@ class Slots {
     return [open, ...joined, more, close];
   }
 
-  private referenceTo({ name: wanted, target }: NamedNode, isTop: boolean): Text {
+  private referenceTo({ name: wanted, target }: NamedNode, place: Place): Text {
     if (!this.declarations.has(target)) {
       const name = this.uniqueName(typeName(wanted.slice(0, MAX_NAME)));
       const long = (room: number): Text | undefined => {
-        // Its outermost group is written at once, since `type Tree = Tree` would say nothing.
-        const body = this.textOf(piecesOf(target(), name), isTop).map((each) =>
-          isSlot(each) && each.kind === "group" ? each.long(room) : [each],
-        );
-        if (!body.every((text) => text !== undefined)) return undefined;
-        return [`\ntype ${name} = `, ...body.flat()];
+        const body = unfolded(this.textOf(piecesOf(target(), name), place), room);
+        return body && [`\ntype ${name} = `, ...body];
       };
-      this.declarations.set(target, [name, { kind: "declaration", short: "", long, isTop }]);
+      this.declarations.set(target, [name, { kind: "declaration", short: "", long, place }]);
     }
     return this.declarations.get(target)!;
   }
@@ -115,14 +130,14 @@ function openLevel(slots: Slot[], room: number): number {
     const text = slot.long(Infinity)!;
     return { slot, text, cost: lengthOf(text) - slot.short.length };
   });
-  const isComment = ({ slot }: { slot: Slot }): number => Number(slot.kind === "comment");
-  offers.sort((a, b) => isComment(a) - isComment(b) || a.cost - b.cost);
+  const rankOf = ({ place }: Slot): number => PLACES.indexOf(place);
+  offers.sort((a, b) => rankOf(a.slot) - rankOf(b.slot) || a.cost - b.cost);
 
-  // The input and the result share the room, so that neither crowds the other out.
-  let sharers = slots.filter(({ isTop }) => isTop).length;
+  // The members of a union at the top share the room, so that none crowds the others out.
+  let sharers = slots.filter(({ place }) => place === "top").length;
   for (const { slot, text: whole, cost } of offers) {
-    const share = slot.isTop ? room / sharers-- : room;
-    const text = slot.isTop && cost > share ? slot.long(share * CUT_SHARE) : whole;
+    const share = slot.place === "top" ? room / sharers-- : Infinity;
+    const text = cost > share ? slot.long(share * CUT_SHARE) : whole;
     if (!text || lengthOf(text) - slot.short.length > room) continue;
     room -= lengthOf(text) - slot.short.length;
     slot.opened = text;
@@ -130,23 +145,30 @@ function openLevel(slots: Slot[], room: number): number {
   return room;
 }
 
+/** Opens level after level, and gives the room that is left. */
+function openAll(text: Text, room: number): number {
+  let level = text.filter(isSlot);
+  while (level.length > 0) {
+    const closed = [...new Set(level)].filter(({ opened }) => !opened);
+    room = openLevel(closed, room);
+    level = closed.flatMap(({ opened = [] }) => opened.filter(isSlot));
+  }
+  return room;
+}
+
 /** As a method: `name(input: …): …`, then the named types that it refers to. */
 export function signatureOf(tool: Signed): string {
-  const slots = new Slots();
-  const input = slots.textOf(piecesOf(resolve(tool.input()), "Input"), true);
   const returned = tool.result();
-  const result = returned ? [": ", ...slots.textOf(resultPieces(returned, "Result"), true)] : [];
+  const resultType = returned ? [": ", ...resultPieces(returned, "Result")] : [];
+  const slots = new Slots();
+  const input = slots.textOf(piecesOf(resolve(tool.input()), "Input"), "top");
+  const result = slots.textOf(resultType, "top");
   const signature = [`${keyText(tool.name)}(input: `, ...input, ")", ...result];
 
-  const offered = new Set<Slot>();
-  let room = MAX_SIGNATURE - lengthOf(signature);
-  let level = signature.filter(isSlot);
-  while (level.length > 0) {
-    const fresh = [...new Set(level)].filter((slot) => !offered.has(slot));
-    for (const slot of fresh) offered.add(slot);
-    room = openLevel(fresh, room);
-    level = fresh.flatMap(({ opened = [] }) => opened.filter(isSlot));
-  }
+  // A model has to write the input, so that comes first. A trial shows what to keep for the result.
+  const kept = RESULT_ROOM - openAll(new Slots().textOf(resultType, "top"), RESULT_ROOM);
+  const left = openAll(input, MAX_SIGNATURE - lengthOf(signature) - kept);
+  openAll(result, left + kept);
 
   const declared = [...slots.declarations.values()].flatMap(([, { opened = [] }]) => opened);
   // Only lists within lists, hundreds deep, can be too long with nothing opened.

@@ -117,6 +117,15 @@ describe("a signature", () => {
     expect(signature.length).toBeLessThanOrEqual(2000);
   });
 
+  test("gives room to a required key before an optional one, and to the input before the result", () => {
+    const input = (z) =>
+      z.object({ may: wide(z, 80, z.null()).optional(), must: wide(z, 90, z.null()) });
+    const result = (z) => z.object({ id: z.string(), more: wide(z, 80, z.null()) });
+    expect(signatureOf(signed(input, result))).toMatch(
+      /^t\(input: \{ may\?: InputMay; must: \{ key0: .* \}\): \{ id: string; more: ResultMore \}$/,
+    );
+  });
+
   test("does not walk a type that doubles at each level", () => {
     const input = (z) => range(80).reduce((inner) => z.object({ a: inner, b: inner }), z.null());
     expect(signatureOf(signed(input))).toMatch(/^t\(input: \{ a: \{ a: .{1500,1977} \}\)$/);
