@@ -38,7 +38,9 @@ export function createFactory(catalog: Catalog, { info, sdk, own, onError }: Set
   const { extend } = own;
   const tickets = createTickets(own.confirmKey);
   const confirms = [...catalog.all.values()].some((tool) => tool.questionFor);
-  const needsMcpServer = extend || sdk.extensions || sdk.logger;
+  const { prompts, resources } = sdk.capabilities ?? {};
+  // A plain `Server` is cheaper to make, but would ignore each of these.
+  const needsMcpServer = extend || sdk.extensions || sdk.logger || prompts || resources;
   // So that the SDK finds fault with its options now, and not at the first request.
   if (sdk.cacheHints || sdk.inputRequired) new Server(info, sdk);
 

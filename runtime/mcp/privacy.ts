@@ -26,7 +26,7 @@ export function publicErrorOf(
   const { rethrows, explain } = errorRulesFor(hasOlderClient(server));
   if (rethrows(error)) return error;
   if (error instanceof ToolError)
-    return new ProtocolError(ProtocolErrorCode.InternalError, String(error.message));
+    return new ProtocolError(ProtocolErrorCode.InternalError, String(error.message).toWellFormed());
   reportFailure(explain(error), method, undefined, onError);
   const text = method === "tools/list" ? "The tools could not be listed" : "The request failed";
   return new ProtocolError(ProtocolErrorCode.InternalError, text);

@@ -37,11 +37,12 @@ const ownKey = lazy(() => crypto.getRandomValues(new Uint8Array(32)));
 
 /** When each used ticket may be forgotten, oldest first. */
 const used = new Map<string, number>();
+const MOST_USED = 100_000;
 
 function useOnce(id: string): boolean {
   const now = Date.now();
   for (const [oldId, forgetAt] of used) {
-    if (forgetAt > now) break;
+    if (forgetAt > now && used.size < MOST_USED) break;
     used.delete(oldId);
   }
   if (used.has(id)) return false;

@@ -3,6 +3,7 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
 import { createRegistry, mcpResult, tool } from "../../runtime/index.js";
 import { createServer, registerTools } from "../../runtime/mcp/index.js";
+import { search } from "../../runtime/search/index.js";
 import { PRIVATE_FAILURE, said } from "../support/calls.js";
 import { answerOf, auth, bearer, clientOn, connect, envelope, ERAS } from "./support.js";
 import { INFO, post, send } from "./support.js";
@@ -144,6 +145,16 @@ describe("an approval", () => {
   ])("is asked for again for %s", async (_what, change, settings = undefined) => {
     const result = await call({ ...(await approved()), ...change }, settings);
     expect([result.resultType, ran.mock.calls, outcomes()]).toEqual(["input_required", [], []]);
+  });
+
+  test("is for the real tool, also through call_tool", async () => {
+    const to = serverWith({ discovery: search() });
+    const through = (inner) => ({ name: "call_tool", arguments: inner });
+    const { requestState, inputRequests } = await call(through(FIRST), { to });
+    const retry = { requestState, inputResponses: { [Object.keys(inputRequests)[0]]: YES } };
+    const other = await call({ ...through({ ...FIRST, name: "twin" }), ...retry }, { to });
+    expect(other.resultType).toBe("input_required");
+    expect(said(await call({ ...through(FIRST), ...retry }, { to }))).toBe("done");
   });
 
   test("grows too old", async () => {

@@ -1,5 +1,6 @@
 // What browsers and careless clients send, to Node's listener and to `fetch`.
 import net from "node:net";
+import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { createServer } from "../../runtime/mcp/index.js";
 import { auth, bearer, callOf, INFO, plainTool, post } from "./support.js";
@@ -84,6 +85,13 @@ describe.each([
     }
     expect((await send(call(), METADATA)).status).toBe(405);
     expect(ran).not.toHaveBeenCalled();
+  });
+
+  test("takes a body that comes a byte at a time", async () => {
+    const bytes = Buffer.from(callOf("modern", "t", { n: 7, "é😀": 1 }).body);
+    const body = Readable.toWeb(Readable.from([...bytes].map((byte) => Buffer.of(byte))));
+    expect((await send({ ...call(), body, duplex: "half" })).status).toBe(200);
+    expect(ran.mock.lastCall[0]).toEqual({ n: 7 });
   });
 
   test("takes /mcp/ for /mcp", async () => {

@@ -1,6 +1,7 @@
 import * as sdk from "@modelcontextprotocol/server";
 import { createRegistry, tool } from "../../runtime/index.js";
 import { createServer, registerTools } from "../../runtime/mcp/index.js";
+import { search } from "../../runtime/search/index.js";
 import { said } from "../support/calls.js";
 import { answerOf, auth, bearer, callOf, clientOn, ERAS, INFO, plainTool } from "./support.js";
 import { send } from "./support.js";
@@ -61,6 +62,18 @@ describe.each(ERAS)("a %s client", (era) => {
     expect(challengeOf(await call("write", "ann", own))).toEqual(asksFor("write audit"));
     expect(ran).not.toHaveBeenCalled();
     expect(said((await answerOf(call("write", "ann+write+audit", own))).result)).toBe("done");
+  });
+
+  test.each([
+    ["createServer", createServer],
+    ["registerTools", withRegisterTools],
+  ])("does not get round them by call_tool, under %s", async (_route, serve) => {
+    const to = serve({ ...options, auth, discovery: search() });
+    const through = (name) => call("call_tool", "ann", to, { name, arguments: {} });
+    expect(challengeOf(await through("write"))).toEqual(asksFor("write audit"));
+    const [hidden, absent] = [await answerOf(through("secret")), await answerOf(through("absent"))];
+    expect(said(hidden.result).replace("secret", "absent")).toBe(said(absent.result));
+    expect(ran).not.toHaveBeenCalled();
   });
 
   test("is refused in the call, if its locals come too late for a challenge", async () => {

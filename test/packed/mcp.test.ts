@@ -55,7 +55,10 @@ async function connect(kind, transport, route) {
     errors,
     stats,
     statsOnce,
-    close: async () => (await client.close(), server?.stop()),
+    async close() {
+      await client.close();
+      server?.stop();
+    },
   };
 }
 
@@ -170,7 +173,10 @@ test.each(["stdio", "http"])(
     const failed = PRIVATE_FAILURE.content[0].text;
     const answers = [];
     const expected = [];
-    const add = (answer, wanted) => (answers.push(answer), expected.push(wanted));
+    function add(answer, wanted) {
+      answers.push(answer);
+      expected.push(wanted);
+    }
     try {
       // In waves, so as not to overflow the listen queue. None is answered until all have arrived.
       for (let n = 0; n < IN_FLIGHT;) {

@@ -6,6 +6,7 @@ import { OAuthError, OAuthErrorCode, requireBearerAuth } from "@modelcontextprot
 import { z } from "zod";
 import { tool } from "../../runtime/index.js";
 import { createServer } from "../../runtime/mcp/index.js";
+import { callOf } from "../mcp/support.js";
 import { deferred, settle } from "../support/calls.js";
 
 v8.setFlagsFromString("--expose-gc");
@@ -21,7 +22,10 @@ const server = createServer({
   tools: {
     hang: tool({
       input: {},
-      execute: (_input, { signal }) => (started.resolve(signal), deferred().promise),
+      execute(_input, { signal }) {
+        started.resolve(signal);
+        return deferred().promise;
+      },
     }),
     whoami: tool({
       input: {},
@@ -41,34 +45,6 @@ const server = createServer({
     }),
   },
 });
-
-function callOf(name, era, args = {}, extraHeaders = {}) {
-  const revision = "2026-07-28";
-  const _meta = {
-    "io.modelcontextprotocol/protocolVersion": revision,
-    "io.modelcontextprotocol/clientCapabilities": {},
-  };
-  const isModern = era === "modern";
-  return {
-    method: "POST",
-    headers: {
-      "content-type": "application/json",
-      accept: "application/json, text/event-stream",
-      ...(isModern && {
-        "mcp-protocol-version": revision,
-        "mcp-method": "tools/call",
-        "mcp-name": name,
-      }),
-      ...extraHeaders,
-    },
-    body: JSON.stringify({
-      jsonrpc: "2.0",
-      id: 1,
-      method: "tools/call",
-      params: { name, arguments: args, ...(isModern && { _meta }) },
-    }),
-  };
-}
 
 describe("serveHttp", () => {
   let running;
@@ -93,14 +69,14 @@ describe("serveHttp", () => {
 
   test("listens on loopback, and checks Host, Origin, path and size", async () => {
     expect(running.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/mcp$/);
-    const statusWith = (headers) => send(callOf("whoami", "modern", {}, headers)).status;
+    const statusWith = (headers) => send(callOf("modern", "whoami", {}, headers)).status;
     expect(await statusWith({ origin: "http://localhost:5173" })).toBe(200);
     expect(await statusWith({ origin: "https://other.example" })).toBe(403);
     expect(await statusWith({ host: "other.example" })).toBe(403);
     expect(await statusWith({ "content-length": 5 * 2 ** 20 })).toBe(413);
-    expect(await send(callOf("whoami", "modern"), `${running.url}/other`).status).toBe(404);
-    expect(await send({ ...callOf("whoami", "modern"), body: "{" }).status).toBe(400);
-    const asText = callOf("whoami", "modern", {}, { "content-type": "text/plain" });
+    expect(await send(callOf("modern", "whoami"), `${running.url}/other`).status).toBe(404);
+    expect(await send({ ...callOf("modern", "whoami"), body: "{" }).status).toBe(400);
+    const asText = callOf("modern", "whoami", {}, { "content-type": "text/plain" });
     expect(await send({ ...asText, body: "{" }).status).toBe(415);
     expect(await send({ method: "TRACE" }).status).toBe(400);
   });
@@ -108,7 +84,7 @@ describe("serveHttp", () => {
   test.each(["modern", "legacy"])(
     "a %s client that disconnects aborts the handler",
     async (era) => {
-      const { request } = send(callOf("hang", era));
+      const { request } = send(callOf(era, "hang"));
       const signal = await started.promise;
       await collectGarbage();
       request.destroy();
@@ -117,7 +93,7 @@ describe("serveHttp", () => {
   );
 
   test.each(["modern", "legacy"])("close aborts a %s call in flight", async (era) => {
-    send(callOf("hang", era));
+    send(callOf(era, "hang"));
     const signal = await started.promise;
     await collectGarbage();
     await running.close({ graceMs: 0 });
@@ -125,7 +101,7 @@ describe("serveHttp", () => {
   });
 
   test("a body of no stated length stops at the limit too", async () => {
-    const { body: _, ...options } = callOf("whoami", "modern");
+    const { body: _, ...options } = callOf("modern", "whoami");
     const request = http.request(running.url, options).on("error", () => {});
     request.write(Buffer.alloc(4 * 2 ** 20 + 1, " "));
     const [response] = await once(request, "response");
@@ -135,7 +111,7 @@ describe("serveHttp", () => {
 
   test.each(["modern", "legacy"])("a large %s call comes back whole", async (era) => {
     const text = "é😀".repeat(500_000);
-    const { body, ...options } = callOf("echo", era, { text });
+    const { body, ...options } = callOf(era, "echo", { text });
     const response = await fetch(running.url, { ...options, body: `\uFEFF${body}` });
     expect((await response.text()).includes(text)).toBe(true);
   });
@@ -143,7 +119,7 @@ describe("serveHttp", () => {
   test("a handler gets a real Request, and the globals stay as they are", async () => {
     const response = await fetch(
       `${running.url}?a=1`,
-      callOf("peek", "modern", {}, { "x-a": "b" }),
+      callOf("modern", "peek", {}, { "x-a": "b" }),
     );
     const { result } = await response.json();
     expect(result.structuredContent).toEqual([true, "POST", `${running.url}?a=1`, "b"]);
@@ -151,11 +127,11 @@ describe("serveHttp", () => {
   });
 
   test("a client that leaves in mid-body disturbs no other", async () => {
-    const { body: _, ...options } = callOf("whoami", "modern");
+    const { body: _, ...options } = callOf("modern", "whoami");
     const request = http.request(running.url, options).on("error", () => {});
     await new Promise((resolve) => request.write("{", resolve));
     request.destroy();
-    expect(await send(callOf("whoami", "modern")).status).toBe(200);
+    expect(await send(callOf("modern", "whoami")).status).toBe(200);
   });
 
   test("a port that is taken is an error", async () => {
@@ -179,10 +155,10 @@ describe("fetch", () => {
       return authInfo instanceof Response ? authInfo : server.fetch(request, { authInfo });
     };
     expect(
-      (await handle(requestFor("whoami", era, {}, { authorization: "Bearer bad" }))).status,
+      (await handle(requestFor(era, "whoami", {}, { authorization: "Bearer bad" }))).status,
     ).toBe(401);
     expect(
-      await (await handle(requestFor("whoami", era, {}, { authorization: "Bearer good" }))).text(),
+      await (await handle(requestFor(era, "whoami", {}, { authorization: "Bearer good" }))).text(),
     ).toContain("client-7");
   });
 
@@ -198,7 +174,7 @@ describe("fetch", () => {
         extend: async () => abort.abort(),
       });
       await slow.fetch(
-        new Request("http://localhost/", { ...callOf("t", era), signal: abort.signal }),
+        new Request("http://localhost/", { ...callOf(era, "t"), signal: abort.signal }),
       );
       await settle();
       expect(execute).not.toHaveBeenCalled();
@@ -209,7 +185,7 @@ describe("fetch", () => {
     const statusWith = async (region) =>
       (
         await server.fetch(
-          requestFor("routed", "modern", { region: "eu" }, { "mcp-param-region": region }),
+          requestFor("modern", "routed", { region: "eu" }, { "mcp-param-region": region }),
         )
       ).status;
     expect([await statusWith("eu"), await statusWith("us")]).toEqual([200, 400]);

@@ -34,7 +34,9 @@ export function withDirectPath(bySdk: Answer, catalog: Catalog, settings: Settin
 
   function replyToCurrent(id: string | number, given: ToolResult): Reply {
     const _meta = given._meta ? { ...serverMeta, ...given._meta } : serverMeta;
-    const result = { ...given, resultType: "complete", _meta };
+    // Not spread, since adding keys to a copy is slow enough to show in a call's cost.
+    const { content, structuredContent, isError } = given;
+    const result = { content, structuredContent, isError, resultType: "complete", _meta };
     const body = JSON.stringify({ result, jsonrpc: "2.0", id });
     return { status: 200, headers: JSON_HEADERS, body };
   }

@@ -1,6 +1,7 @@
 // The SDK keeps a stream alive once it has begun one. This covers the time before that.
 
 import {
+  emptyReply,
   eventOf,
   failureEvents,
   isEventStream,
@@ -42,7 +43,9 @@ async function streamInto(
 
 function asStream(pending: Promise<Reply>, exchange: Exchange): Reply {
   const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>();
-  streamInto(writable, pending, exchange).catch(() => exchange.abort());
+  const reply = pending.catch(() => emptyReply(500));
+  // This fails only if the reader has cancelled.
+  streamInto(writable, reply, exchange).catch(() => exchange.abort());
   return { status: 200, headers: STREAM_HEADERS, body: readable };
 }
 

@@ -1,6 +1,7 @@
 // An exchange on Node's own request and response.
 
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { BodyBuffer } from "./body.js";
 import { withoutTrailingSlash, type Exchange, type Reply } from "./exchange.js";
 
 /** A body up to this long fits in a socket's buffer, whatever the client does. */
@@ -48,14 +49,12 @@ export class NodeExchange implements Exchange {
     const incoming = this.#incoming;
     return new Promise((resolve, reject) => {
       if (incoming.destroyed) return reject(new Error("The client has gone."));
-      const chunks: Buffer[] = [];
-      let size = 0;
+      const buffer = new BodyBuffer(limit);
       incoming.on("data", (chunk: Buffer) => {
-        size += chunk.length;
-        if (size <= limit) chunks.push(chunk);
-        else resolve(undefined);
+        buffer.add(chunk);
+        if (buffer.isTooLarge) resolve(undefined);
       });
-      incoming.on("end", () => resolve(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)));
+      incoming.on("end", () => resolve(buffer.bytes()));
       incoming.on("error", reject);
     });
   }
@@ -105,7 +104,7 @@ export class NodeExchange implements Exchange {
     }
     if (status === 413) this.makeLast();
     if (status === 204) outgoing.writeHead(status, headers);
-    else outgoing.writeHead(status, { ...headers, "content-length": Buffer.byteLength(body) });
+    else outgoing.writeHead(status, { "content-length": Buffer.byteLength(body), ...headers });
     if (body.length > SMALL_BODY || !this.#incoming.complete) return this.#sendAndLinger(body);
     outgoing.end(body);
     return undefined;

@@ -1,33 +1,22 @@
 // An exchange of a web `Request` for a `Response`.
 
 import type { McpHandlerRequestOptions } from "@modelcontextprotocol/server";
+import { BodyBuffer } from "./body.js";
 import type { Endpoint } from "./endpoint.js";
 import { withoutTrailingSlash, type Exchange } from "./exchange.js";
-
-function concat(chunks: Uint8Array[], size: number): Uint8Array {
-  const bytes = new Uint8Array(size);
-  let offset = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, offset);
-    offset += chunk.length;
-  }
-  return bytes;
-}
 
 /** The rest of a large body is left unread. Cancelling it would make some hosts reset the socket. */
 async function readBody(request: Request, limit: number): Promise<Uint8Array | undefined> {
   if (!request.body || request.bodyUsed) return new Uint8Array();
   const reader: ReadableStreamDefaultReader<Uint8Array> = request.body.getReader();
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  while (size <= limit) {
+  const buffer = new BodyBuffer(limit);
+  while (!buffer.isTooLarge) {
     const { done, value } = await reader.read();
-    if (done) return concat(chunks, size);
-    chunks.push(value);
-    size += value.length;
+    if (done) break;
+    buffer.add(value);
   }
   reader.releaseLock();
-  return undefined;
+  return buffer.bytes();
 }
 
 export async function answerOnWeb(
