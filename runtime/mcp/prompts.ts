@@ -5,6 +5,7 @@ import type {
   RegisteredPrompt,
   StandardSchemaWithJSON,
 } from "@modelcontextprotocol/server";
+import type { ZodType } from "zod";
 import { lazy } from "../base/lazy.js";
 import { fromJsonSchema } from "../schema/from-json-schema.js";
 import { leavesOf, type Node } from "../schema/node.js";
@@ -28,13 +29,22 @@ function read(root: Node, key: string, text: string): unknown {
   return leaves.some((leaf) => mayTake(leaf, value)) ? value : text;
 }
 
+type Verdict = ReturnType<StandardSchemaWithJSON["~standard"]["validate"]>;
+
+/** Zod's standard way tries without waiting first, and leaves a refinement's rejection unhandled. */
+async function verdictOf(schema: StandardSchemaWithJSON, args: unknown): Promise<Awaited<Verdict>> {
+  if (schema["~standard"].vendor !== "zod") return schema["~standard"].validate(args);
+  const { data, error } = await (schema as ZodType).safeParseAsync(args);
+  return error ? { issues: error.issues } : { value: data };
+}
+
 function readingText(schema: StandardSchemaWithJSON): StandardSchemaWithJSON {
   const standard = schema["~standard"];
   const root = lazy(() => fromJsonSchema(standard.jsonSchema.input({ target: "draft-2020-12" })));
-  function validate(args: unknown): ReturnType<typeof standard.validate> {
+  function validate(args: unknown): Verdict {
     const texts = Object.entries(args as Record<string, string>);
     const values = texts.map(([key, text]) => [key, read(root(), key, text)]);
-    return standard.validate(Object.fromEntries(values));
+    return verdictOf(schema, Object.fromEntries(values));
   }
   // The SDK finds what can be completed in `shape`.
   const { shape } = schema as { shape?: unknown };
