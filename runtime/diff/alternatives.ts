@@ -84,7 +84,8 @@ export function compareAlternatives(sent: Node, taken: Node, comparison: Compari
   const { direction, spend } = comparison;
   const here: Pair = { sent, taken, path: "" };
   const [ours, theirs] = [alternativesOf(sent), alternativesOf(taken)];
-  spend(ours.length + theirs.length);
+  // Trying one alternative against another is much cheaper than comparing a pair.
+  spend((ours.length * theirs.length) / 16);
 
   function undecided(): Finding {
     const message = [...ours, ...theirs].some(isNotKnown)

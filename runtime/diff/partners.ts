@@ -1,7 +1,13 @@
 // Pairs each object or list that may be sent with the member of a union that is to take it.
 
 import { Refusal } from "../base/issues.js";
-import { candidatesFor, discriminatorOf, fieldsOf, tagsOf } from "../schema/members.js";
+import {
+  candidatesFor,
+  containersOf,
+  discriminatorOf,
+  fieldsOf,
+  tagsOf,
+} from "../schema/members.js";
 import { isOptional, resolve, type Node, type ObjectNode } from "../schema/node.js";
 import { valuesOf } from "./constraints.js";
 import type { Comparison } from "./step.js";
@@ -33,7 +39,7 @@ function likeness(sent: Node, taken: Node): number {
 
 /** An object with several values for the others' discriminator, as one object for each value. */
 function splitByTag(sent: Node, others: Node[]): ObjectNode[] | undefined {
-  const objects = others.filter(({ kind }) => kind === "object");
+  const objects = containersOf(others).object;
   if (sent.kind !== "object" || objects.length < 2) return undefined;
   const key = discriminatorOf(objects);
   const field = key === undefined ? undefined : sent.fields.get(key);
@@ -71,10 +77,12 @@ function contradiction(sent: Node, taken: Node): string | undefined {
 
 /** The key that best tells a member with no partner from the others. */
 export function markOf(leaf: Node, others: Node[]): string | undefined {
-  const tag = others.map((other) => contradiction(leaf, other)).find((key) => key !== undefined);
-  const isOwn = (key: string): boolean => !others.some((other) => fieldsOf(other).has(key));
-  const hasRivals = others.some(({ kind }) => kind === "object");
-  return tag ?? (hasRivals ? [...fieldsOf(leaf).keys()].find(isOwn) : undefined);
+  for (const other of others) {
+    const tag = contradiction(leaf, other);
+    if (tag !== undefined) return tag;
+  }
+  if (!others.some(({ kind }) => kind === "object")) return undefined;
+  return [...fieldsOf(leaf).keys()].find((key) => !others.some((each) => fieldsOf(each).has(key)));
 }
 
 function isRelated(sent: Node, taken: Node): boolean {
