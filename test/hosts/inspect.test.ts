@@ -20,7 +20,7 @@ class Accounts {
 export const tools = toolsOf(new Accounts(), { prefix: "bank_", fill: { actor: () => ({ name: "a" }) }, schemas: [Money] });
 
 /** Page through them. */
-export const page = tool({ schemas: [Page], execute: (_: z.infer<typeof Page>): Account[] | undefined => [] });
+export const page = tool({ schemas: [Page], annotations: { readOnlyHint: true }, execute: (_: z.infer<typeof Page>): Account[] | undefined => [] });
 /** Count them. */
 export const count = tool({ output: z.object({ n: z.number() }), execute: (_: ListIssues) => ({ n: 1 }) });
 `;
@@ -58,7 +58,11 @@ describe("a service", () => {
         homepage: { type: "string", format: "uri" },
       },
     ]);
-    expect(page).toEqual({ name: "page", description: "Page through them." });
+    expect(page).toEqual({
+      name: "page",
+      description: "Page through them.",
+      annotations: { readOnlyHint: true },
+    });
     expect(count.outputSchema.$comment).toBe("Known only at run time");
   });
 

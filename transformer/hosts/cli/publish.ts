@@ -39,6 +39,7 @@ export function catalogToolOf(inference: Inference): CatalogTool {
     execute: (): void => {},
     title: textOf(given.title),
     description: textOf(given.description),
+    annotations: given.annotations,
     schemas: schemas?.map((name) => standIn(name)),
     input: hasKnownInput(inference) ? undefined : standIn(undefined, { type: "object" }),
     output: given.output === true ? standIn(undefined) : undefined,

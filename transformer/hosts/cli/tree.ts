@@ -132,7 +132,7 @@ class Outliner {
     for (const [pattern, value] of patterns)
       branches.push([`[/${pattern.source}/]:`, this.of(value)]);
     if (rest && !isNever(rest)) branches.push(["[any key]:", this.of(rest)]);
-    const remarks = hidden.length > 0 ? [`without ${hidden.join(", ")}`] : [];
+    const remarks = hidden.length > 0 ? [`without ${[...new Set(hidden)].join(", ")}`] : [];
     return { type: "object", remarks, branches };
   }
 }
