@@ -298,6 +298,12 @@ describe("results", () => {
       expect([name, await app.send(name)]).toEqual([name, SHOWN]);
   });
 
+  test("a variant of a tool with output: false is checked too", () => {
+    const source = `${ACCOUNT} const raw = tool({ output: false, execute: () => ({ id: 1 }) });
+      tool({ ...raw, execute: find });`;
+    expect(problemsOf(source)).toEqual([expect.stringMatching(/^91210 .*"hash"/)]);
+  });
+
   test("output: false is refused where it would send a hidden field", () => {
     const source = `${ACCOUNT} tool({ output: false, execute: async () => ({ all: [await find({})] }) });
       tool({ output: false, execute: () => ({ run: () => 1 }) });`;

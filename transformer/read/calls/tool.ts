@@ -65,6 +65,14 @@ function annotationsOf(context: Context, node: Node): Record<string, Literal> {
   return annotations;
 }
 
+/** A variant inherits `output: false`, which the type of its base does not show. */
+function outputOf(context: Context, options: Node): Option | undefined {
+  const declared = declaredOption(context, options, "output");
+  if (declared) return declared;
+  const written = writtenOption(context, options, "output");
+  return literalOf(context, written) === false ? written : undefined;
+}
+
 function givenBy(context: Context, option: (name: string) => Option | undefined): Draft["given"] {
   const given: Draft["given"] = {};
   for (const key of ["title", "description"] as const) {
@@ -145,7 +153,7 @@ export function readTool(reader: TypeReader, call: Call): Draft {
     // Beside an explicit input, `omit` and `fill` are the runtime's alone.
     parts.push(faultyPart("result", callFaults.unreadableSchemas()));
   }
-  parts.push(...resultParts(reader, handler, option("output")));
+  parts.push(...resultParts(reader, handler, options && outputOf(context, options)));
   parts.push(...commentFaults(reader, handler, !given.input));
   return {
     kind: "tool",
