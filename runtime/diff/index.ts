@@ -44,13 +44,17 @@ function compareHints(before: ToolAnnotations, after: ToolAnnotations): Finding[
 function isUnchanged(before: unknown, after: unknown): boolean {
   if (typeof before !== "object" || before === null) return before === after;
   if (typeof after !== "object" || after === null || before === NOT_KNOWN) return false;
-  const [was, is] = [before as JsonSchema, after as JsonSchema];
-  const keys = Object.keys(was);
-  return (
-    Array.isArray(was) === Array.isArray(is) &&
-    keys.length === Object.keys(is).length &&
-    keys.every((key) => Object.hasOwn(is, key) && isUnchanged(was[key], is[key]))
-  );
+  if (Array.isArray(before)) {
+    const isAsLong = Array.isArray(after) && before.length === after.length;
+    return isAsLong && before.every((item, at) => isUnchanged(item, after[at]));
+  }
+  const keys = Object.keys(after);
+  let count = 0;
+  for (const key in before) {
+    if (key !== keys[count++] || !isUnchanged(before[key as never], after[key as never]))
+      return false;
+  }
+  return count === keys.length && !Array.isArray(after);
 }
 
 function treeOf(schema: JsonSchema, direction: Direction): Node {
