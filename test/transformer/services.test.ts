@@ -75,6 +75,16 @@ describe("parameters", () => {
     expect(await app.send("pick", { kind: "c", n: 1 })).toHaveProperty("refused");
   });
 
+  test("keep their names behind a wrapper", async () => {
+    const { send } = serve(
+      `${ACTOR} const logged = <Args extends unknown[], Result>(run: (...args: Args) => Result) => (...args: Args) => run(...args);
+      const service = { list: logged((actor: Actor, { size }: { size: number }, from: number = 0) => [actor.id, size, from]) };
+      export const tools = toolsOf(service, { only: ["list"], fill: { actor } });`,
+      LOCALS,
+    );
+    expect(await send("list", { size: 2 })).toEqual(["u1", 2, 0]);
+  });
+
   test("a parameter that is no data is one error, with the option to write", () => {
     const source = `class Tx { run() {} }
       type Db = { query: () => void; close: () => void; pool: Tx };
@@ -287,6 +297,7 @@ describe("results", () => {
         replaced: tool({ ...base, execute: (): Account => row }),
         wrapped: tool(retry(find)),
         bound: tool(store.find.bind(store)),
+        untyped: tool({ input: {}, execute: (() => ({ id: 1, at: new Date(0) })) as any }),
         narrowed: tool(narrowed),
         overloaded: tool({ input: {}, execute: overloaded }),
         rich: tool(() => mcpResult({ content: [], structuredContent: row as Account })),

@@ -98,14 +98,15 @@ function readNamed(
 ): Share {
   const { context, comments } = reader;
   const { fill, omit, schemas } = handler.settings;
-  const declaration = parameter.declaration as ts.ParameterDeclaration;
+  const { declaration } = parameter;
+  const declarations = declaration ? [declaration] : [];
   const argument = parameter.isRest ? `...${name}` : name;
-  const isEditable = !context.isTolerated(declaration);
+  const isEditable = !declarations.some((each) => context.isTolerated(each));
   const field: Field = {
     name,
     isOptional: parameter.isOptional,
     shape: name === "__proto__" ? unsupported(faults.protoKey()) : { kind: "never" },
-    site: isEditable ? () => siteOf(declaration) : undefined,
+    site: declaration && isEditable ? () => siteOf(declaration) : undefined,
     inLibrary: !isEditable,
   };
   if (name === "__proto__") return { argument, fields: [field] };
@@ -120,11 +121,11 @@ function readNamed(
   const { shape, findings } = readPart(
     reader,
     "input",
-    { ...position, role: "property", isParameter: true, field, own: [declaration] },
+    { ...position, role: "property", isParameter: true, field, own: declarations },
     { direction: "input", schemas, supplied },
   );
   // In JavaScript the declaration has no comment of its own; its `@param` is applied with the others.
-  const own = comments.docOf(declaration) ? [declaration] : [];
+  const own = declarations.filter((each) => comments.docOf(each));
   field.isHidden = shape === HIDDEN || own.some(comments.hides);
   field.isDescribed = own.some((each) => comments.docOf(each)?.description);
   field.shape = comments.onProperty(shape ?? { kind: "unknown" }, own, own);
@@ -259,7 +260,8 @@ export function readParameters(reader: TypeReader, handler: Handler, signature: 
   const all = parametersOf(context, signature);
   if (takesOneObject(reader, handler, all))
     return readOneObject(reader, handler, signature, all[0] as Parameter);
-  if (all.every((each) => each.declaration || isContext(context, each)))
+  // Behind a wrapper, a destructured parameter is a tuple's element with no label.
+  if (all.every((each) => each.declaration || isObject(reader, each)))
     return readByName(reader, handler, all);
   const cause = causeAt(context, signature.declaration, handler.node);
   return {

@@ -97,6 +97,9 @@ function readReturned(
 }
 
 export function readResult(reader: TypeReader, handler: Handler): DraftPart[] {
+  // An untyped handler, which may stand beside an explicit input.
+  if (signaturesOf(reader.context, handler.types).length === 0)
+    return [{ part: "result", shape: { kind: "unknown" }, findings: [] }];
   const structured = readReturned(reader, handler, "result", structuredContent);
   return [
     ...readReturned(reader, handler, "result", plainResult),
