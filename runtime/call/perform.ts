@@ -55,7 +55,11 @@ export function createPerform(course: Course): Perform {
     }
     run.throwIfStopped();
     if (refusal !== undefined) return errorResult("invalid", refusal);
-    return run.proceed(parsed ? parsed.input : parse(args), withInput);
+    const input = parsed ? parsed.input : parse(args);
+    if (input instanceof Promise) return run.proceed(input, withInput);
+    // A synchronous refinement may have aborted the call.
+    run.throwIfStopped();
+    return withInput(input, run);
   }
 
   function begin(run: Run): Eventually<ToolResult> {

@@ -4,7 +4,7 @@ import { andThen } from "../base/eventually.js";
 import { toJson, type Mode } from "../base/to-json.js";
 import { envelopeOf, isMcpResult, type ToolResult } from "../define/mcp-result.js";
 import type { ToolParts } from "../define/parts.js";
-import { createWriter, type Writer } from "../schema/write.js";
+import { createWriter, keepsText, type Writer } from "../schema/write.js";
 import { mayGenerateCode } from "../zod/guard.js";
 import { createOutputWriter } from "./output.js";
 import type { Run, Stage } from "./run.js";
@@ -17,22 +17,29 @@ export interface Writers {
   readonly structured: Writer;
   /** "declared" writes by the return type, and "untyped" by the value alone. */
   readonly by: "output" | "declared" | "untyped";
+  /** A string is sent as text, as it is. */
+  readonly sendsText: boolean;
 }
 
 export function untypedWriters(mode: Mode): Writers {
   const write: Writer = (value) => toJson(value, "result", mode);
-  return { data: write, structured: write, by: "untyped" };
+  return { data: write, structured: write, by: "untyped", sendsText: true };
 }
 
 export function writersOf({ output, declared }: ToolParts, untyped: Mode): Writers {
   if (output) {
     const write = createOutputWriter(output);
-    return { data: write, structured: write, by: "output" };
+    return { data: write, structured: write, by: "output", sendsText: false };
   }
   if (!declared) return untypedWriters(untyped);
   const data = createWriter(declared.result(), mayGenerateCode);
   const structured = declared.structured && createWriter(declared.structured(), mayGenerateCode);
-  return { data, structured: structured ?? data, by: "declared" };
+  return {
+    data,
+    structured: structured ?? data,
+    by: "declared",
+    sendsText: keepsText(declared.result()),
+  };
 }
 
 /** Gives what middleware's `next()` resolves to: the result, with its data written. */
@@ -58,7 +65,9 @@ function wellFormed<T>(json: T): [json: T, text: string] {
   return [JSON.parse(mended) as T, mended];
 }
 
-export function createResultStage({ data, structured, by }: Writers, maxBytes: number): Stage {
+export function createResultStage(writers: Writers, maxBytes: number): Stage {
+  const { data, structured, by, sendsText } = writers;
+
   function ofText(text: string, run: Run): ToolResult {
     const result: ToolResult = { content: [{ type: "text", text: text.toWellFormed() }] };
     return withinSize(result, text.length, maxBytes, run);
@@ -99,8 +108,8 @@ export function createResultStage({ data, structured, by }: Writers, maxBytes: n
   }
 
   return (returned, run) => {
+    if (sendsText && typeof returned === "string") return ofText(returned, run);
     if (isMcpResult(returned)) return ofMcpResult(returned, run);
-    if (by === "untyped" && typeof returned === "string") return ofText(returned, run);
     if (by === "untyped" && returned === undefined) return { content: [] };
     return run.proceed(data(returned), ofData);
   };

@@ -75,7 +75,7 @@ export function isMcpResult(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && BRAND in value;
 }
 
-const envelopeSchema = lazy(() => {
+const envelopeSchema = /* @__PURE__ */ lazy(() => {
   const text = z.string();
   const _meta = z.looseObject({}).optional();
   const annotations = z.object({

@@ -182,16 +182,20 @@ async function settled(written: unknown): Promise<unknown> {
   return container;
 }
 
+/** Whether a string would be written as it is. */
+export function keepsText(tree: Node): boolean {
+  const { isEmpty, codecs } = choicesOf(tree);
+  return !isEmpty && codecs.length === 0;
+}
+
 /** Gives a copy that is JSON, undefined for no content, or a promise of either. Or it throws. */
 export type Writer = (value: unknown) => unknown;
 
 export function createWriter(tree: Node, mayGenerateCode = (): boolean => false): Writer {
   const choices = choicesOf(tree);
   const nothing = resolve(tree).kind === "nullable" && !isOptional(tree) ? null : undefined;
-  const keepsScalars = !choices.isEmpty && choices.codecs.length === 0;
   return (value) => {
     if (value === undefined) return nothing;
-    if (keepsScalars && isJsonScalar(value)) return value;
     const write = new Write(mayGenerateCode);
     const written = write.value(choices, value);
     return write.pending.length > 0 ? settled(written) : written;
