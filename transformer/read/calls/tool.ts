@@ -68,7 +68,9 @@ function annotationsOf(context: Context, node: Node): Record<string, Literal> {
 /** A variant inherits `output: false`, which the type of its base does not show. */
 function outputOf(context: Context, options: Node): Option | undefined {
   const written = writtenOption(context, options, "output");
-  return literalOf(context, written) === false ? written : declaredOption(context, options, "output");
+  return literalOf(context, written) === false
+    ? written
+    : declaredOption(context, options, "output");
 }
 
 function givenBy(context: Context, option: (name: string) => Option | undefined): Draft["given"] {
