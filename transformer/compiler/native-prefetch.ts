@@ -69,7 +69,7 @@ export function prefetch(
     if (list) return list.elements.forEach(addType);
     const symbol = yield* queries.symbolOf.ask(type);
     const isCallable = yield* queries.isCallable.ask(type);
-    if (isCallable || (symbol && symbol.flags & (SymbolFlags.Class | SymbolFlags.Variable))) return;
+    if (isCallable || (symbol && symbol.flags & SymbolFlags.Variable)) return;
     const declaration = symbol?.declarations[0];
     const count = (instances.get(declaration) ?? 0) + 1;
     instances.set(declaration, count);
@@ -88,16 +88,41 @@ export function prefetch(
       for (const each of declarations) addSyntax((each as ts.PropertySignature).type);
   }
 
+  function* visitHandler(handler: Type, hasOwnInput: boolean): Request<void> {
+    for (const signature of yield* queries.callSignaturesOf.ask(handler)) {
+      const { parameters, result } = yield* queries.typesOfSignature.ask(signature);
+      addType(result);
+      addSyntax(signature.declaration?.type);
+      if (hasOwnInput) continue;
+      parameters.forEach(addType);
+      signature.declaration?.parameters.forEach(({ type }) => addSyntax(type));
+    }
+  }
+
+  /** The members that a `toolsOf` call seems to take: those that are tagged, or that it names. */
+  function* visitSource(call: ts.CallExpression, source: Node): Request<void> {
+    const textOf = (node: Node): string => node.getSourceFile().text.slice(node.pos, node.end);
+    const type = yield* queries.typeAt.ask(source);
+    const types = yield* queries.propertyTypes.ask(type);
+    for (const [index, { name, declarations }] of (yield* queries.propertiesOf.ask(
+      type,
+    )).entries()) {
+      const isTaken =
+        textOf(call).includes(name) || declarations.some((each) => textOf(each).includes("@tool"));
+      if (isTaken) next.push(visitHandler(types[index] as Type, false));
+    }
+  }
+
   function* visitCall(call: ts.CallExpression): Request<void> {
     const callee = yield* queries.typeAt.ask(call.expression);
-    if (
-      !(callee.flags & TypeFlags.Object) ||
-      !(yield* queries.propertiesOf.ask(callee)).some(({ name }) => name === BRAND)
-    )
-      return;
+    const properties =
+      callee.flags & TypeFlags.Object ? yield* queries.propertiesOf.ask(callee) : [];
+    const index = properties.findIndex(({ name }) => name === BRAND);
+    if (index < 0) return;
+    const brand = (yield* queries.propertyTypes.ask(callee))[index] as Type;
     const argument = call.arguments[0];
-    if (call.arguments.length > 1) return;
     if (!argument) return addType(yield* queries.typeAt.ask(call.typeArguments?.[0] as Node));
+    if (compiler.valueOf(brand) === "toolsOf") return yield* visitSource(call, argument);
 
     const entries = plainEntriesOf(compiler, argument);
     const values = [...(entries?.values() ?? [argument])].map(valueNodeOf);
@@ -105,17 +130,13 @@ export function prefetch(
     for (const value of values)
       if (value.kind === SyntaxKind.Identifier) next.push(visitName(value));
     const execute = entries ? entries.get("execute") : argument;
-    let handler =
-      execute && !entries?.has("input") ? queries.typeAt(valueNodeOf(execute)) : undefined;
+    let handler = execute && queries.typeAt(valueNodeOf(execute));
     if (handler && !entries && !(yield* queries.isCallable.ask(handler))) {
       yield* queries.propertyTypes.ask(handler);
       yield* queries.propertiesOf.ask(handler);
       handler = compiler.propertyOf(handler, "execute")?.type();
     }
-    for (const { firstParameter } of handler ? yield* queries.callSignaturesOf.ask(handler) : []) {
-      addType(firstParameter?.type);
-      addSyntax(firstParameter?.declaration?.type);
-    }
+    if (handler) yield* visitHandler(handler, entries?.has("input") === true);
   }
 
   for (let level = 0; level < MAX_LEVELS && next.length > 0; level++) {

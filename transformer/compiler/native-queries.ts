@@ -85,7 +85,10 @@ type Batched =
 
 export type Queries = {
   [Name in Batched]: Query<Parameters<Compiler[Name]>[0], ReturnType<Compiler[Name]>>;
-} & { propertyTypes: Query<Type, readonly Type[]> };
+} & {
+  propertyTypes: Query<Type, readonly Type[]>;
+  typesOfSignature: Query<Signature, { parameters: Type[]; result: Type | undefined }>;
+};
 
 export function createQueries(
   { sync, ast }: NativeModules,
@@ -145,19 +148,25 @@ export function createQueries(
       );
     return declarations.length > 0 && declarations.every(isPlain);
   });
+  const nativeSignatures = new Map<
+    Signature,
+    { signature: Api.Signature; symbols: readonly Api.Symbol[] }
+  >();
   const callSignaturesOf = query(function* (type: Type): Request<readonly Signature[]> {
     const signatures: Signature[] = [];
     for (const signature of yield* nativeType(type).getCallSignatures.gen()) {
       const symbols = yield* signature.getParameters.gen();
       if (symbols[0]) yield* typeOfSymbol.ask(symbols[0]);
-      signatures.push({
+      const own: Signature = {
         declaration: signature.declaration?.resolve() as unknown as
           ts.SignatureDeclaration | undefined,
         firstParameter: symbols[0] && toParameter(symbols[0]),
         typeParameters: () => signature.getTypeParameters(),
         parameters: () => symbols.map(toParameter),
         awaitedResult: () => awaitedResult(signature),
-      });
+      };
+      signatures.push(own);
+      nativeSignatures.set(own, { signature, symbols });
     }
     return signatures;
   });
@@ -166,6 +175,11 @@ export function createQueries(
     propertiesOf,
     propertyTypes,
     callSignaturesOf,
+    typesOfSignature: query(function* (own: Signature) {
+      const { signature, symbols } = nativeSignatures.get(own)!;
+      const parameters = yield* sync.all(...symbols.map(typeOfSymbol.ask));
+      return { parameters, result: yield* awaitedResult.ask(signature) };
+    }),
     typeAt: query((node: Node) => checker.getTypeAtLocation.gen(nativeNode(node))),
     declarationsAt: query(function* (name: Node): Request<readonly Node[]> {
       const node = nativeNode(name);
