@@ -39,6 +39,7 @@ export function createClassicCompiler(host: typeof ts, program: ts.Program): Com
       ),
   );
 
+  const properties = new Map<Type, Property[]>();
   const toProperty = (symbol: ts.Symbol): Property => ({
     name: symbol.name,
     flags: symbol.flags,
@@ -141,7 +142,12 @@ export function createClassicCompiler(host: typeof ts, program: ts.Program): Com
       ).target;
       return { elements: elements.slice(0, flags.length), flags, labels };
     },
-    propertiesOf: (type) => mapEach(checker.getPropertiesOfType(own(type)), toProperty),
+    propertiesOf(type) {
+      const known =
+        properties.get(type) ?? mapEach(checker.getPropertiesOfType(own(type)), toProperty);
+      properties.set(type, known);
+      return known;
+    },
     propertyOf(type, name) {
       const symbol = checker.getPropertyOfType(own(type), name);
       return symbol && toProperty(symbol);

@@ -221,8 +221,11 @@ function computedMembers(
   return variants.map((each) => fromVariant(reader, position, type, view, hints, each));
 }
 
-/** Where a type is computed, the type arguments that went into it join its hints. */
-export function withHints({ context, walker }: ValueReader, position: Position): Position {
+/**
+ * Settles, once for a position, whether its syntax or the marked program says which tags reach it.
+ * Where it is computed, the type arguments that went into it join its hints.
+ */
+export function withProvenance({ context, walker }: ValueReader, position: Position): Position {
   const unknowns = position.written.filter(isComputed);
   if (unknowns.length === 0) return position;
   const own = [...new Set(unknowns.flatMap((each) => each.typeArguments))];
@@ -232,7 +235,7 @@ export function withHints({ context, walker }: ValueReader, position: Position):
   const isMadeByPackage =
     position.isMadeByPackage ||
     unknowns.some(({ aliases }) => aliases.some((alias) => context.isInPackage(alias)));
-  return { ...position, written, typeArguments, isMadeByPackage };
+  return { ...position, isComputed: true, written, typeArguments, isMadeByPackage };
 }
 
 /** One member of the checker's union may stand for several: `Small | Large` is `number`. */
@@ -241,18 +244,19 @@ export function membersFor(
   position: Position,
   type: Type,
   view: View,
-  isPlain: boolean,
 ): Member[] | Fault {
   const [fitting, isExact] = writtenFor(reader, type, view, position.written);
-  if (!isPlain || !isExact) return computedMembers(reader, position, type, view, fitting);
+  if (position.isComputed || !isExact)
+    return computedMembers(reader, position, type, view, fitting);
   return mapEach(fitting, (each) => memberOf(reader, position, type, view, each, each.aliases));
 }
 
 /** The literals and templates that the checker may have merged away, as it reduces `Email | ""` to `string`. */
-export function narrowMembers(reader: ValueReader, position: Position, isPlain: boolean): Member[] {
+export function narrowMembers(reader: ValueReader, position: Position): Member[] {
   const { context, classify } = reader;
   const [program] =
-    (!isPlain && reader.askMarked((each) => (position.counterpart(each)?.length ? [each] : []))) ||
+    (position.isComputed &&
+      reader.askMarked((each) => (position.counterpart(each)?.length ? [each] : []))) ||
     [];
   if (program)
     return program.narrowMembersOf(position.counterpart(program) ?? []).map((variant) => {

@@ -46,9 +46,13 @@ export class ObjectReader {
     this.#mappings = view.declarations.filter(
       ({ kind }) => kind === MappedType,
     ) as ts.MappedTypeNode[];
+    const heirs = view.declarations.filter(
+      (each) => (each as ts.InterfaceDeclaration).heritageClauses,
+    );
+    const bases = heirs.flatMap(reader.walker.withBases);
     this.#typeArguments = [
       ...((!this.#isClosed && member.typeArguments) || []),
-      ...view.declarations.flatMap(reader.walker.withBases).flatMap((base) => base.typeArguments),
+      ...bases.flatMap((base) => base.typeArguments),
     ];
     const holder =
       view.declarations.length === 1
@@ -85,9 +89,9 @@ export class ObjectReader {
 
   /** The literals that a mapped type may take its keys from, in the order written. */
   #writtenKeys(): string[] {
+    if (this.#mappings.length === 0) return [];
     const sources = this.#mappings.flatMap(({ typeParameter }) => typeParameter.constraint ?? []);
-    const hints =
-      sources.length > 0 ? this.reader.walker.hintsFrom([...sources, ...this.#typeArguments]) : [];
+    const hints = this.reader.walker.hintsFrom([...sources, ...this.#typeArguments]);
     return operandsOf(hints).flatMap((key) => (key.kind === "literal" ? String(key.value) : []));
   }
 

@@ -42,6 +42,8 @@ export interface Position extends Surroundings {
   counterpart(program: MarkedProgram): readonly Type[] | undefined;
   role: "root" | "element" | "property";
   field?: Field;
+  /** What is written is only a hint, and tags come from the marked program. The reader sets it. */
+  isComputed?: boolean;
   /** A package's helper computed its type, so the members of that union are not the user's choice. */
   isMadeByPackage?: boolean;
   isUnbound?: boolean;

@@ -57,6 +57,11 @@ export class ListedSchemas {
     if (written) return derivations.at(written);
     if (this.direction !== "input" || view.kind !== "object") return undefined;
 
+    const { MappedType } = context.compiler.SyntaxKind;
+    const mayBeMade = (node: Node): boolean =>
+      node.kind === MappedType || (node as ts.InterfaceDeclaration).heritageClauses !== undefined;
+    if (!view.declarations.some(mayBeMade)) return undefined;
+
     // No syntax leads here in a generic helper's result, or in an interface that extends one.
     const bases = view.declarations.flatMap(this.walker.withBases);
     const base = bases.flatMap((each) => each.aliases).find((alias) => derivations.at(alias));

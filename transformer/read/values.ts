@@ -20,10 +20,9 @@ import { fromTypia } from "../model/spellings.js";
 import { TYPIA_KEY } from "./classify.js";
 import { nameOf } from "./context.js";
 import { labelsOf, withEnumProse } from "./legends.js";
-import { membersFor, narrowMembers, withHints } from "./members.js";
-import type { Member, Position, ValueReader } from "./position.js";
+import { membersFor, narrowMembers, withProvenance } from "./members.js";
+import type { Member, Position, SchemaUse, ValueReader } from "./position.js";
 import { readToJson } from "./to-json.js";
-import { isComputed } from "./written/constituent.js";
 
 /** What a property reads as when an alias hides it. */
 export const HIDDEN: Shape = { kind: "never" };
@@ -146,12 +145,22 @@ function choicesOf(reader: ValueReader, member: Member, flags: Flags): MemberCho
   });
 }
 
-/** A primitive without tags takes all that its twins with tags do. Containers may differ inside. */
-function widest({ comments }: ValueReader, twins: Member[]): Member[] {
-  const kind = twins[0]?.view.kind;
-  if (twins.length < 2 || kind === "list" || kind === "object") return twins;
-  const untagged = twins.find(({ aliases }) => !aliases.some(comments.constrains));
-  return untagged ? [untagged] : twins;
+/**
+ * One member of the checker's union may have come in several ways. A primitive without tags then
+ * takes all that those with tags do. Containers may differ inside.
+ */
+function widest({ comments }: ValueReader, members: readonly Member[]): readonly Member[] {
+  const isPrimitive = ({ view, shape }: Member): boolean =>
+    view.kind !== "list" && view.kind !== "object" && !shape;
+  const untagged = new Map<Type, Member>();
+  for (const member of members)
+    if (
+      isPrimitive(member) &&
+      !untagged.has(member.type) &&
+      !member.aliases.some(comments.constrains)
+    )
+      untagged.set(member.type, member);
+  return members.filter((each) => !isPrimitive(each) || (untagged.get(each.type) ?? each) === each);
 }
 
 /** The aliases that stand for all of a position but its null, innermost first. */
@@ -172,12 +181,19 @@ function hides({ context, comments }: ValueReader, alias: Node, { field }: Posit
   );
 }
 
-/** `boolean` and unions of string literals, each written out: the commonest unions by far. */
+/** A primitive or a union of string literals, written out with no alias: the commonest types by far. */
 function readSpelledOut(
   { context, classify }: ValueReader,
   { members, written }: Position,
 ): Shape | undefined {
   if (members.some(({ flags }) => flags & context.compiler.TypeFlags.EnumLiteral)) return undefined;
+  const solid = mapEach(members, classify).filter(({ kind }) => kind !== "undefined");
+  const [first] = written;
+  const kind = solid.length === 1 && written.length === 1 && solid[0]?.kind;
+  const isKeyword = first?.operands.length === 1 && first.operands[0]?.kind === kind;
+  if ((kind === "string" || kind === "number") && isKeyword && first.aliases.length === 0)
+    return PRIMITIVES[kind];
+
   const values: Literal[] = [];
   for (const { operands, aliases } of written) {
     const [operand] = operands;
@@ -188,7 +204,6 @@ function readSpelledOut(
     else return undefined;
   }
   const all = new Set(values);
-  const solid = mapEach(members, classify).filter(({ kind }) => kind !== "undefined");
   const isSame =
     solid.length === values.length &&
     solid.every((view) => view.kind === "literal" && !view.beyondBasic && all.has(view.value));
@@ -200,13 +215,12 @@ export function readValue(reader: ValueReader, given: Position): Shape {
   const spelledOut = readSpelledOut(reader, given);
   if (spelledOut) return spelledOut;
 
-  const position = withHints(reader, given);
-  const isPlain = !position.written.some(isComputed);
-  let groups: Member[][] = [];
+  const position = withProvenance(reader, given);
+  const all: Member[] = [];
   for (const type of position.members) {
     const view = reader.classify(type);
     if (view.kind === "undefined" || view.kind === "never") continue;
-    const twins = membersFor(reader, position, type, view, isPlain);
+    const twins = membersFor(reader, position, type, view);
     // Flagged, since an unsupported part of a package's type would only be left out.
     if (!Array.isArray(twins))
       return flagged(
@@ -215,19 +229,30 @@ export function readValue(reader: ValueReader, given: Position): Shape {
           : { kind: "unknown" },
         [twins],
       );
-    groups.push(twins);
+    all.push(...twins);
   }
+  const uses = reader.schemaUses(all, position.members);
+  return uses.length > 0
+    ? readWithSchemas(reader, position, all, uses)
+    : readMembers(reader, position, all);
+}
 
+function readWithSchemas(
+  reader: ValueReader,
+  position: Position,
+  all: readonly Member[],
+  uses: readonly SchemaUse[],
+): Shape {
+  let members = all;
   const remarks: string[] = [];
-  for (const use of reader.schemaUses(groups.flat(), position.members)) {
+  for (const use of uses) {
     if (use.kind === "refused") return flagged({ kind: "unknown" }, [use.fault]);
     if (use.kind === "read as type") {
       remarks.push(use.remark);
       continue;
     }
-    const alone = use.members.map((member) => [{ ...member, aliases: [] }]);
-    const asType =
-      reader.direction === "input" ? undefined : readMembers(reader, position, alone, false);
+    const alone = use.members.map((member) => ({ ...member, aliases: [] }));
+    const asType = reader.direction === "input" ? undefined : readMembers(reader, position, alone);
     // One member stands for all that the schema gives, so that its aliases apply once.
     const wide = use.members.find(({ view }) => "templates" in view);
     const listed: Member = {
@@ -235,25 +260,19 @@ export function readValue(reader: ValueReader, given: Position): Shape {
       view: wide?.view ?? { kind: "unknown" },
       shape: { kind: "listed", index: use.index, asType },
     };
-    groups = [
-      ...groups.map((twins) => twins.filter((each) => !use.members.includes(each))),
-      [listed],
-    ];
+    members = [...members.filter((each) => !use.members.includes(each)), listed];
   }
-  const shape = readMembers(reader, position, groups, isPlain);
+  const shape = readMembers(reader, position, members);
   if (shape === HIDDEN) return shape;
   return remarks.reduce<Shape>((inner, remark) => ({ kind: "remarked", inner, remark }), shape);
 }
 
-/** Each group is one member of the checker's union, in all the ways in which it came there. */
-function readMembers(
-  reader: ValueReader,
-  position: Position,
-  groups: readonly Member[][],
-  isPlain: boolean,
-): Shape {
-  const all = groups.flat();
+function readMembers(reader: ValueReader, position: Position, all: readonly Member[]): Shape {
   const hasAliases = all.some(({ aliases }) => aliases.length > 0);
+  const [sole] = all;
+  const isContainer = sole?.view.kind === "object" || sole?.view.kind === "list";
+  if (isContainer && all.length === 1 && !hasAliases && !sole.view.typiaTags)
+    return shapesOf(reader, sole)[0] as Shape;
 
   const isHidden = (alias: Node): boolean => hides(reader, alias, position);
   const whole = hasAliases ? aliasesOfWhole(all) : [];
@@ -267,26 +286,10 @@ function readMembers(
   // A hidden member of a union is one that the model may not choose.
   const isOffered = ({ aliases }: Member): boolean =>
     !aliases.some((alias) => !whole.includes(alias) && isHidden(alias));
-  for (const twins of groups)
-    for (const member of widest(reader, hasAliases ? twins.filter(isOffered) : twins))
-      choices.push(...choicesOf(reader, member, flags));
+  for (const member of widest(reader, hasAliases ? all.filter(isOffered) : all))
+    choices.push(...choicesOf(reader, member, flags));
 
-  const narrowed = hasAliases
-    ? all.flatMap(({ view }) =>
-        "templates" in view &&
-        view.templates.length === 0 &&
-        !view.typiaTags?.length &&
-        !choices.some((each) => isOpen(each, view.kind))
-          ? view.kind
-          : [],
-      )
-    : [];
-  const absorbed = (narrowed.length > 0 ? narrowMembers(reader, position, isPlain) : []).filter(
-    (member) =>
-      narrowed.includes(
-        (member.view.kind === "literal" ? typeof member.view.value : member.view.kind) as "string",
-      ) && isOffered(member),
-  );
+  const absorbed = hasAliases ? absorbedBy(reader, position, all, choices).filter(isOffered) : [];
   for (const member of absorbed) choices.push(...choicesOf(reader, member, flags));
 
   const shape =
@@ -294,6 +297,25 @@ function readMembers(
       ? joined(reader, position, choices, [...all, ...absorbed], whole)
       : plainly(choices);
   return flags.reduceRight((inner, flag) => flag(inner), shape);
+}
+
+/** The literals and templates that the checker merged into a primitive which has turned out to have tags. */
+function absorbedBy(
+  reader: ValueReader,
+  position: Position,
+  members: readonly Member[],
+  choices: readonly Choice[],
+): Member[] {
+  const isNarrowed = ({ view }: Member): boolean =>
+    "templates" in view &&
+    view.templates.length === 0 &&
+    !view.typiaTags?.length &&
+    !choices.some((each) => isOpen(each, view.kind));
+  const kinds: string[] = members.filter(isNarrowed).map(({ view }) => view.kind);
+  if (kinds.length === 0) return [];
+  return narrowMembers(reader, position).filter(({ view }) =>
+    kinds.includes(view.kind === "literal" ? typeof view.value : view.kind),
+  );
 }
 
 function plainly(choices: readonly Choice[], name?: string): Shape {
@@ -315,7 +337,7 @@ function joined(
 ): Shape {
   const { comments } = reader;
   // A literal that the checker merged away was reached through fewer aliases than what took it in.
-  const literals = position.written.some(isComputed)
+  const literals = position.isComputed
     ? []
     : position.written.filter(({ operands }) => operands[0]?.kind === "literal");
   const isWide = members.some(({ view }) => "templates" in view);

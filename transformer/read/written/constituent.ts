@@ -64,7 +64,9 @@ export function withArguments(nodes: readonly Node[], constituents: Constituent[
 }
 
 export function operandsOf(constituents: readonly Constituent[]): Operand[] {
-  return constituents.flatMap(({ operands }) => operands);
+  const operands: Operand[] = [];
+  for (const constituent of constituents) operands.push(...constituent.operands);
+  return operands;
 }
 
 export function intersect(a: Constituent[], b: Constituent[]): Constituent[] {

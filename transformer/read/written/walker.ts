@@ -53,11 +53,12 @@ export class Walker {
 
   /** What was written for a member of an object type, which has these declarations. */
   ofMember(holders: readonly Node[], declarations: readonly Node[]): Constituent[] {
+    const [first] = declarations;
+    if (first && holders.length + declarations.length === 2 && first.parent === holders[0])
+      return this.annotationOf(first);
+
     const sides = declarations.map((each) => this.annotationOf(each));
     const written = sides.length > 0 ? sides.reduce(intersect) : [];
-    if (holders.length === 1 && declarations.length === 1 && declarations[0]?.parent === holders[0])
-      return written;
-
     const all = holders.flatMap(this.withBases);
     const mappings = operandsOf(all).filter(({ node }) => node?.kind === this.#kinds.MappedType);
     const plain = operandsOf(all).flatMap((each) =>
