@@ -6,6 +6,7 @@
 // `refusedByParser` (where that is looser, as the docs say).
 import fs from "node:fs";
 import path from "node:path";
+import { callFaults } from "../../transformer/model/call-faults.js";
 import { faults } from "../../transformer/model/problems.js";
 import { validatorFor } from "../support/ajv.js";
 import { Consumer, PLUGIN, REPO, succeeded, tsconfig, type Version } from "../support/consumer.js";
@@ -142,13 +143,13 @@ describe.each(Object.keys(GROUPS))("%s", (group) => {
 
 test("TypeScript 7 refuses an unpaired surrogate, which it would misread", () => {
   const source = `import { tool } from "toolshape";
-    tool((input: { literal: "\\ud800"; template: \`\\udc00\${string}\`; "\\ud800": 1 }) => input);`;
+    tool((input: { literal: "\\ud800"; template: \`\\udc00\${string}\`; "\\ud800": 1 }) => 1);`;
   const app = new Consumer({ "tsconfig.json": tsconfig(), "src/a.ts": source }, "7");
   expect(app.run("toolshape", "check").output.match(/error TS91012/g)).toHaveLength(3);
 });
 
-/** The test above has the first, and analyze.test.ts the second. */
-const ELSEWHERE = [91012, 91403];
+/** A test of its own has each of these. */
+const ELSEWHERE = [91012];
 
 test("every error code has a golden and an entry in the docs", () => {
   const goldens = Object.keys(GROUPS).flatMap((group) =>
@@ -161,7 +162,8 @@ test("every error code has a golden and an entry in the docs", () => {
     fs.readFileSync(path.join(REPO, `test/hosts/__snapshots__/${name}.test.ts.snap`), "utf8"),
   );
   const docs = fs.readFileSync(path.join(REPO, "docs/errors.md"), "utf8");
-  for (const { code } of [...Object.values(faults).map((make) => make("", [])), { code: 91303 }]) {
+  const makers = [...Object.values(faults), ...Object.values(callFaults)];
+  for (const { code } of [...makers.map((make) => make("", [])), { code: 91303 }]) {
     const isShown = [...goldens, ...snapshots].some((text) => text.includes(`TS${code}`));
     expect({ code, isShown: isShown || ELSEWHERE.includes(code) }).toEqual({ code, isShown: true });
     expect(docs).toContain(`### TS${code}`);

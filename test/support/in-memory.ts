@@ -50,10 +50,10 @@ export function compile(source, options = {}) {
 }
 
 /** A tool made of an emitted argument. `send` says what its handler got, or why it was refused. */
-export function probe(emitted) {
+export function probe(emitted, options = {}) {
   let received;
   const definition = tool((input) => void (received = input), (0, eval)(`(${emitted})`));
-  const registry = createRegistry({ tools: { probe: definition } });
+  const registry = createRegistry({ tools: { probe: definition }, ...options });
   return {
     definition,
     listed: registry.list()[0],

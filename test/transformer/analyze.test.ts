@@ -9,7 +9,7 @@ import { parseOptions } from "../../transformer/model/options.js";
 import { REPO } from "../support/repo.js";
 import { compile, probeOf } from "../support/in-memory.js";
 
-const IMPORT = 'import { tool, toolsOf } from "toolshape";';
+const IMPORT = 'import { tool } from "toolshape";';
 
 test("a wide recursive union is not too deep", async () => {
   const kinds = Array.from({ length: 150 }, (_, index) => `"k${index}"`).join(" | ");
@@ -26,42 +26,53 @@ test.each([
   [
     "tags that are plainly written",
     "/** @minimum 1 */ type Count = number;",
-    "Partial<Record<string, Count[]>>",
+    "{ all: Count[]; some: Set<Count> | null }",
     0,
   ],
   ["tags that go through a helper", "/** @minimum 1 */ type Count = number;", "Same<Count>", 1],
 ])("a project with %s takes only the programs that it needs", (_, alias, type, count) => {
   const { program, file } = compile(`${IMPORT} ${alias}
     type Same<T> = T extends infer U ? U : never;
-    tool((input: { count: ${type} }) => input);`);
+    tool((input: { count: ${type} }) => "");`);
   const compiler = createClassicCompiler(ts, program);
   const withTexts = jest.spyOn(compiler, "withTexts");
   expect(createAnalyzer(compiler, parseOptions()).plan(file).problems).toEqual([]);
   expect(withTexts).toHaveBeenCalledTimes(count);
 });
 
-test.each([false, true])(
-  '"infer" is advised for hidden results, with inferOutput %s',
-  (inferOutput) => {
-    const { program, file } = compile(`${IMPORT}
-    declare function find(): Promise<{ users: { name: string; /** @hidden */ hash: string }[] }>;
-    const bare = tool(find);
-    const off = tool({ execute: find, output: false });
-    const guarded = tool({ execute: find, output: "infer" });
-    const harmless = tool(() => ({ name: "a" }));
-    toolsOf({ find }, ["find"]);`);
-    const analyzer = createAnalyzer(
-      createClassicCompiler(ts, program),
-      parseOptions({ inferOutput }),
-    );
-    expect(analyzer.adviseOn(file).map(({ code, message }) => [code, message])).toEqual(
-      ["bare", "off", "find"].map((name) => [
-        91403,
-        expect.stringMatching(`^Tool "${name}": output property "users\\[\\].hash".*"infer"`),
-      ]),
-    );
-  },
-);
+test.each([
+  ["other tags", "/** @maxLength 3 */ name: string", 0],
+  ["a hiding tag", "/** @hidden */ name: string", 1],
+])("an inferred result beside %s takes only the programs that it needs", (_, member, count) => {
+  const { program, file } = compile(`${IMPORT}
+    declare const user: { id: number; ${member} };
+    tool(() => ({ id: user.id, users: [user] }));`);
+  const compiler = createClassicCompiler(ts, program);
+  const withTexts = jest.spyOn(compiler, "withTexts");
+  expect(createAnalyzer(compiler, parseOptions()).plan(file).problems).toEqual([]);
+  expect(withTexts).toHaveBeenCalledTimes(count);
+});
+
+test("a result of many types that refer to each other is read whole", () => {
+  const types = Array.from(
+    { length: 1200 },
+    (_, index) =>
+      `interface T${index} { key${index}: string; next?: T${(index + 1) % 1200}; far: T${(index * 7) % 1200}[] }`,
+  );
+  const { edits, problems } = compile(
+    `${IMPORT} ${types.join("\n")} tool((): T0 => null!);`,
+  ).plan();
+  expect(problems).toEqual([]);
+  expect(new Set(edits[0].text.match(/key\d+/g)).size).toBe(1200);
+});
+
+test("a result that expands without end is reported", () => {
+  const { problems } = compile(`${IMPORT}
+    interface Grow<T> { value: T; next?: Grow<T[]> }
+    declare function grow(): Grow<1>;
+    tool(grow);`).plan();
+  expect(problems.map(({ code }) => code)).toEqual([91009]);
+});
 
 // As if they were the user's own: in node_modules nothing draws a warning.
 test.each([

@@ -12,7 +12,8 @@ function probesFor(types) {
     [HEADER, ...types.map(({ text }) => `tool((input: ${text}) => input);`)].join("\n"),
   ).plan();
   expect(problems).toEqual([]);
-  return edits.map(({ text }) => ({ ...probe(text), emitted: text }));
+  // Neither the compiler nor Ajv refuses a slip.
+  return edits.map(({ text }) => ({ ...probe(text, { unknownKeys: "strip" }), emitted: text }));
 }
 
 /** For each line, whether the compiler takes it. */

@@ -118,10 +118,11 @@ export function createClassicCompiler(host: typeof ts, program: ts.Program): Com
         }
       );
     },
-    partsOf: (type) =>
-      type.flags & host.TypeFlags.StringMapping
-        ? [(type as ts.StringMappingType).type]
-        : (type as ts.UnionType).types,
+    partsOf(type) {
+      if (type.flags & host.TypeFlags.StringMapping) return [(type as ts.StringMappingType).type];
+      if (type.flags & host.TypeFlags.Substitution) return [(type as ts.SubstitutionType).baseType];
+      return (type as ts.UnionType).types;
+    },
     textsOf: (template) => (template as ts.TemplateLiteralType).texts,
     valueOf: (literal) =>
       literal.flags & host.TypeFlags.BooleanLiteral

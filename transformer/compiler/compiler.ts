@@ -105,5 +105,10 @@ export interface Compiler {
 
 /** A union's members, or else the type alone. */
 export function membersOf(compiler: Compiler, type: Type): readonly Type[] {
-  return type.flags & compiler.TypeFlags.Union ? compiler.partsOf(type) : [type];
+  const { Union, Substitution } = compiler.TypeFlags;
+  const members = type.flags & (Union | Substitution) ? compiler.partsOf(type) : [type];
+  // `NoInfer<T>` stays in a type as a substitution, and means `T`.
+  return members.some(({ flags }) => flags & (Union | Substitution))
+    ? [...new Set(members.flatMap((member) => membersOf(compiler, member)))]
+    : members;
 }

@@ -193,6 +193,7 @@ export function createQueries(
     symbolOf,
     partsOf: query(function* (type: Type): Request<readonly Type[]> {
       const own = nativeType(type);
+      if (own.isSubstitutionType()) return [yield* own.getBaseType.gen()];
       return own.isStringMappingType()
         ? [yield* own.getTarget.gen()]
         : yield* (own as Api.UnionType).getTypes.gen();

@@ -15,7 +15,10 @@ function mergeEqual(root: Shape): Shape {
   let groups: number[] = [];
   for (let count = 0; ;) {
     const firsts = new Map<string, number>();
-    groups = keys.map((key, index) => firsts.get(key) ?? (firsts.set(key, index), index));
+    groups = keys.map((key, index) => {
+      if (!firsts.has(key)) firsts.set(key, index);
+      return firsts.get(key) as number;
+    });
     if (firsts.size === shapes.length) return root;
     if (firsts.size === count) break;
     count = firsts.size;
@@ -54,13 +57,21 @@ function planMerged(root: Shape): Sharing {
   const uses = new Map<Shape, number>();
   const recursive = new Set<Shape>();
   const childrenFirst = new Set<Shape>();
-  (function visit(shape: Shape): void {
-    const count = (uses.get(shape) ?? 0) + 1;
-    uses.set(shape, count);
-    if (count > 1) return void (childrenFirst.has(shape) || recursive.add(shape));
-    childrenOf(shape).forEach(visit);
-    childrenFirst.add(shape);
-  })(root);
+  // Depth first, in a loop, since a large graph of types goes deeper than the stack.
+  const pending: [shape: Shape, isDone: boolean][] = [[root, false]];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const [shape, isDone] = next;
+    if (isDone) {
+      childrenFirst.add(shape);
+      continue;
+    }
+    const isNew = !uses.has(shape);
+    uses.set(shape, (uses.get(shape) ?? 0) + 1);
+    if (isNew) {
+      pending.push([shape, true]);
+      for (const child of [...childrenOf(shape)].reverse()) pending.push([child, false]);
+    } else if (!childrenFirst.has(shape)) recursive.add(shape);
+  }
 
   let defined = recursive;
   for (const limit of INLINE_LIMITS) {

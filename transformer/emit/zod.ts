@@ -27,6 +27,9 @@ export interface ZodSource {
 /** Shorter text is repeated rather than named. */
 const WORTH_A_NAME = 60;
 
+/** A walk through many types that refer to each other goes deeper than the stack. */
+const MAX_NESTING = 20;
+
 const call = (method: string) => (value: number) => `.${method}(${valueText(value)})`;
 
 /** How each rule is written after its schema. */
@@ -89,6 +92,8 @@ export function toZod(shape: Shape, direction: Direction, dialect: Dialect): Zod
   const takenNames = new Set<string>();
   const deferred: string[] = [];
   const eager: string[] = [];
+  const postponed: (() => void)[] = [];
+  let nesting = 0;
 
   function nameFor(each: Shape, hint: string): string {
     const inner = core(each);
@@ -238,7 +243,13 @@ export function toZod(shape: Shape, direction: Direction, dialect: Dialect): Zod
     if (known) return known;
     if (defined.has(each)) {
       const name = nameFor(each, hint);
-      deferred.push(`const ${name}Schema = ${dialect.named(name, ownText(each, hint))};`);
+      const define = (): void => {
+        nesting++;
+        deferred.push(`const ${name}Schema = ${dialect.named(name, ownText(each, hint))};`);
+        nesting--;
+      };
+      if (nesting < MAX_NESTING) define();
+      else postponed.push(define);
       return `${name}Schema`;
     }
     const own = ownText(each, hint);
@@ -251,5 +262,6 @@ export function toZod(shape: Shape, direction: Direction, dialect: Dialect): Zod
   }
 
   const expression = text(root, direction);
+  for (const define of postponed) define();
   return { statements: [...deferred, ...eager], expression };
 }

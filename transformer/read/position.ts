@@ -46,8 +46,6 @@ export interface Position extends Surroundings {
   isComputed?: boolean;
   /** A package's helper computed its type, so the members of that union are not the user's choice. */
   isMadeByPackage?: boolean;
-  isUnbound?: boolean;
-  anchor?: Node | undefined;
   /** It is a positional parameter, whose keys are top-level as those of a root are. */
   isParameter?: boolean;
   /** The comments that are applied to it apart from its type's. */
@@ -104,8 +102,6 @@ export interface Tools {
   /** Whether markers may stand on any type, and not only on those that can have rules. */
   readonly marksAnyType: () => boolean;
 }
-
-export type Reader = { readonly context: Context; readonly comments: Comments };
 
 export interface ValueReader extends Tools {
   /** Where the tool's listed schemas, or their absence, bear on these members of one union. */

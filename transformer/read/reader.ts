@@ -1,6 +1,6 @@
 import type { Node, Type } from "../compiler/compiler.js";
 import type { Finding } from "../model/finish.js";
-import { orNull, type Direction, type Shape } from "../model/shape.js";
+import { orNull, PRIMITIVES, type Direction, type Shape } from "../model/shape.js";
 import { withoutClientSettings } from "../model/client-settings.js";
 import { createClassifier, type Classify } from "./classify.js";
 import { Comments } from "./comments/comments.js";
@@ -14,6 +14,14 @@ import { ListedSchemas } from "./schemas.js";
 import { ShapeReader } from "./shapes.js";
 import { Derivations } from "./written/derivations.js";
 import { Walker } from "./written/walker.js";
+
+/** Compilers differ on whether `() => "done"` returns that literal or `string`. It is sent alike. */
+function widened(draft: Shape): Shape {
+  const [only, ...others] = draft.kind === "literal" ? draft.values : [];
+  return only === undefined || others.length > 0
+    ? draft
+    : PRIMITIVES[typeof only as keyof typeof PRIMITIVES];
+}
 
 /** Reads the types of one program into drafts, for all its tools. */
 export class TypeReader {
@@ -38,7 +46,8 @@ export class TypeReader {
     const { direction, schemas = [], supplied } = reading;
     const draft = this.#readerFor(direction, schemas).root({ ...position, withheld: supplied });
     if (!("kind" in draft)) return draft;
-    if (direction !== "input") return this.#withAbsence(draft, position.members);
+    if (direction === "result") return this.#withAbsence(widened(draft), position.members);
+    if (direction === "output") return this.#withAbsence(draft, position.members);
     return position.role === "root" || position.isParameter ? withoutClientSettings(draft) : draft;
   }
 

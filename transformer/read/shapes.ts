@@ -19,6 +19,7 @@ interface Pending {
   fill(): void;
   field: Field | undefined;
   outer: Pending | undefined;
+  /** Counted from the last closed type, since there are only so many of those. */
   depth: number;
 }
 
@@ -128,7 +129,7 @@ export class ShapeReader implements ValueReader {
       fill,
       field: this.#field,
       outer: this.#current,
-      depth: (this.#current?.depth ?? 0) + 1,
+      depth: this.isClosed(view) ? 0 : (this.#current?.depth ?? 0) + 1,
     });
     return shape;
   }
