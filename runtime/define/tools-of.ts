@@ -68,7 +68,8 @@ interface ToolsOf {
    */
   <
     Source extends object,
-    const Name extends MemberName<Source> = never,
+    // An inline source with unannotated parameters is not yet inferred in the first pass.
+    const Name extends ([keyof Source] extends [never] ? string : MemberName<Source>) = never,
     const Prefix extends string = "",
     Fill extends AnyFills = AnyFills,
   >(

@@ -77,6 +77,7 @@ const ACCEPTED = [
   "void createRegistry({ tools: toolsOf(new Desk(), { only: ['find'], fill: { db } }) }).call('find', {}, { locals: { db: 1 } });",
   "void createRegistry({ tools: toolsOf(new Desk(), { only: ['find'], fill: { db: ({ locals }) => locals.db } }) }).call('find');",
   "createRegistry({ tools: { mine }, onCall: ({ locals }) => locals?.user.length, onError: (_error, { locals }) => locals?.user.length });",
+  "toolsOf({ list: (limit = 10) => limit }, ['list']).list.input.parse({});",
   // Another library's schemas.
   "tool({ input: type({ n: 'number' }), output: type({ s: 'string' }), execute: ({ n }) => ({ s: String(is<number>()(n)) }) });",
 ];
