@@ -295,6 +295,8 @@ describe("results", () => {
         explicit: tool({ input: {}, execute: find }),
         variant: tool({ ...base, description: "Again." }),
         replaced: tool({ ...base, execute: (): Account => row }),
+        promoted: tool({ ...base, output: "infer" }),
+        borrowed: tool({ input: {}, execute: base.execute }),
         wrapped: tool(retry(find)),
         bound: tool(store.find.bind(store)),
         untyped: tool({ input: {}, execute: (() => ({ id: 1, at: new Date(0) })) as any }),
