@@ -174,13 +174,25 @@ describe("options", () => {
     ).toEqual([expect.stringMatching(/^91111 .*"actor"/)]);
   });
 
-  test("a key that fill does not reach draws a warning", () => {
-    const source = `const service = {
-        list: (tenantId: string) => tenantId,
+  test.each(['fill: { tenantId: () => "t" }', 'omit: ["tenantId"]'])(
+    "a key that %s does not reach draws a warning",
+    (option) => {
+      const source = `const service = {
+        list: (tenantId?: string) => tenantId,
         update: (id: string, data: { tenantId?: string }) => id,
       };
-      toolsOf(service, { only: ["list", "update"], fill: { tenantId: () => "t" } });`;
-    expect(warningsOf(source)).toEqual([expect.stringMatching(/^91505 Tool "update".*data/)]);
+      toolsOf(service, { only: ["list", "update"], ${option} });`;
+      expect(warningsOf(source)).toEqual([expect.stringMatching(/^91505 Tool "update".*data/)]);
+    },
+  );
+
+  test("options of the type any are refused", () => {
+    expect(problemsOf("declare const options: any; tool(options);")).toEqual([
+      expect.stringMatching(/^91105/),
+    ]);
+    expect(
+      problemsOf("declare const options: any; tool({ ...options, execute: () => 1 });"),
+    ).not.toEqual([]);
   });
 });
 
@@ -338,7 +350,8 @@ describe("schemas", () => {
     const app = serve(`${POST} const money = [Cents]; const schemas = [Post, ...money] as const;
       const same = tool({ schemas, execute: ({ sum }: { sum: Sum }) => ({ sum }) });
       export const tools = {
-        ...toolsOf(posts, { only: ["add", "move"], schemas, omit: ["draft"] }),
+        ...toolsOf(posts, { only: ["add"], schemas, omit: ["draft"] }),
+        ...toolsOf(posts, { only: ["move"], schemas }),
         same,
         twice: tool({ ...same, execute: ({ sum }) => ({ sum: Sum.of(sum.cents() * 2) }) }),
       };`);

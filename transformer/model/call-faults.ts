@@ -41,9 +41,9 @@ export const callFaults = {
     what: "is hidden, but output: false sends the result as it is",
     fix: "Remove output: false",
   }),
-  fillMissesKey: (key: string, parameter: string): Fault => ({
+  missesKey: (option: string, key: string, parameter: string): Fault => ({
     code: 91505,
-    what: `has ${JSON.stringify(key)} inside its parameter ${parameter}, where fill does not reach, so a model sets it`,
-    fix: "Take it as a parameter of its own or, if a model should set it, give this member a toolsOf without that fill",
+    what: `has ${JSON.stringify(key)} inside its parameter ${parameter}, where ${option} does not reach, so a model sets it`,
+    fix: `Take it as a parameter of its own or, if a model should set it, give this member a toolsOf without that ${option}`,
   }),
 };

@@ -7,6 +7,7 @@ import { nameOf, type Context } from "../context.js";
 import type { Position } from "../position.js";
 import type { TypeReader } from "../reader.js";
 import { computed } from "../written/constituent.js";
+import { brandOf } from "./calls.js";
 import { parameterCounterpart, rootAt, type Handler } from "./handler.js";
 
 export interface Parameter {
@@ -72,6 +73,24 @@ export function parametersOf(context: Context, signature: Signature): Parameter[
       isOptional,
     };
   });
+}
+
+/** `ToolContext`, or anything that is made from it. */
+export function isContext(context: Context, { type }: Parameter): boolean {
+  return context.membersOf(type).some((member) => brandOf(context.compiler, member) === "context");
+}
+
+export function isObject({ context, classify }: TypeReader, { type, isRest }: Parameter): boolean {
+  const kinds = context.membersOf(type).map((member) => classify(member).kind);
+  return (
+    !isRest &&
+    kinds.every((kind) => ["object", "any object", "not null", "undefined"].includes(kind))
+  );
+}
+
+/** Whether `fill` or `omit` names the parameter itself. */
+export function isNamedInSettings({ settings }: Handler, { name }: Parameter): boolean {
+  return name !== undefined && [...settings.fill, ...settings.omit].includes(name);
 }
 
 export function positionOf(reader: TypeReader, handler: Handler, parameter: Parameter): Position {

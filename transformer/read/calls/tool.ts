@@ -89,7 +89,7 @@ function givenBy(context: Context, option: (name: string) => Option | undefined)
   return given;
 }
 
-function inputParts(reader: TypeReader, handler: Handler, unknown: Fault[]): DraftPart[] {
+function inferInput(reader: TypeReader, handler: Handler, unknown: Fault[]): DraftPart[] {
   const { context } = reader;
   const signature = signatureOf(context, handler.types);
   if (isFault(signature)) return [faultyPart("handler", signature)];
@@ -99,6 +99,19 @@ function inputParts(reader: TypeReader, handler: Handler, unknown: Fault[]): Dra
   const missing = handler.settings.fill.filter((key) => !takesKey(context, members, key));
   const found = [...unknown, ...(input.shape ? missing.map(callFaults.fillsUnknownKey) : [])];
   return [...found.map((fault) => faultyPart("input", fault)), input];
+}
+
+/** Where an `input` may be given at run time, one is inferred only if nothing is wrong with it. */
+function inputParts(
+  reader: TypeReader,
+  handler: Handler,
+  input: Option | undefined,
+  unknown: Fault[],
+): DraftPart[] {
+  const parts = inferInput(reader, handler, unknown);
+  const isUntyped = input?.types.some(({ flags }) => flags & reader.context.compiler.TypeFlags.Any);
+  if (!input || isUntyped) return parts;
+  return parts.length === 1 ? parts.map((part) => ({ ...part, isTentative: true })) : [];
 }
 
 function resultParts(
@@ -144,15 +157,11 @@ export function readTool(reader: TypeReader, call: Call): Draft {
     used: new Set(),
   };
 
-  const parts: DraftPart[] = [];
-  if (!given.input) {
-    const [input, ...others] = inputParts(reader, handler, [...(read?.unknown.values() ?? [])]);
-    if (!option("input")) parts.push(input as DraftPart, ...others);
-    else if (others.length === 0) parts.push({ ...(input as DraftPart), isTentative: true });
-  } else if (read?.unknown.has("schemas") && option("schemas")?.isCertain) {
-    // Beside an explicit input, `omit` and `fill` are the runtime's alone.
+  const unknown = [...(read?.unknown.values() ?? [])];
+  const parts = given.input ? [] : inputParts(reader, handler, option("input"), unknown);
+  // Beside an explicit input only `schemas` must be known, for the result.
+  if (given.input && read?.unknown.has("schemas") && option("schemas")?.isCertain)
     parts.push(faultyPart("result", callFaults.unreadableSchemas()));
-  }
   parts.push(...resultParts(reader, handler, options && outputOf(context, options)));
   parts.push(...commentFaults(reader, handler, !given.input));
   return {
