@@ -25,7 +25,7 @@ export interface Tickets {
 export const ANSWER_WITHIN_MS = 600_000;
 
 export const CONFIRM_KEY: Checks[string] = [
-  (key: unknown) => typeof key === "string" && key.length >= 32,
+  (key: unknown): boolean => typeof key === "string" && key.length >= 32,
   "a secret of 32 characters or more",
 ];
 
