@@ -20,19 +20,24 @@ type Asked = Pick<Call, "name" | "args" | "locals" | "getLocals">;
 
 export async function callOverMcp(
   { server, catalog, tickets }: Bridge,
-  asked: Asked,
+  { name, args, locals, getLocals }: Asked,
   mcp: ServerContext,
 ): Promise<ToolResult> {
   const isOlderClient = hasOlderClient(server);
   const progress = progressFor(mcp);
+  const { rethrows, explain } = errorRulesFor(isOlderClient);
   const call: Call = {
-    ...asked,
-    ...errorRulesFor(isOlderClient),
+    name,
+    args,
+    locals,
+    getLocals,
+    rethrows,
+    explain,
     signal: mcp.mcpReq.signal,
     progress: progress?.report,
     mcp,
   };
-  const target = catalog.target(asked.name, asked.args);
+  const target = catalog.target(name, args);
   const runWith = (approve: Call["approve"]): Promise<ToolResult> =>
     catalog.run({ ...call, approve });
 

@@ -47,13 +47,12 @@ export function withDirectPath(bySdk: Answer, catalog: Catalog, settings: Settin
   }
 
   return (admitted) => {
-    const { exchange, tool, authInfo, getLocals } = admitted;
-    const call = tool && plainCallOf(exchange);
-    if (!call || mirrorsHeaders(tool)) return bySdk(admitted);
-    const { id, name, args, isOlderClient } = call;
-    const target = catalog.target(name, args)?.tool;
-    if (!target || target.needsContext || lacksScopes(target, authInfo)) return bySdk(admitted);
+    const { exchange, tool, target, authInfo, getLocals } = admitted;
+    const isSimple = tool && target && !target.needsContext && !mirrorsHeaders(tool);
+    const call = isSimple && !lacksScopes(target, authInfo) && plainCallOf(exchange);
+    if (!call) return bySdk(admitted);
 
+    const { id, name, args, isOlderClient } = call;
     const { rethrows, explain } = errorRulesFor(isOlderClient);
     const { signal } = exchange;
     const mcp = UNREAD_CONTEXT;

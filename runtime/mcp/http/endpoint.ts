@@ -51,14 +51,15 @@ export function createEndpoint(
   function admit(exchange: Exchange, authInfo: AuthInfo | undefined): Admitted {
     const call = callIn(exchange.message);
     const tool = call && catalog.all.get(call.name);
-    if (!locals) return { exchange, authInfo, tool, getLocals: undefined };
+    const target = call && catalog.target(call.name, call.arguments)?.tool;
+    if (!locals) return { exchange, authInfo, tool, target, getLocals: undefined };
     const from = {
       authInfo,
       get request() {
         return exchange.request();
       },
     };
-    return { exchange, authInfo, tool, getLocals: lazy(async () => locals(from)) };
+    return { exchange, authInfo, tool, target, getLocals: lazy(async () => locals(from)) };
   }
 
   function toolsOutOfScope({ exchange, authInfo }: Admitted): CatalogTool[] {

@@ -2,6 +2,7 @@
 
 import { createMcpHandler, type AuthInfo, type Server } from "@modelcontextprotocol/server";
 import { onAbort } from "../../call/abort.js";
+import type { CatalogTool } from "../../registry/catalog.js";
 import type { Factory } from "../factory.js";
 import type { Visit } from "../visit.js";
 import { replyOf, type Exchange, type Reply } from "./exchange.js";
@@ -11,6 +12,8 @@ import { KEEP_ALIVE_MS } from "./keep-alive.js";
 export interface Admitted extends Visit {
   readonly exchange: Exchange;
   readonly authInfo: AuthInfo | undefined;
+  /** The tool that would really run. It is another than `tool` where that only passes a call on. */
+  readonly target: CatalogTool | undefined;
 }
 
 export interface SdkPath {
@@ -20,7 +23,7 @@ export interface SdkPath {
 
 export function createSdkPath(factory: Factory): SdkPath {
   // Given the parsed body, the SDK hands the factory the very request that it got, and no copy.
-  const admittedBy = new WeakMap<Request, Admitted>();
+  const admittedBy = new Map<Request, Admitted>();
   // A web request's signal stops following its connection once the request is collected.
   const held = new Set<Exchange>();
 
@@ -59,7 +62,11 @@ export function createSdkPath(factory: Factory): SdkPath {
       const request = exchange.request();
       admittedBy.set(request, admitted);
       const options = { parsedBody: exchange.message, ...(authInfo && { authInfo }) };
-      return replyOf(await handler.fetch(request, options));
+      try {
+        return await replyOf(await handler.fetch(request, options));
+      } finally {
+        admittedBy.delete(request);
+      }
     },
   };
 }
