@@ -55,7 +55,9 @@ export function forEachDescendant(root: Node, shouldEnter: (node: Node) => boole
   // TypeScript 5 and 6 keep the declarations in JavaScript's comments beside the tree.
   const hasJsDoc = isInJavaScript(root);
   const pending = [root];
-  const enqueue = (child: Node): void => void pending.push(child);
+  const enqueue = (child: Node): void => {
+    pending.push(child);
+  };
   for (let node = pending.pop(); node; node = pending.pop()) {
     if (!shouldEnter(node)) continue;
     if (hasJsDoc) (node as { jsDoc?: Node[] }).jsDoc?.forEach(enqueue);

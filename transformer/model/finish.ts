@@ -193,11 +193,12 @@ export function finish(draft: Shape, direction: Direction, options: Options): Fi
   /** A wide union of objects is finished once, members first, so that a cycle through it stays short. */
   function visitChoice(shape: ChoiceShape, place: Place): Shape {
     if (shape.choices.length < WIDE_UNION || isBasic) return finishChoice(shape, place);
-    let result = finished.get(shape);
-    if (result) return result;
+    const known = finished.get(shape);
+    if (known) return known;
     const outer = maxNesting;
     maxNesting = 0;
-    finished.set(shape, (result = finishChoice(shape, place)));
+    const result = finishChoice(shape, place);
+    finished.set(shape, result);
     maxNesting = outer;
     return result;
   }

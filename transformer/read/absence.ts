@@ -6,7 +6,7 @@ import { hasQuestionMark } from "../compiler/syntax.js";
 import { faults, type Fault } from "../model/problems.js";
 import type { Json } from "../model/shape.js";
 import { nameOf } from "./context.js";
-import type { Tools } from "./position.js";
+import type { Environment } from "./position.js";
 import { operandsOf, type Constituent } from "./written/constituent.js";
 
 /**
@@ -14,7 +14,7 @@ import { operandsOf, type Constituent } from "./written/constituent.js";
  * of one that has no declaration.
  */
 export function mayBeAbsent(
-  { context, direction }: Tools,
+  { context, direction }: Environment,
   { type, declarations }: Pick<Property, "type" | "declarations">,
   written: () => readonly Constituent[],
 ): boolean {
@@ -40,11 +40,11 @@ export function mayBeAbsent(
  * `isMapped` says that a mapped type stands between the class and the input.
  */
 export function initialValueOf(
-  tools: Tools,
+  environment: Environment,
   { declarations: [declaration] }: Property,
   isMapped: boolean,
 ): { value?: Json; fault?: Fault } {
-  const { SyntaxKind, TypeFlags, typeAt } = tools.context.compiler;
+  const { SyntaxKind, TypeFlags, typeAt } = environment.context.compiler;
   const isField =
     declaration?.kind === SyntaxKind.PropertyDeclaration ||
     declaration?.kind === SyntaxKind.Parameter;
@@ -53,36 +53,36 @@ export function initialValueOf(
   if (!initializer || typeAt(initializer).flags & TypeFlags.Undefined) return {};
   if (isMapped) {
     // `Partial` of a class is a patch, in which a key that is absent must stay so.
-    const types = tools.context.membersOf(typeAt(name));
+    const types = environment.context.membersOf(typeAt(name));
     const isOptionalInClass = types.some(({ flags }) => flags & TypeFlags.Undefined);
     return isOptionalInClass
       ? { fault: faults.lostInitializer("that a mapped type does not keep") }
       : {};
   }
-  const value = constantAt(tools, initializer);
+  const value = constantAt(environment, initializer);
   return value === undefined
     ? { fault: faults.lostInitializer("that is not a constant") }
     : { value };
 }
 
 /** Undefined unless it is a literal, a constant, or an array or object written of those. */
-function constantAt(tools: Tools, node: Node): Json | undefined {
-  const { SyntaxKind, typeAt } = tools.context.compiler;
+function constantAt(environment: Environment, node: Node): Json | undefined {
+  const { SyntaxKind, typeAt } = environment.context.compiler;
   if (node.kind === SyntaxKind.ArrayLiteralExpression) {
     const items = (node as ts.ArrayLiteralExpression).elements.map((each) =>
-      each.kind === SyntaxKind.SpreadElement ? undefined : constantAt(tools, each),
+      each.kind === SyntaxKind.SpreadElement ? undefined : constantAt(environment, each),
     );
     return items.every((item) => item !== undefined) ? items : undefined;
   }
   if (node.kind === SyntaxKind.ObjectLiteralExpression) {
     const entries = (node as ts.ObjectLiteralExpression).properties.map((each) => {
       const { initializer } = each as Partial<ts.PropertyAssignment>;
-      return [nameOf(each), initializer && constantAt(tools, initializer)] as const;
+      return [nameOf(each), initializer && constantAt(environment, initializer)] as const;
     });
     const isConstant = entries.every((entry) => !entry.includes(undefined));
     return isConstant ? (Object.fromEntries(entries) as Json) : undefined;
   }
-  const view = tools.classify(typeAt(node));
+  const view = environment.classify(typeAt(node));
   if (view.kind === "null") return null;
   return view.kind === "literal" ? view.value : undefined;
 }

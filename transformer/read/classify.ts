@@ -206,9 +206,7 @@ export function createClassifier(
     const list = compiler.listOf(type);
     if (list) return { kind: "list", list, beyondBasic: list.flags && "a tuple" };
     const symbol = compiler.symbolOf(type);
-    const view = object(type, symbol);
-    view.declarations ??= symbol?.declarations;
-    return view;
+    return { declarations: symbol?.declarations, ...object(type, symbol) };
   }
 
   function converted(type: Type): View | undefined {

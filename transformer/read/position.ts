@@ -1,4 +1,14 @@
-// What the parts of the reader hand to each other.
+// What the parts of the reader hand to each other, and the words that they use.
+//
+// position     where a value stands: a root, a property, an element or a key
+// view         what one type is, as far as JSON goes
+// written      a type as its syntax has it: constituents (a union's members) of operands
+// plain        the syntax alone shows which tags reach it
+// computed     only the checker knows, so the syntax is a hint for order and prose
+// counterpart  the same type in a marked program, whose markers show which tags reached it
+// closed       an object type that is the same wherever it is used
+// draft        a shape that still holds its faults, so that tools can share it
+// finish       to turn a draft into one tool's shape, with a path for each fault
 
 import type { Node, Type } from "../compiler/compiler.js";
 import type { Fault } from "../model/problems.js";
@@ -91,7 +101,7 @@ export type Tags = Pick<
 >;
 
 /** All that reading in one direction takes. */
-export interface Tools {
+export interface Environment {
   readonly direction: Direction;
   readonly context: Context;
   readonly classify: Classify;
@@ -103,7 +113,7 @@ export interface Tools {
   readonly marksAnyType: () => boolean;
 }
 
-export interface ValueReader extends Tools {
+export interface ValueReader extends Environment {
   /** Where the tool's listed schemas, or their absence, bear on these members of one union. */
   schemaUses(members: readonly Member[], all: readonly Type[]): SchemaUse[];
   /** Whether this object type is the same wherever it is used. */

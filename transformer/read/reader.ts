@@ -9,7 +9,7 @@ import { onlyHiding } from "./hiding.js";
 import { createAskMarked, createMarking, type Marking } from "./marked/programs.js";
 import { findHiding, findTagged } from "./marked/tagged.js";
 import { Namesakes } from "./namesakes.js";
-import type { Position, Reading, Tools } from "./position.js";
+import type { Position, Reading, Environment } from "./position.js";
 import { ListedSchemas } from "./schemas.js";
 import { ShapeReader } from "./shapes.js";
 import { Derivations } from "./written/derivations.js";
@@ -65,7 +65,7 @@ export class TypeReader {
     const reader =
       this.#readers.get(key) ??
       new ShapeReader(
-        this.#toolsFor(direction),
+        this.#environmentFor(direction),
         new ListedSchemas(this.walker, direction, schemas),
       );
     this.#readers.set(key, reader);
@@ -81,7 +81,7 @@ export class TypeReader {
     createClassifier(this.#contextFor(direction), direction),
   );
 
-  readonly #toolsFor = memoize((direction: Direction): Tools => {
+  readonly #environmentFor = memoize((direction: Direction): Environment => {
     const { walker } = this;
     const namesakes = this.#namesakes;
     const context = this.#contextFor(direction);

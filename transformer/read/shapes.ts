@@ -7,9 +7,8 @@ import { emptyObject, WIDE_UNION, type Field, type Shape } from "../model/shape.
 import type { View } from "./classify.js";
 import { memoize } from "./context.js";
 import { emptyList, readList } from "./lists.js";
-import type { MarkedProgram } from "./marked/program.js";
 import { ObjectReader } from "./objects.js";
-import type { Member, Position, Surroundings, ValueReader, Tools } from "./position.js";
+import type { Member, Position, Surroundings, ValueReader, Environment } from "./position.js";
 import type { ListedSchemas } from "./schemas.js";
 import { readValue } from "./values.js";
 import { operandsOf, type Operand } from "./written/constituent.js";
@@ -46,15 +45,15 @@ export class ShapeReader implements ValueReader {
   #current: Pending | undefined;
   #field: Field | undefined;
 
-  constructor(tools: Tools, listed: ListedSchemas) {
-    this.direction = tools.direction;
-    this.context = tools.context;
-    this.classify = tools.classify;
-    this.comments = tools.comments;
-    this.walker = tools.walker;
-    this.namesakes = tools.namesakes;
-    this.askMarked = tools.askMarked;
-    this.marksAnyType = tools.marksAnyType;
+  constructor(environment: Environment, listed: ListedSchemas) {
+    this.direction = environment.direction;
+    this.context = environment.context;
+    this.classify = environment.classify;
+    this.comments = environment.comments;
+    this.walker = environment.walker;
+    this.namesakes = environment.namesakes;
+    this.askMarked = environment.askMarked;
+    this.marksAnyType = environment.marksAnyType;
     this.schemaUses = listed.usesAmong.bind(listed);
   }
 
