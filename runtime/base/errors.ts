@@ -48,7 +48,7 @@ brand(ToolSchemaError, "ToolSchemaError");
 /** `call` was given a name that the registry does not hold. */
 export class UnknownToolError extends Error {
   constructor(readonly toolName: string) {
-    super(`Unknown tool: ${String(toolName).slice(0, 128)}`);
+    super(`Unknown tool: ${String(toolName).slice(0, 128).toWellFormed()}`);
   }
 }
 brand(UnknownToolError, "UnknownToolError");

@@ -12,21 +12,24 @@ const DECLINED = "The user declined this call, so the tool did not run.";
 const NOBODY =
   "This call needs a person's approval, and nobody could be asked, so the tool did not run.";
 
-/** How much of the input a question shows. */
-const SHOWN_LENGTH = 2000;
+/** How much of each key's value a question shows. So no long value pushes another out of sight. */
+const SHOWN_LENGTH = 1000;
 
 function readable(_key: string, value: unknown): unknown {
   if (value instanceof Set || value instanceof Map) return [...value];
   return typeof value === "bigint" ? String(value) : value;
 }
 
-function plainQuestion(name: string, input: unknown, hiddenKeys: readonly string[]): string {
-  const shown = Object.entries(input ?? {}).filter(([key]) => !hiddenKeys.includes(key));
-  if (shown.length === 0) return `Run the tool "${name}"?`;
-  const text = JSON.stringify(Object.fromEntries(shown), readable);
+function shown([key, value]: [string, unknown]): string {
+  const text = `${JSON.stringify(key)}:${JSON.stringify(value, readable)}`;
   const more = text.length - SHOWN_LENGTH;
-  const rest = more > 0 ? `… (and ${more} more characters)` : "";
-  return `Run the tool "${name}" with ${text.slice(0, SHOWN_LENGTH)}${rest}?`;
+  return more > 0 ? `${text.slice(0, SHOWN_LENGTH)}… (and ${more} more characters)` : text;
+}
+
+function plainQuestion(name: string, input: unknown, hiddenKeys: readonly string[]): string {
+  const entries = Object.entries(input ?? {}).filter(([key]) => !hiddenKeys.includes(key));
+  const given = entries.length > 0 ? ` with {${entries.map(shown).join()}}` : "";
+  return `Run the tool "${name}"${given}?`;
 }
 
 export function createQuestion(

@@ -54,8 +54,6 @@ export class Lifetime {
       const message = `The tool timed out after ${this.timeoutMs} ms.`;
       this.#stop("timeout", new DOMException(message, "TimeoutError"));
     }, this.timeoutMs);
-    // In a web runtime the timer is a number.
-    this.#timer.unref?.();
   }
 
   stopClock(): void {

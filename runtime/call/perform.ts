@@ -11,10 +11,12 @@ import type { Call } from "./call.js";
 import { errorResult, failure, outcomeOf, quietly } from "./outcome.js";
 import type { CallEvent, ErrorHandler, Outcome } from "./outcome.js";
 import { Run, type Stage } from "./run.js";
+import { MAX_RESULT_BYTES, withinSize } from "./size.js";
 
 /** What calls of one tool go through. */
 export interface Course {
   readonly timeoutMs: number;
+  readonly maxResultBytes?: number | undefined;
   readonly isVisible: ((name: string, locals: unknown) => boolean) | undefined;
   readonly parse: Parser;
   /** From valid input to the result. */
@@ -26,7 +28,7 @@ export interface Course {
 export type Perform = (call: Call) => Promise<ToolResult>;
 
 /** Turns what was thrown into the result, or throws what the caller is to get. */
-function recover(error: unknown, run: Run): ToolResult {
+function recover(error: unknown, run: Run, maxResultBytes: number): ToolResult {
   const state = run.lifetime?.state;
   if (state === "timeout") {
     run.report(error);
@@ -34,11 +36,14 @@ function recover(error: unknown, run: Run): ToolResult {
   }
   if (state === "aborted" || run.unreported === "unknown" || run.call.rethrows?.(error))
     throw error;
-  return failure(error, () => run.report(run.call.explain?.(error) ?? error));
+  const result = failure(error, () => run.report(run.call.explain?.(error) ?? error));
+  // The text of a `ToolError` may be of any length.
+  return outcomeOf(result) === "error" ? withinSize(result, Infinity, maxResultBytes, run) : result;
 }
 
 export function createPerform(course: Course): Perform {
   const { timeoutMs, isVisible, parse, answer, onError, onCall } = course;
+  const { maxResultBytes = MAX_RESULT_BYTES } = course;
 
   function withInput(input: unknown, run: Run): unknown {
     if (input instanceof Refusal) return errorResult("invalid", describeIssues(input.issues));
@@ -76,7 +81,7 @@ export function createPerform(course: Course): Perform {
   function resultOf(run: Run): Promise<ToolResult> {
     const work = run.lifetime ? run.lifetime.race(begin(run)) : begin(run);
     return work instanceof Promise
-      ? work.catch((error: unknown) => recover(error, run))
+      ? work.catch((error: unknown) => recover(error, run, maxResultBytes))
       : Promise.resolve(work);
   }
 

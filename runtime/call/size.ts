@@ -1,6 +1,6 @@
 // Refuses a result that is larger than clients take, and says what made it so.
 
-import { formatPath, isRecord } from "../base/json.js";
+import { formatPath } from "../base/json.js";
 import type { ToolResult } from "../define/mcp-result.js";
 import { errorResult } from "./outcome.js";
 import type { Run } from "./run.js";
@@ -16,28 +16,22 @@ const MAX_STEPS = 8;
 
 const bytesOf = (value: unknown): number => new TextEncoder().encode(JSON.stringify(value)).length;
 
-function largestEntry(container: object): [key: string, value: unknown] | undefined {
-  let largest: [string, unknown] | undefined;
-  let most = -1;
-  for (const entry of Object.entries(container)) {
-    const { length } = JSON.stringify(entry[1]);
-    if (length > most) [largest, most] = [entry, length];
-  }
-  return largest;
-}
-
 function largestPart({ content, structuredContent, _meta }: ToolResult): string {
   // Text that only repeats the data is no part of its own.
   const repeated = JSON.stringify(structuredContent);
   const own = content.filter((block) => block.type !== "text" || block.text !== repeated);
-  const parts = { result: structuredContent ?? null, content: own, _meta: _meta ?? null };
-  const path: string[] = [];
-  let value: unknown = parts;
-  while (isRecord(value) && path.length < MAX_STEPS) {
-    const entry = largestEntry(value);
-    if (!entry) break;
-    path.push(entry[0]);
-    value = entry[1];
+  const path: (string | number)[] = [];
+  let value: unknown = { result: structuredContent ?? null, content: own, _meta: _meta ?? null };
+  while (typeof value === "object" && value !== null && path.length < MAX_STEPS) {
+    const entries = Object.entries(value);
+    const lengths = entries.map(([, part]) => JSON.stringify(part).length);
+    const most = lengths.reduce((a, b) => Math.max(a, b), 0);
+    const at = lengths.indexOf(most);
+    // A list of many like items is large as a whole.
+    const isList = Array.isArray(value);
+    if (at < 0 || (isList && most * 2 <= JSON.stringify(value).length)) break;
+    path.push(isList ? at : entries[at]![0]);
+    value = entries[at]![1];
   }
   return formatPath(path);
 }

@@ -21,6 +21,15 @@ function redirectStream(): void {
     // A writer that was told to wait would wait for the wrong stream's "drain".
     return true;
   };
+  // `pipeline` ends its last stream, and no reply could be sent after that.
+  process.stdout.end = (...args: unknown[]) => {
+    const [chunk, encoding] = args.filter((arg) => typeof arg !== "function");
+    if (chunk) process.stdout.write(chunk as string, encoding as BufferEncoding);
+    const done = args.find((arg) => typeof arg === "function");
+    if (done) process.stdout.once("finish", done as () => void);
+    process.nextTick(() => ["finish", "close"].forEach((event) => process.stdout.emit(event)));
+    return process.stdout;
+  };
 }
 
 /** Loggers such as pino write to the file descriptor, and not to the stream. */

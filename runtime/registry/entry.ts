@@ -111,6 +111,7 @@ export function createEntry(
     const asSent = createInputParser(input, hiddenKeys, strays);
     return {
       timeoutMs: definition.timeoutMs ?? options.timeoutMs ?? Infinity,
+      maxResultBytes: options.maxResultBytes,
       isVisible,
       parse: options.repair ? withRepair(asSent, tree) : asSent,
       answer: createAnswer(parts, options, descriptor, questionFor),

@@ -19,9 +19,9 @@ const FORM = 'call_tool takes { "name": a tool\'s name, "arguments": that tool\'
 
 /** Middleware, `visible` and `confirm` are about the real tools, so these three get none of them. */
 function ownCatalog(real: Catalog, options: RegistryOptions): Catalog {
-  const { onError, onCall, timeoutMs, repair, unknownKeys } = options;
-  const tools = createTools(real);
-  return catalogOf(createRegistry({ tools, onError, onCall, timeoutMs, repair, unknownKeys }))!;
+  const { onError, onCall, timeoutMs, maxResultBytes, repair, unknownKeys } = options;
+  const shared = { onError, onCall, timeoutMs, maxResultBytes, repair, unknownKeys };
+  return catalogOf(createRegistry({ tools: createTools(real), ...shared }))!;
 }
 
 export function wrapCatalog(

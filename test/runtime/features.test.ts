@@ -158,12 +158,12 @@ describe("a timeout", () => {
     expect([failures, outcomes(), jest.getTimerCount()]).toEqual([[], ["aborted"], 0]);
   });
 
-  test("does not keep the process alive", async () => {
+  test("keeps the process alive, so that a handler which hangs is still answered", async () => {
     jest.useRealTimers();
     const started = jest.spyOn(globalThis, "setTimeout");
     await single({ execute: () => started.mock.results[0].value.hasRef() }, { timeoutMs: 1e6 })
       .call()
-      .then(({ structuredContent }) => expect(structuredContent).toBe(false));
+      .then(({ structuredContent }) => expect(structuredContent).toBe(true));
     started.mockRestore();
   });
 });

@@ -33,6 +33,13 @@ describe("confirm", () => {
     expect([execute.mock.calls, layer.mock.calls, outcomes]).toEqual([[], [], ["declined"]]);
   });
 
+  test("shows every key, however long the one before it is", async () => {
+    const approve = jest.fn(() => false);
+    const { call } = guarded({ input: { note: z.string(), to: z.string() } });
+    await call({ note: "x".repeat(5000), to: "them" }, { approve });
+    expect(approve.mock.calls[0][0].question).toMatch(/^.{1000,1100}"to":"them"\}\?$/);
+  });
+
   test("fails closed if the question or the asking throws", async () => {
     const fail = () => {
       throw new Error("secret");

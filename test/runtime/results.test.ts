@@ -201,6 +201,12 @@ describe("every result", () => {
     expect(first.structuredContent).toEqual({ moves: [1] });
   });
 
+  test("has a size limit, even as a ToolError's text", async () => {
+    const execute = () => Promise.reject(new ToolError("a".repeat(2000)));
+    const { content } = await single({ execute }, { maxResultBytes: 1000 }).call();
+    expect(content[0].text).toContain("too large");
+  });
+
   test("has no unpaired surrogate", async () => {
     const [cut, mended] = ["\\ud83d 🚀 \ud83d", "\\ud83d 🚀 \ufffd"];
     expect(await resultOf(cut)).toEqual({ content: text(mended) });
@@ -215,9 +221,13 @@ describe("every result", () => {
   });
 
   test.each([
-    ["é".repeat(500), "content"],
+    ["é".repeat(500), "content[0].text"],
+    [[{ id: 1 }, { id: 2, body: "a".repeat(500) }], "result[1].body"],
     [{ total: 1, page: { rows: Array(100).fill("row") } }, "result.page.rows"],
-    [mcpResult({ content: text("a".repeat(1000)), structuredContent: { n: 1 } }), "content"],
+    [
+      mcpResult({ content: text("a".repeat(1000)), structuredContent: { n: 1 } }),
+      "content[0].text",
+    ],
   ])("is measured as it is sent (%#)", async (value, part) => {
     const whole = await resultOf(value);
     const bytes = Buffer.byteLength(JSON.stringify(whole));

@@ -1,6 +1,7 @@
 // A stdio server for stdio.test.ts, which bundles it. Its one argument is JSON.
 import fs from "node:fs";
 import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { tool } from "../../runtime/index.js";
@@ -42,6 +43,8 @@ const tools = {
     await promisify(fs.write)(1, "by write\n");
     const piped = Readable.from(["-".repeat(200_000), "by pipe\n"]);
     await new Promise((resolve) => piped.on("end", resolve).pipe(process.stdout));
+    await pipeline(Readable.from(["by pipeline\n"]), process.stdout);
+    process.stdout.end("by end\n");
     return "quiet";
   }),
 };
