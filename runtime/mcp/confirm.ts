@@ -22,7 +22,7 @@ const STATE = /^toolshape\/confirm:([^:]*)(?::(.*))?$/s;
 
 // A request is known by its signal, which each copy of its context shares.
 const brought = new WeakMap<AbortSignal, { ticket: string; answer: unknown }>();
-const approvedQuestions = new WeakMap<AbortSignal, string>();
+const approved = new WeakSet<AbortSignal>();
 
 function stateOf(ticket: string, handlerState?: string): string {
   const own = `${ANSWER_KEY}:${ticket}`;
@@ -72,11 +72,11 @@ export function confirmInRequest(
   const { signal } = mcpReq;
   return run(async ({ question }) => {
     // The SDK runs the call again after each round that the handler asks for.
-    if (approvedQuestions.get(signal) === question) return true;
+    if (approved.has(signal)) return true;
     if (!showsForms(server.getClientCapabilities())) return undefined;
     const asking = mcpReq.send(elicitationOf(question), { signal, timeout: ANSWER_WITHIN_MS });
     const isApproved = await asking.then(isYes, () => undefined);
-    if (isApproved) approvedQuestions.set(signal, question);
+    if (isApproved) approved.add(signal);
     return isApproved;
   });
 }
@@ -94,7 +94,8 @@ export async function confirmInRounds(
 
   const result = await run(async ({ name, question }) => {
     if (!showsForms(envelope[CLIENT_CAPABILITIES_META_KEY] as ClientCapabilities)) return undefined;
-    const subject = await subjectOf([name, args ?? {}, question, http?.authInfo?.token]);
+    // Not the question, which is made anew in each round and may hold a time or a live count.
+    const subject = await subjectOf([name, args ?? {}, http?.authInfo?.token]);
     const stage = ticket === undefined ? undefined : await tickets.redeem(ticket, subject);
     const isAnswered = stage === "asked" && answer !== undefined;
     if (isAnswered && !isYes(answer)) return false;

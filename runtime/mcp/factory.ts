@@ -34,7 +34,8 @@ function refuseTool(): never {
   throw new TypeError('A tool goes in the option "tools". "extend" adds prompts and resources.');
 }
 
-export function createFactory(catalog: Catalog, { info, sdk, own, onError }: Settings): Factory {
+export function createFactory(catalog: Catalog, settings: Settings): Factory {
+  const { info, sdk, own, onError, timeoutMs } = settings;
   const { extend } = own;
   const tickets = createTickets(own.confirmKey);
   const confirms = [...catalog.all.values()].some((tool) => tool.questionFor);
@@ -46,14 +47,16 @@ export function createFactory(catalog: Catalog, { info, sdk, own, onError }: Set
 
   function withTools(server: Server, visit: Visit): Server {
     if (confirms) receiveAnswers(server);
-    serveTools({ server, catalog, tickets }, visit, onError);
+    serveTools({ server, catalog, tickets }, visit, settings);
     return server;
   }
 
   return async (visit) => {
     const { tool } = visit;
     const isMirrored =
-      tool && mirrorsHeaders(tool) && (await maySee(catalog, visit, tool.name)) !== false;
+      tool &&
+      mirrorsHeaders(tool) &&
+      (await maySee(catalog, visit, tool.name, timeoutMs)) !== false;
     if (!needsMcpServer && !isMirrored) return withTools(new Server(info, sdk), visit);
 
     const server = new McpServer(info, sdk);

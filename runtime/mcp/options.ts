@@ -1,11 +1,12 @@
 // The options that `createServer` adds to a registry's.
 
-import type {
-  AuthInfo,
-  Implementation,
-  McpServer,
-  McpServerOptions,
-  ServerCapabilities,
+import {
+  SUPPORTED_PROTOCOL_VERSIONS,
+  type AuthInfo,
+  type Implementation,
+  type McpServer,
+  type McpServerOptions,
+  type ServerCapabilities,
 } from "@modelcontextprotocol/server";
 import type { Icon } from "../base/descriptor.js";
 import type { Eventually } from "../base/eventually.js";
@@ -22,6 +23,7 @@ import { iconSchema } from "../define/metadata.js";
 import { REGISTRY_CHECKS, type RegistryOptions } from "../registry/options.js";
 import type { AuthOptions } from "./http/auth.js";
 import { isOrigin } from "./http/origins.js";
+import { CURRENT_REVISION } from "./revisions.js";
 import { CONFIRM_KEY } from "./tickets.js";
 
 export type MakeLocals<Locals> = (from: {
@@ -60,8 +62,12 @@ export interface Settings {
   readonly sdk: McpServerOptions;
   readonly own: ServingOptions;
   readonly onError: RegistryOptions["onError"];
+  readonly timeoutMs: number;
 }
 
+const REVISIONS: unknown[] = [CURRENT_REVISION, ...SUPPORTED_PROTOCOL_VERSIONS];
+
+const isRevision = (value: unknown): boolean => REVISIONS.includes(value);
 const isText = (value: unknown): boolean => typeof value === "string";
 
 function listOf(fits: (item: unknown) => boolean, wanted: string): Checks[string] {
@@ -88,11 +94,17 @@ const SDK_CHECKS: Checks = {
   ],
   cacheHints: OBJECT,
   inputRequired: OBJECT,
-  requestState: OBJECT,
+  requestState: [
+    (given: unknown) => isRecord(given) && ["function", "undefined"].includes(typeof given.verify),
+    'an object whose "verify" is a function',
+  ],
   jsonSchemaValidator: OBJECT,
   logger: OBJECT,
   extensions: listOf(isRecord, "the SDK's extensions"),
-  supportedProtocolVersions: STRINGS,
+  supportedProtocolVersions: [
+    (list: unknown) => Array.isArray(list) && list.length > 0 && list.every(isRevision),
+    `a list of one or more of ${REVISIONS.join(", ")}`,
+  ],
   debouncedNotificationMethods: STRINGS,
   enforceStrictCapabilities: oneOf(true, false),
   openTelemetry: oneOf(true, false),
@@ -132,5 +144,6 @@ export function settingsOf(options: ServingOptions & RegistryOptions): Settings 
     const listHint = { ...sdk.cacheHints["tools/list"], cacheScope: "private" as const };
     sdk.cacheHints = { ...sdk.cacheHints, "tools/list": listHint };
   }
-  return { info, sdk, own: take(options, OWN_CHECKS), onError: options.onError };
+  const { onError, timeoutMs = Infinity } = options;
+  return { info, sdk, own: take(options, OWN_CHECKS), onError, timeoutMs };
 }

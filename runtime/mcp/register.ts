@@ -5,10 +5,10 @@ import type {
   StandardSchemaWithJSON,
   Tool,
 } from "@modelcontextprotocol/server";
-import type { JsonSchema } from "../base/descriptor.js";
+import type { JsonSchema, ToolDescriptor } from "../base/descriptor.js";
 import { checkOptions, refuseOtherOptions } from "../base/options.js";
 import type { IfRequired } from "../define/types.js";
-import type { Catalog, CatalogTool } from "../registry/catalog.js";
+import type { Catalog } from "../registry/catalog.js";
 import { catalogOf, type Registry } from "../registry/registry.js";
 import { callOverMcp, resultForClient, type Bridge } from "./bridge.js";
 import { receiveAnswers } from "./confirm.js";
@@ -41,8 +41,12 @@ function challengeFor(catalog: Catalog, name: string, locals: unknown): ScopeCha
   };
 }
 
-function registerTool(server: McpServer, bridge: Bridge, tool: CatalogTool, locals: unknown): void {
-  const descriptor = tool.descriptor();
+function registerTool(
+  server: McpServer,
+  bridge: Bridge,
+  descriptor: ToolDescriptor,
+  locals: unknown,
+): void {
   const { name, inputSchema, outputSchema, ...metadata } = descriptor;
   const output = outputSchema && passThrough(outputSchema);
   const registered = server.registerTool(
@@ -62,6 +66,28 @@ function registerTool(server: McpServer, bridge: Bridge, tool: CatalogTool, loca
   // The client's revision is not known yet. Left alone, the SDK would wrap the output in `result`.
   Object.defineProperty(registered, "outputSchema", {
     get: () => (hasOlderClient(bridge.server) ? undefined : output),
+  });
+}
+
+/** With `discovery`, a tool that is not listed can still be called by its own name. */
+function registerUnlisted(
+  server: McpServer,
+  bridge: Bridge,
+  listed: Set<string>,
+  locals: unknown,
+): void {
+  const { all, isVisible } = bridge.catalog;
+  const names = [...all.keys()].filter(
+    (name) => !listed.has(name) && (isVisible?.(name, locals) ?? true),
+  );
+  if (names.length === 0) return;
+  // Nobody sees these descriptors, so the real ones are not made.
+  for (const name of names)
+    registerTool(server, bridge, { name, inputSchema: { type: "object" } }, locals);
+  const unlisted = new Set(names);
+  server.server.use("tools/list", async (request, context, next) => {
+    const result = await next(request, context);
+    return { ...result, tools: (result.tools as Tool[]).filter(({ name }) => !unlisted.has(name)) };
   });
 }
 
@@ -93,5 +119,7 @@ export function registerTools<Locals = unknown>(
 
   const bridge = { server: server.server, catalog, tickets: createTickets(confirmKey) };
   receiveAnswers(server.server);
-  for (const tool of catalog.list(locals)) registerTool(server, bridge, tool, locals);
+  const listed = catalog.list(locals);
+  for (const tool of listed) registerTool(server, bridge, tool.descriptor(), locals);
+  registerUnlisted(server, bridge, new Set(listed.map(({ name }) => name)), locals);
 }

@@ -2,13 +2,25 @@
 
 import { ProtocolError, ProtocolErrorCode, type Tool } from "@modelcontextprotocol/server";
 import { UnknownToolError } from "../base/errors.js";
-import type { ErrorHandler } from "../call/outcome.js";
 import { callOverMcp, resultForClient, type Bridge } from "./bridge.js";
+import type { Settings } from "./options.js";
 import { publicErrorOf } from "./privacy.js";
 import { forOlderClient, hasOlderClient } from "./revisions.js";
 import type { Visit } from "./visit.js";
+import { within } from "./within.js";
 
-export function serveTools(bridge: Bridge, visit: Visit, onError: ErrorHandler | undefined): void {
+/** A call's locals are made under its own timeout. A list's get the server's. */
+async function localsForList({ getLocals }: Visit, timeoutMs: number): Promise<unknown> {
+  if (!getLocals || timeoutMs === Infinity) return getLocals?.();
+  const made = await within(
+    timeoutMs,
+    getLocals().then((locals) => ({ locals })),
+  );
+  if (made) return made.locals;
+  throw new DOMException(`The option "locals" timed out after ${timeoutMs} ms.`, "TimeoutError");
+}
+
+export function serveTools(bridge: Bridge, visit: Visit, { onError, timeoutMs }: Settings): void {
   const { server, catalog } = bridge;
   const { getLocals } = visit;
 
@@ -16,7 +28,8 @@ export function serveTools(bridge: Bridge, visit: Visit, onError: ErrorHandler |
     // The list is one page, so no cursor was ever given out.
     if (params?.cursor) throw new ProtocolError(ProtocolErrorCode.InvalidParams, "Invalid cursor");
     try {
-      const tools = catalog.list(await getLocals?.()).map((tool) => tool.descriptor());
+      const locals = await localsForList(visit, timeoutMs);
+      const tools = catalog.list(locals).map((tool) => tool.descriptor());
       return { tools: (hasOlderClient(server) ? tools.map(forOlderClient) : tools) as Tool[] };
     } catch (error) {
       throw publicErrorOf(error, server, "tools/list", onError);

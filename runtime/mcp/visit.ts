@@ -13,7 +13,7 @@ export interface Visit {
   outcome?: Promise<ToolResult> | undefined;
 }
 
-/** No timeout covers this wait, and no keep-alive can. The call that follows has both. */
+/** No keep-alive can cover this wait, since the status is not known until it ends. */
 const PATIENCE_MS = 5000;
 
 /** Whether the caller may know of a tool. Gives `undefined` if the locals are slow to come. */
@@ -21,6 +21,7 @@ export async function maySee(
   { isVisible }: Catalog,
   { getLocals }: Visit,
   name: string,
+  timeoutMs: number,
 ): Promise<boolean | undefined> {
   if (!isVisible) return true;
   if (!getLocals) return isVisible(name, undefined);
@@ -28,5 +29,5 @@ export async function maySee(
     (locals) => isVisible(name, locals),
     () => false,
   );
-  return within(PATIENCE_MS, answer);
+  return within(Math.min(timeoutMs, PATIENCE_MS), answer);
 }

@@ -14,12 +14,14 @@ const [ran, onCall, onError] = [jest.fn(() => "done"), jest.fn(), jest.fn()];
 const outcomes = () => onCall.mock.calls.map(([{ outcome }]) => outcome);
 const input = { rows: z.number(), table: z.string().optional() };
 
+let count = 0;
 const tools = {
   purge: tool({ input, confirm: ({ rows }) => rows > 1 && `Delete ${rows} rows?`, execute: ran }),
   twin: tool({ input, confirm: ({ rows }) => `Delete ${rows} rows?`, execute: ran }),
+  live: tool({ input: {}, confirm: () => `Delete ${++count} rows?`, execute: ran }),
   rename: tool({
     input: {},
-    confirm: () => "Rename?",
+    confirm: () => `Rename ${++count} rows?`,
     execute(_input, { mcp: { mcpReq } }) {
       if (mcpReq.inputResponses) return [mcpReq.inputResponses, mcpReq.requestState()];
       const requestedSchema = z.object({ name: z.string() });
@@ -77,6 +79,12 @@ describe.each([
     expect([questions(), outcomes()]).toEqual([["Delete 5 rows?"], ["ok", "ok"]]);
   });
 
+  test("is asked once, though the question differs each time it is made", async () => {
+    person.mockReturnValue(YES);
+    expect(said(await session.client.callTool({ name: "live" }))).toBe("done");
+    expect(questions()).toHaveLength(1);
+  });
+
   test.each([
     { action: "decline" },
     { action: "cancel" },
@@ -95,7 +103,7 @@ describe.each([
     person.mockReturnValueOnce(YES).mockReturnValueOnce(name);
     const result = await session.client.callTool({ name: "rename" });
     expect(JSON.parse(said(result))).toEqual([{ name }, "verified"]);
-    expect(questions()).toEqual(["Rename?", "To what?"]);
+    expect(questions()).toEqual([expect.stringMatching("Rename"), "To what?"]);
   });
 });
 

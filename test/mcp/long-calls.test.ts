@@ -1,7 +1,7 @@
 import { tool } from "../../runtime/index.js";
 import { createServer } from "../../runtime/mcp/index.js";
 import { said } from "../support/calls.js";
-import { callOf, ERAS, INFO, messagesIn, plainTool, post, send } from "./support.js";
+import { auth, bearer, callOf, ERAS, INFO, messagesIn, plainTool, post, send } from "./support.js";
 
 const sleep = (ms, value?) => new Promise((resolve) => setTimeout(resolve, ms, value));
 const onCall = jest.fn();
@@ -46,14 +46,23 @@ async function watch(to, init) {
 }
 
 describe.each(ERAS)("a %s client", (era) => {
-  const withToken = (name) => post(era, "tools/call", { name, _meta: { progressToken: 1 } });
+  const withToken = (name) =>
+    post(era, "tools/call", { name, _meta: { progressToken: 1 } }, bearer("ann"));
   const slowToExtend = createServer({ ...INFO, tools, extend: () => sleep(13_900) });
+  const verifyAccessToken = (token) => sleep(9000, auth.verifier.verifyAccessToken(token));
+  const slowToVerify = createServer({
+    ...INFO,
+    tools,
+    auth: { ...auth, verifier: { verifyAccessToken } },
+  });
 
   test.each([
     ["direct", server],
     ["contextual", server],
     ["stirring", server],
     ["direct", slowToExtend],
+    ["direct", slowToVerify],
+    ["contextual", slowToVerify],
   ])("gets bytes every 15 seconds from a %s call, and then its result", async (name, to) => {
     const chunks = await watch(to, withToken(name));
     const gaps = chunks.map(({ at }, index) => at - (chunks[index - 1]?.at ?? 0));

@@ -131,6 +131,13 @@ test.each([
   expect(await text(socket)).toMatch(`HTTP/1.1 ${status}`);
 });
 
+test("a body that a framework has parsed is held to the limit too", async () => {
+  const parsedBody = JSON.parse(call().body);
+  const sendOf = (length) =>
+    server.fetch(new Request(http.url, call({ "content-length": length })), { parsedBody });
+  expect([(await sendOf("1000")).status, (await sendOf("1001")).status]).toEqual([200, 413]);
+});
+
 test("/health needs no token", async () => {
   expect((await fetch(new URL("/health", http.url))).status).toBe(200);
 });
@@ -185,6 +192,8 @@ test.each([
   ["confirmKey", { confirmKey: "short" }],
   ["tools.listChanged", { capabilities: { tools: { listChanged: true } } }],
   ["maxToolInputElements", { maxToolInputElements: 10 }],
+  ["requestState", { requestState: { verify: 3 } }],
+  ["supportedProtocolVersions", { supportedProtocolVersions: ["1999"] }],
   ["timeout", { timeout: 10 }],
   ["requiredScope", { auth: { ...auth, requiredScope: ["a"] } }],
   ["auth.requiredScopes", { auth: { ...auth, requiredScopes: ["a b"] } }],

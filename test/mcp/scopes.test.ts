@@ -4,7 +4,7 @@ import { createServer, registerTools } from "../../runtime/mcp/index.js";
 import { search } from "../../runtime/search/index.js";
 import { said } from "../support/calls.js";
 import { answerOf, auth, bearer, callOf, clientOn, ERAS, INFO, plainTool } from "./support.js";
-import { send } from "./support.js";
+import { post, send } from "./support.js";
 
 const ran = jest.fn(() => "done");
 const tools = {
@@ -74,6 +74,31 @@ describe.each(ERAS)("a %s client", (era) => {
     const [hidden, absent] = [await answerOf(through("secret")), await answerOf(through("absent"))];
     expect(said(hidden.result).replace("secret", "absent")).toBe(said(absent.result));
     expect(ran).not.toHaveBeenCalled();
+  });
+
+  test("can call an unlisted tool by its own name under registerTools, by the same rules", async () => {
+    const to = withRegisterTools({ tools, visible, discovery: search() });
+    const { result } = await answerOf(send(to, post(era, "tools/list", {}, bearer("ann"))));
+    const names = result.tools.map(({ name }) => name);
+    expect(names.sort()).toEqual(["call_tool", "describe_tool", "search_tools"]);
+    expect(challengeOf(await call("write", "ann", to))).toEqual(asksFor("write audit"));
+    expect((await answerOf(call("secret", "ann+admin", to))).error.code).toBe(-32602);
+    expect(ran).not.toHaveBeenCalled();
+    expect(said((await answerOf(call("read", "ann", to))).result)).toBe("done");
+  });
+
+  test("waits for locals that hang no longer than timeoutMs allows", async () => {
+    jest.useFakeTimers();
+    const onError = jest.fn();
+    const locals = () => new Promise(() => {});
+    const to = createServer({ ...options, locals, onError, timeoutMs: 100 });
+    const called = answerOf(call("write", "ann+base", to));
+    const listed = answerOf(send(to, post(era, "tools/list", {}, bearer("ann+base"))));
+    await jest.advanceTimersByTimeAsync(300);
+    jest.useRealTimers();
+    expect(said((await called).result)).toMatch(/timed out/);
+    expect((await listed).error.message).toBe("The tools could not be listed");
+    expect(onError.mock.calls.map(([{ name }]) => name)).toEqual(["TimeoutError", "TimeoutError"]);
   });
 
   test("is refused in the call, if its locals come too late for a challenge", async () => {

@@ -47,16 +47,22 @@ function unreadable(fault: string): Reply {
   return refusal(400, `Parse error: the request body ${fault}`, ProtocolErrorCode.ParseError);
 }
 
-/** Reads the body into `exchange.message`, or gives the reply that refuses it. */
+function tooLarge(limit: number): Reply {
+  return refusal(413, `The request body is too large: the limit is ${limit} bytes`);
+}
+
+/** Reads the body into `exchange.message` unless a framework has, or gives the reply that refuses it. */
 export async function readMessage(exchange: Exchange, limit: number): Promise<Reply | undefined> {
+  if (Number(exchange.header("content-length")) > limit) return tooLarge(limit);
+  if (exchange.message !== undefined) return undefined;
+
   let bytes: Uint8Array | undefined;
   try {
-    const isTooLarge = Number(exchange.header("content-length")) > limit;
-    if (!isTooLarge) bytes = await exchange.readBody(limit);
+    bytes = await exchange.readBody(limit);
   } catch {
     return unreadable("could not be read");
   }
-  if (!bytes) return refusal(413, `The request body is too large: the limit is ${limit} bytes`);
+  if (!bytes) return tooLarge(limit);
   if (bytes.length === 0) return unreadable(EMPTY);
 
   let text: string;

@@ -73,11 +73,14 @@ export function createEndpoint(
   /** A challenge must not give away a tool that the caller cannot see. */
   async function scopesToAskFor(tools: CatalogTool[], visit: Visit): Promise<string[]> {
     const distinct = [...new Set(tools)];
-    const isSeen = await Promise.all(distinct.map(({ name }) => maySee(catalog, visit, name)));
+    const isSeen = await Promise.all(
+      distinct.map(({ name }) => maySee(catalog, visit, name, settings.timeoutMs)),
+    );
     return distinct.flatMap(({ scopes }, index) => (isSeen[index] ? scopes : []));
   }
 
   async function answerClient(exchange: Exchange, authInfo: AuthInfo | undefined): Promise<Reply> {
+    const startedAt = performance.now();
     if (auth) {
       try {
         authInfo = await auth.verify(exchange);
@@ -89,17 +92,15 @@ export function createEndpoint(
     if (exchange.method !== "POST" || !isJsonContentType(exchange.header("content-type")))
       return sdkPath.answer(admit(exchange, authInfo));
 
-    if (exchange.message === undefined) {
-      const refused = await readMessage(exchange, maxRequestBodySize);
-      if (refused) return refused;
-    }
+    const refused = await readMessage(exchange, maxRequestBodySize);
+    if (refused) return refused;
     const admitted = admit(exchange, authInfo);
     const outOfScope = auth ? toolsOutOfScope(admitted) : [];
     if (auth && outOfScope.length > 0) {
       const scopes = await scopesToAskFor(outOfScope, admitted);
       if (scopes.length > 0) return auth.askFor(scopes);
     }
-    return keptAlive(answerPost(admitted), exchange);
+    return keptAlive(answerPost(admitted), exchange, performance.now() - startedAt);
   }
 
   async function answerPage(exchange: Exchange, origin: string, given?: AuthInfo): Promise<Reply> {

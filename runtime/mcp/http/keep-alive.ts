@@ -12,6 +12,8 @@ import {
 
 /** Where one timer hands over to the next, a gap is up to twice this. It must stay under 15 s. */
 export const KEEP_ALIVE_MS = 7_000;
+/** A delay that fits in what is left, and is long enough for a refusal to keep its status. */
+const SLACK_MS = 500;
 
 async function streamInto(
   writable: WritableStream<Uint8Array>,
@@ -49,14 +51,32 @@ function asStream(pending: Promise<Reply>, exchange: Exchange): Reply {
   return { status: 200, headers: STREAM_HEADERS, body: readable };
 }
 
-/** Gives the reply, or if that takes long, an event stream that sends comments until it comes. */
-export function keptAlive(pending: Promise<Reply>, exchange: Exchange): Promise<Reply> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(() => resolve(asStream(pending, exchange)), KEEP_ALIVE_MS);
-    const settle = (): void => {
+/**
+ * Gives the reply, or if that takes long, an event stream that sends comments until it comes.
+ * `quietMs` is how long the client has already waited, as for a slow check of its token.
+ */
+export function keptAlive(
+  pending: Promise<Reply>,
+  exchange: Exchange,
+  quietMs: number,
+): Promise<Reply> {
+  const isLate = quietMs > SLACK_MS;
+  const waitMs = isLate ? Math.max(KEEP_ALIVE_MS - quietMs, SLACK_MS) : KEEP_ALIVE_MS;
+  return new Promise((resolve, reject) => {
+    let isStreaming = false;
+    const timer = setTimeout(() => {
+      isStreaming = true;
+      resolve(asStream(pending, exchange));
+    }, waitMs);
+    function onReply(reply: Reply): void {
       clearTimeout(timer);
-      resolve(pending);
-    };
-    pending.then(settle, settle);
+      if (isStreaming) return;
+      // The SDK's own stream would wait a whole interval more before its first comment.
+      resolve(isLate && typeof reply.body !== "string" ? asStream(pending, exchange) : reply);
+    }
+    pending.then(onReply, (error: unknown) => {
+      clearTimeout(timer);
+      reject(error);
+    });
   });
 }
