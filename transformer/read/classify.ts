@@ -1,7 +1,7 @@
 // What one type is, as far as JSON goes. Unions are taken apart before they get here.
 
 import type ts from "typescript";
-import type { Declared, List, Node, Signature, Type } from "../compiler/compiler.js";
+import type { Declared, List, Node, Property, Signature, Type } from "../compiler/compiler.js";
 import { faults, type Fault } from "../model/problems.js";
 import type { Direction, Literal, Placeholder, Template, TextConversion } from "../model/shape.js";
 import { memoize, nameOf, type Context } from "./context.js";
@@ -156,11 +156,16 @@ export function createClassifier(
     if (!name) return undefined;
     const takesMethod = (each: Type): boolean =>
       Boolean(each.flags & TypeFlags.Object) && compiler.propertiesOf(each).length === 0;
+    const isStillMethod = (method: Property): boolean =>
+      context.membersOf(method.type()).some(takesMethod);
     const witness = methods.find((each) =>
       ["toISOString", "charAt", "toFixed"].includes(each.name),
     );
-    if (!witness || methods.length < 5 || !context.membersOf(witness.type()).some(takesMethod))
-      return isInput ? refuse(faults.classType(name)) : undefined;
+    if (!witness || methods.length < 5 || !isStillMethod(witness)) {
+      if (!isInput) return undefined;
+      const isIntact = !witness && methods.every(isStillMethod);
+      return (isIntact && converted(type)) || refuse(faults.classType(name));
+    }
     if (name === "Date") return { kind: "date", beyondBasic: "a Date", isMappedOver: true };
     const typiaTags = compiler.propertyOf(type, TYPIA_KEY) ? [type] : [];
     const kind = name === "String" ? "string" : "number";

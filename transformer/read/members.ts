@@ -171,8 +171,9 @@ function fromVariant(
 }
 
 /** Whether a marker follows it, so that a hint is no evidence of it. */
-function isCarried({ comments, walker }: ValueReader, alias: Node): boolean {
-  return comments.hasTags(alias) || walker.derivations.at(alias) !== undefined;
+function isCarried({ context, comments, walker }: ValueReader, alias: Node): boolean {
+  const isDerived = walker.derivations.at(alias) !== undefined;
+  return comments.hasTags(alias) || (isDerived && context.ownerOf(alias) === "user");
 }
 
 /** Prose is taken from hints only as far as they all have it. */

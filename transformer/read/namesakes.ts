@@ -67,7 +67,8 @@ export class Namesakes {
       .membersOf(typeAt(nameNodeOf(member) as Node))
       .filter((type) => !own.includes(type))
       .flatMap((type) => (type.flags & TypeFlags.Intersection ? partsOf(type) : type))
-      .flatMap((type) => (type.flags & TypeFlags.Object && symbolOf(type)?.declarations) || []);
+      .flatMap((type) => (type.flags & TypeFlags.Object && symbolOf(type)?.declarations) || [])
+      .filter((each) => context.isGeneric(each) && context.ownerOf(each) !== "standard library");
     // A package can only take apart its own types.
     const packages = mappings.filter((each) => context.ownerOf(each) === "package").map(packageOf);
     return wrappers.some((each) => packages.length === 0 || packages.includes(packageOf(each)));
