@@ -16,24 +16,23 @@ interface Waiting {
 // One listener per signal, however many calls share it: Node warns of a leak after ten.
 const waiting = new WeakMap<Abortable, Waiting>();
 
-function waitingOn(signal: Abortable): Waiting {
-  let found = waiting.get(signal);
-  if (!found) {
-    const listeners = new Set<() => void>();
-    found = { listeners, tellAll: () => listeners.forEach((listener) => listener()) };
-    waiting.set(signal, found);
-  }
-  return found;
+function listenTo(signal: Abortable): Waiting {
+  const listeners = new Set<() => void>();
+  const entry = { listeners, tellAll: () => listeners.forEach((listener) => listener()) };
+  waiting.set(signal, entry);
+  signal.addEventListener("abort", entry.tellAll);
+  return entry;
 }
 
 /** Calls the listener when the signal aborts. Returns a way to stop that. */
 export function onAbort(signal: Abortable, listener: () => void): () => void {
-  const { listeners, tellAll } = waitingOn(signal);
-  if (listeners.size === 0) signal.addEventListener("abort", tellAll);
+  const { listeners, tellAll } = waiting.get(signal) ?? listenTo(signal);
   listeners.add(listener);
   return () => {
-    listeners.delete(listener);
-    if (listeners.size === 0) signal.removeEventListener("abort", tellAll);
+    if (!listeners.delete(listener) || listeners.size > 0) return;
+    // Entries that are left to the collector make each collection slower.
+    waiting.delete(signal);
+    signal.removeEventListener("abort", tellAll);
   };
 }
 
