@@ -97,7 +97,8 @@ export class JsonWalk {
     const container = value as Record<string, unknown>;
     if (!Array.isArray(container) && (!isPlain(container) || Symbol.iterator in container)) {
       const isGarbled = wouldBeGarbled(container);
-      if (isGarbled || mode !== "stringify") this.#refuseIn(mode, container, !isGarbled);
+      if (isGarbled || mode !== "stringify")
+        this.#refuseIn(mode, container, !isGarbled || "toJSON" in container);
     }
     this.enter(given);
     const copied = Array.isArray(container)

@@ -5,6 +5,7 @@ import { Refusal } from "../base/issues.js";
 import { breaksLimits, MAX_DEPTH, TOO_DEEP, tooDeep } from "../base/json.js";
 import { toJson } from "../base/to-json.js";
 import type { Node } from "../schema/node.js";
+import { createRewriter } from "../schema/rewrite.js";
 import { createWriter, type Writer } from "../schema/write.js";
 import { createOutputParser, createWireCheck } from "../source/parsers.js";
 import type { Source } from "../source/source.js";
@@ -52,6 +53,16 @@ function byZod(output: Source): Writer {
       return explain(error);
     }
   };
+}
+
+const onTheWire = createRewriter((node, below) => {
+  const { viaToJson: _, ...copy } = below(node);
+  return "wire" in copy ? copy.wire : copy;
+});
+
+/** For a value that has been written once already, so that no codec runs twice. */
+export function createWireWriter(tree: Node): Writer {
+  return byTree(onTheWire(tree));
 }
 
 export function createOutputWriter(output: Source): Writer {

@@ -6,7 +6,7 @@ import { envelopeOf, isMcpResult, type ToolResult } from "../define/mcp-result.j
 import type { ToolParts } from "../define/parts.js";
 import { createWriter, keepsText, type Writer } from "../schema/write.js";
 import { mayGenerateCode } from "../zod/guard.js";
-import { createOutputWriter } from "./output.js";
+import { createOutputWriter, createWireWriter } from "./output.js";
 import type { Run, Stage } from "./run.js";
 import { withinSize } from "./size.js";
 
@@ -21,16 +21,30 @@ export interface Writers {
   readonly sendsText: boolean;
 }
 
-export function untypedWriters(mode: Mode): Writers {
+function untypedWriters(mode: Mode): Writers {
   const write: Writer = (value) => toJson(value, "result", mode);
   return { data: write, structured: write, by: "untyped", sendsText: true };
 }
 
+function outputWriters(write: Writer): Writers {
+  return { data: write, structured: write, by: "output", sendsText: false };
+}
+
+/**
+ * For what middleware makes of a result that was written before it. Undefined if middleware gets
+ * the value as it was returned, which is so unless the build read the handler's return type.
+ */
+export function writersAfterMiddleware({
+  output,
+  declared,
+  isOutputDeclared,
+}: ToolParts): Writers | undefined {
+  if (declared) return untypedWriters("stringify");
+  return isOutputDeclared ? outputWriters(createWireWriter(output!.tree!())) : undefined;
+}
+
 export function writersOf({ output, declared }: ToolParts, untyped: Mode): Writers {
-  if (output) {
-    const write = createOutputWriter(output);
-    return { data: write, structured: write, by: "output", sendsText: false };
-  }
+  if (output) return outputWriters(createOutputWriter(output));
   if (!declared) return untypedWriters(untyped);
   const data = createWriter(declared.result(), mayGenerateCode);
   const structured = declared.structured && createWriter(declared.structured(), mayGenerateCode);
@@ -46,9 +60,11 @@ export function writersOf({ output, declared }: ToolParts, untyped: Mode): Write
 export function createWrittenStage({ data, structured }: Writers): Stage {
   return (returned) => {
     if (!isMcpResult(returned)) return data(returned);
-    if (returned.structuredContent === undefined) return returned;
+    if (returned.resultType === "input_required") return returned;
+    const copy = { ...returned, ...envelopeOf(returned) };
+    if (returned.structuredContent === undefined) return copy;
     return andThen(structured(returned.structuredContent), (structuredContent) => ({
-      ...returned,
+      ...copy,
       structuredContent,
     }));
   };

@@ -18,6 +18,8 @@ export interface ToolParts {
   readonly input: Source;
   readonly output: Source | undefined;
   readonly declared: Declared | undefined;
+  /** The `output` is the handler's return type, as a build of format 3 or later read it. */
+  readonly isOutputDeclared: boolean;
   /** It was given `output: false`. */
   readonly isUnwritten: boolean;
   /** Something of the author's own could keep it from being published. */
@@ -103,6 +105,9 @@ export function createParts(own: PartOptions, inferred: Inferred | undefined): T
     input: withOptionalKeys(inputOf(options, inferred), Object.keys(fills)),
     output,
     declared: output || isUnwritten ? undefined : (inherited ?? declaredOf(options, inferred)),
+    isOutputDeclared: hasOwnOutput
+      ? Boolean(base?.isOutputDeclared && options.output === base.output?.schema() && output?.tree)
+      : Boolean(output && inferred?.output && inferred.format >= 3),
     isUnwritten,
     needsChecking: hasOwnSchema || omit.length > 0,
     omit,

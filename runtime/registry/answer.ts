@@ -5,7 +5,7 @@ import { withConfirm, type QuestionFor } from "../call/confirm.js";
 import { withFill } from "../call/fill.js";
 import { withMiddleware } from "../call/middleware.js";
 import { createResultStage, createWrittenStage } from "../call/result.js";
-import { untypedWriters, writersOf } from "../call/result.js";
+import { writersAfterMiddleware, writersOf } from "../call/result.js";
 import type { Stage } from "../call/run.js";
 import { MAX_RESULT_BYTES } from "../call/size.js";
 import type { ToolParts } from "../define/parts.js";
@@ -29,14 +29,10 @@ function createUnconfirmed(
   const writers = writersOf(parts, results ?? "strict");
   if (!use?.length) return handlerStage(parts, createResultStage(writers, maxResultBytes));
 
-  // Middleware sees a declared result as it will be sent, and no type describes what it makes of it.
-  const isDeclared = writers.by === "declared";
-  const handle = handlerStage(parts, isDeclared ? createWrittenStage(writers) : (value) => value);
+  const after = writersAfterMiddleware(parts);
+  const handle = handlerStage(parts, after ? createWrittenStage(writers) : (value) => value);
   const chain = withMiddleware(handle, use, descriptor());
-  const toResult = createResultStage(
-    isDeclared ? untypedWriters("stringify") : writers,
-    maxResultBytes,
-  );
+  const toResult = createResultStage(after ?? writers, maxResultBytes);
   return (input, run) => run.proceed(chain(input, run), toResult);
 }
 

@@ -68,6 +68,8 @@ export interface ForeignNode extends Common {
   readonly parse: (value: unknown) => unknown;
   /** For a codec: gives the wire form of a result, or a promise of it. Throws if it has none. */
   readonly encode?: ((value: unknown) => unknown) | undefined;
+  /** In place of `encode`: the declared type of a result, with the schema's codecs in it. */
+  readonly writtenAs?: Node | undefined;
   /** The same schema with these keys optional, where its library can make that. */
   readonly withOptional?: ((keys: readonly string[]) => Node) | undefined;
   /** It stands in an inferred input, whose slips are looked for in it too. */
@@ -207,6 +209,8 @@ export function withoutKeys(root: Node, keys: readonly string[]): Node {
     }
   }
   if (members.length === 0)
-    throw new TypeError(`"${required}" is required, so it cannot be omitted.`);
+    throw new TypeError(
+      `"${required}" is required, so it cannot be omitted or filled. Make it optional.`,
+    );
   return members.length > 1 ? { kind: "union", members } : members[0]!;
 }

@@ -46,7 +46,7 @@ function gather(node: Node, into: Choices): void {
       break;
     case "foreign":
       if (node.encode) into.codecs.push(node);
-      else gather(node.wire, into);
+      else gather(node.writtenAs ?? node.wire, into);
       break;
     case "conversion":
       into.conversions.push(node);
@@ -130,7 +130,7 @@ function fits(given: Node, value: unknown, levels: number): boolean {
     case "opaque":
       return true;
     case "foreign":
-      return value !== undefined;
+      return node.writtenAs ? fits(node.writtenAs, value, levels) : value !== undefined;
     case "conversion":
       return conversionOf(value) === node.name;
     case "optional":

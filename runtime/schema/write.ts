@@ -9,6 +9,8 @@ import type { ForeignNode, ListNode, Node, ObjectNode } from "./node.js";
 import { choicesOf, fitting, read, unionOf, type Choices } from "./write-choices.js";
 import { fieldWriterOf, type Fields, type PartWriter } from "./write-fields.js";
 
+/** Past the end of a tuple, as wherever a type lies, only a scalar may go out. */
+const SCALAR: Node = { kind: "null" };
 const NOT_ENCODED = Symbol("not encoded");
 
 /** The state of writing one value. */
@@ -111,14 +113,13 @@ class Write extends JsonWalk implements PartWriter {
   #list(lists: ListNode[], items: unknown[]): unknown[] {
     const members = lists.length > 1 ? fitting(lists, items) : lists;
     const declaredAt = (index: number): Choices =>
-      choicesOf(unionOf(members.flatMap((list) => itemAt(list, index, items.length) ?? [])));
+      choicesOf(unionOf(members.flatMap((list) => itemAt(list, index, items.length) ?? SCALAR)));
     const isUniform = members.every(({ head, tail }) => head.length + tail.length === 0);
     const uniform = isUniform ? declaredAt(0) : undefined;
-    const room = Math.max(...members.map(({ head, rest }) => (rest ? Infinity : head.length)));
 
     this.enter(items, members[0]);
     const written: unknown[] = [];
-    for (let index = 0; index < items.length && index < room; index++)
+    for (let index = 0; index < items.length; index++)
       written.push(this.at(index, uniform ?? declaredAt(index), items[index]) ?? null);
     this.leave();
     return written;

@@ -6,7 +6,7 @@ import { MAX_ISSUES, Refusal } from "../base/issues.js";
 import { fromJsonSchema } from "../schema/from-json-schema.js";
 import type { Direction, ForeignNode, Node } from "../schema/node.js";
 import { withOptionalFields } from "../zod/build.js";
-import { createZodEncoder } from "../zod/encode.js";
+import { createZodEncoder, holdsCodec, withCodecs } from "../zod/encode.js";
 import { faultsOf } from "../zod/feedback.js";
 import { createZodParser } from "../zod/guard.js";
 import { treeOfZod } from "../zod/json-schema.js";
@@ -83,10 +83,13 @@ export function listedNode(schema: unknown, direction: Direction, asType: Node |
     );
   }
   const isZod = isZodSchema(schema);
-  if (direction === "output" && asType && !(isZod && createZodEncoder(schema))) return asType;
+  const isResult = direction === "output" && asType !== undefined;
+  if (isResult && !(isZod && holdsCodec(schema))) return asType;
   if (!listedNodes.has(schema)) {
     const node = isZod ? zodNode(schema) : standardNode(schema, "input");
     listedNodes.set(schema, { ...node, isListed: true });
   }
-  return listedNodes.get(schema)!;
+  const node = listedNodes.get(schema)!;
+  if (!isResult || !isZod) return node;
+  return { ...node, encode: undefined, writtenAs: withCodecs(asType, schema, node) };
 }

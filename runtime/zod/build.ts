@@ -220,7 +220,7 @@ export function withOptionalFields(schema: $ZodType, keys: readonly string[]): $
   const def = defOf(schema);
   if (!def.shape) return schema;
   const shape = { ...def.shape };
-  for (const key of keys) if (Object.hasOwn(shape, key)) shape[key] = z.optional(shape[key]!);
+  for (const key of keys) if (Object.hasOwn(shape, key)) shape[key] = z.optional(z.unknown());
   const relaxed = util.clone(schema, util.mergeDefs(def, { shape }));
   const { id: _, ...notes } = z.globalRegistry.get(schema) ?? {};
   z.globalRegistry.add(relaxed, notes);

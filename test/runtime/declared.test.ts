@@ -229,8 +229,10 @@ describe("where the type lies", () => {
     expect(await at(build).failure({ v })).toMatch(/^result\.v is /);
   });
 
-  test("a tuple gives no more than it declares", async () => {
-    expect(await returning((z) => z.tuple([z.number()])).data([1, "secret"])).toEqual([1]);
+  test("a tuple that is too long is not cut, and gives no object", async () => {
+    const { data, failure } = returning((z) => z.tuple([z.number()]));
+    expect(await data([1, 2])).toEqual([1, 2]);
+    expect(await failure([1, { hash: "secret" }])).toMatch(/^result\[1\]/);
   });
 });
 
@@ -250,6 +252,42 @@ test("middleware gets the written value, and what it makes of that is unknown", 
   expect(await returning(account, { use }).data(row)).toEqual({ found: { id: 1 }, at: EPOCH });
   const passing = returning(account, { use: [(_call, next) => next()] });
   expect(await passing.data(mcpResult({ content: [], structuredContent: row }))).toEqual({ id: 1 });
+});
+
+test("with an inferred output too, and no codec then runs twice", async () => {
+  const shout = zod.codec(zod.string(), zod.string(), {
+    decode: String,
+    encode: (word) => `${word}!`,
+  });
+  const output = (z) =>
+    z.object({ word: z.schema(0, z.string()), tags: z.jsonSet(z.array(account(z))) });
+  const seen = [];
+  async function layer(_call, next) {
+    seen.push(await next());
+    return { ...seen.at(-1), more: 1 };
+  }
+  const options = { output: "infer", schemas: [shout] };
+  const { data } = returning(undefined, { inferred: { output }, options, use: [layer] });
+  const written = { word: "a!", tags: [{ id: 1 }] };
+  expect(await data({ word: "a", tags: new Set([{ id: 1, hash: "secret" }]) })).toEqual(written);
+  expect(seen).toEqual([written]);
+});
+
+test("a listed object gives only its codecs a say", async () => {
+  const day = zod.codec(zod.string(), zod.date(), {
+    decode: (text) => new Date(text),
+    encode: (date) => date.toISOString().slice(0, 10),
+  });
+  const schemas = [
+    zod.object({ id: zod.int(), hash: zod.string(), days: zod.array(day).optional() }),
+  ];
+  const asType = (z) =>
+    z.object({ id: z.number(), days: z.array(z.jsonDate()).optional() }, { hidden: ["hash"] });
+  const { data } = returning((z) => z.schema(0, asType(z)), { options: { schemas } });
+  expect(await data({ id: null, hash: "secret", days: [new Date(0)] })).toEqual({
+    id: null,
+    days: ["1970-01-01"],
+  });
 });
 
 test("a variant is written as its base is, unless it says `output: false`", async () => {

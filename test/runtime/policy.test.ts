@@ -105,7 +105,7 @@ describe("fill", () => {
 
   test("works beside an explicit input", async () => {
     const { call } = single({
-      input: z.looseObject({}),
+      input: z.looseObject({ actor: z.custom() }),
       fill: { actor },
       execute: (all) => all.actor,
     });

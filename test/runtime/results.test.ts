@@ -109,7 +109,8 @@ describe('with results: "stringify"', () => {
   });
 
   test("the strict default names the option, where it would help", async () => {
-    expect((await failureOf(new Row())).message).toContain('results: "stringify"');
+    for (const value of [new Row(), new Date()])
+      expect((await failureOf(value)).message).toContain('results: "stringify"');
     expect((await failureOf(new Map())).message).not.toContain("stringify");
   });
 });
