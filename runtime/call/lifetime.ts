@@ -8,7 +8,8 @@ import { onAbort, type Abortable } from "./abort.js";
 const LONGEST_MS = 2 ** 31 - 1;
 
 export const TIMEOUT: Checks[string] = [
-  (ms: unknown) => typeof ms === "number" && ms > 0 && (ms <= LONGEST_MS || ms === Infinity),
+  (ms: unknown): boolean =>
+    typeof ms === "number" && ms > 0 && (ms <= LONGEST_MS || ms === Infinity),
   `a number of milliseconds above 0 and up to ${LONGEST_MS}, or Infinity`,
 ];
 

@@ -44,14 +44,23 @@ export const REGISTRY_CHECKS: Record<keyof RegistryOptions, Checks[string]> = {
   tools: [isRecord, "an object"],
   onError: FUNCTION,
   onCall: FUNCTION,
-  use: [(use: unknown) => Array.isArray(use) && use.every(FUNCTION[0]), "a list of functions"],
+  use: [
+    (use: unknown): boolean => Array.isArray(use) && use.every(FUNCTION[0]),
+    "a list of functions",
+  ],
   visible: FUNCTION,
   timeoutMs: TIMEOUT,
   confirm: oneOf("destructive"),
-  maxResultBytes: [(bytes: unknown) => typeof bytes === "number" && bytes > 0, "a number above 0"],
+  maxResultBytes: [
+    (bytes: unknown): boolean => typeof bytes === "number" && bytes > 0,
+    "a number above 0",
+  ],
   results: oneOf("stringify"),
   unknownKeys: oneOf("refuse", "strip"),
   repair: oneOf(true, false),
   missingInput: oneOf("empty"),
-  discovery: [(value: unknown) => isRecord(value) && "~wrap" in value, "what search() gives"],
+  discovery: [
+    (value: unknown): boolean => isRecord(value) && "~wrap" in value,
+    "what search() gives",
+  ],
 };
