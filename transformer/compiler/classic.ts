@@ -133,6 +133,7 @@ export function createClassicCompiler(host: typeof ts, program: ts.Program): Com
       checker.getPropertiesOfType(own(mapped));
       return Reflect.get(mapped, "constraintType") as Type | undefined;
     },
+    constraintOf: (generic) => checker.getBaseConstraintOfType(own(generic)),
     listOf(type) {
       const isTuple = checker.isTupleType(own(type));
       if (!isTuple && !checker.isArrayType(own(type))) return undefined;

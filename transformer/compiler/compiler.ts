@@ -90,6 +90,8 @@ export interface Compiler {
   valueOf(literal: Type): string | number | boolean;
   /** The type that a mapped type takes its keys from. */
   keysOf(mapped: Type): Type | undefined;
+  /** The widest type that a generic one can stand for, unless that is `unknown`. */
+  constraintOf(generic: Type): Type | undefined;
   listOf(type: Type): List | undefined;
   propertiesOf(type: Type): readonly Property[];
   propertyOf(type: Type, name: string): Property | undefined;

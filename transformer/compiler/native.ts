@@ -99,6 +99,7 @@ function compilerOf(
     valueOf: (literal) => (literal as Api.StringLiteralType).value,
     propertyOf: (type, name) =>
       queries.propertiesOf(type).find((property) => property.name === name),
+    constraintOf: (generic) => checker.getBaseConstraintOfType(nativeType(generic)),
     isUnresolved: (type) => nativeType(type).isErrorType(),
     isAssignable: (source, target) =>
       checker.isTypeAssignableTo(nativeType(source), nativeType(target)),

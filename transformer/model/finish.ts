@@ -162,7 +162,9 @@ export function finish(draft: Shape, direction: Direction, options: Options): Fi
       const absent = new Set([...object.hidden, ...object.fields.map(({ name }) => name)]);
       for (const { name } of fields) absent.delete(name);
       result.hidden = [...absent];
-    } else if (fields.length < object.fields.length) result.hidden = hiddenKeys(object);
+    } else if (fields.length < object.fields.length || object.hidden.length > 0) {
+      result.hidden = [...(isInput ? [] : object.hidden), ...hiddenKeys(object)];
+    }
     return result;
   }
 

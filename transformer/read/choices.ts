@@ -36,6 +36,15 @@ function anyObjectOrArray(): Shape[] {
   ];
 }
 
+/** Where `toJSON` is optional, as under `Partial`, a value may be an instance or plain data. */
+function objectShapesOf(reader: ValueReader, member: Member): Shape[] {
+  const { propertyOf, SymbolFlags } = reader.context.compiler;
+  const json = readToJson(reader, member);
+  if (!json) return [reader.container(member)];
+  const isOptional = (propertyOf(member.type, "toJSON")?.flags ?? 0) & SymbolFlags.Optional;
+  return isOptional ? [json, reader.container(member)] : [json];
+}
+
 /** A member's shapes, apart from any comment. */
 export function shapesOf(reader: ValueReader, member: Member): Shape[] {
   if (member.shape) return [member.shape];
@@ -79,7 +88,7 @@ export function shapesOf(reader: ValueReader, member: Member): Shape[] {
       if (view.collection) return [{ kind: view.collection, inner: reader.container(member) }];
       return [addNotes(reader.container(member), labelsOf(view.list))];
     case "object":
-      return [readToJson(reader, member) ?? reader.container(member)];
+      return objectShapesOf(reader, member);
     case "unsupported":
       return [unsupported(view.fault)];
     default:

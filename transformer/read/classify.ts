@@ -17,6 +17,10 @@ export type View = {
   declarations?: readonly Node[] | undefined;
   /** A helper such as `DeepPartial` has mapped over the methods of this `Date` or branded primitive. */
   isMappedOver?: true;
+  /** A generic type that goes out is read as this, its constraint. */
+  standsFor?: Type;
+  /** It may have more keys than it declares, and they are sent too. */
+  isOpen?: boolean;
   /** Those of its brands that are typia's. */
   typiaTags?: readonly Type[];
 } & (
@@ -82,8 +86,21 @@ export function createClassifier(
 
   /** What cannot be checked exactly can still be sent, as a wider type. */
   const inexact = (fault: Fault, wider: View): View => (isInput ? refuse(fault) : wider);
-  const unbound = (type: Type): View =>
-    inexact(faults.unboundGeneric(compiler.print(type)), UNKNOWN);
+
+  /** What goes out is read by its constraint, so that what that hides stays hidden. */
+  function unbound(type: Type, generic = type): View {
+    if (isInput) return refuse(faults.unboundGeneric(compiler.print(generic)));
+    const constraint = compiler.constraintOf(type);
+    const members = constraint && !isGeneric(constraint) ? context.membersOf(constraint) : [];
+    // A result may be null whatever its type, but an output is held to what it publishes.
+    const nullish = direction === "result" ? TypeFlags.Null | TypeFlags.Undefined : 0;
+    const [only, ...others] = members.filter(({ flags }) => !(flags & nullish));
+    const view = only && others.length === 0 ? classify(only) : UNKNOWN;
+    if (!only || (view.kind !== "object" && view.kind !== "list")) return UNKNOWN;
+    const isThis =
+      (compiler.symbolOf(type)?.flags ?? 0) & (SymbolFlags.Class | SymbolFlags.Interface);
+    return { ...view, standsFor: only, isOpen: !isThis };
+  }
 
   function placeholderOf(type: Type): Placeholder | undefined {
     if (type.flags & (TypeFlags.String | TypeFlags.Any)) return "string";
@@ -104,11 +121,10 @@ export function createClassifier(
   }
 
   function template(type: Type): View {
-    if (direction === "result") return STRING;
     const isTemplate = type.flags & TypeFlags.TemplateLiteral;
     const placeholders = (isTemplate ? compiler.partsOf(type) : [type]).map(placeholderOf);
     const generic = compiler.partsOf(type).find((part) => part.flags & GENERIC);
-    if (generic) return classify(generic);
+    if (generic) return isInput ? classify(generic) : STRING;
     if (placeholders.includes(undefined))
       return inexact(faults.inexpressible(compiler.print(type)), STRING);
     const texts = isTemplate ? compiler.textsOf(type) : ["", ""];
@@ -260,7 +276,12 @@ export function createClassifier(
     if (standardName === "Object") return { kind: "not null", beyondBasic: "Object" };
 
     const declarations = symbol?.declarations ?? [];
-    if (isGenericMapping(declarations[0], type)) return unbound(type);
+    // `Omit<T, "key">` goes out as the keys that it is known to have, or the key would go with it.
+    if (
+      isGenericMapping(declarations[0], type) &&
+      (isInput || compiler.propertiesOf(type).length === 0)
+    )
+      return unbound(type);
     const isMapped = declarations[0]?.kind === SyntaxKind.MappedType;
     const special =
       (isMapped && mappedOver(type)) ||
@@ -297,7 +318,7 @@ export function createClassifier(
 
   function intersection(type: Type, parts: readonly Type[]): View {
     const generic = parts.find((part) => part.flags & GENERIC);
-    if (generic) return classify(generic);
+    if (generic) return unbound(type, generic);
     const brands = parts.filter((part) => part.flags & (TypeFlags.Object | TypeFlags.NonPrimitive));
     if (brands.length < parts.length)
       return branded(type, parts.filter((part) => !brands.includes(part)).map(classify), brands);

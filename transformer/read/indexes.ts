@@ -58,11 +58,10 @@ export function withinIndexes(
 
 /** Whether a key's shape asks more than its signature's pattern does. */
 function asksMore(key: Shape): boolean {
-  return alternativesOf(key).some(
-    (each) =>
-      "rules" in each &&
-      (hasRules(each.rules) || ("templates" in each && (each.templates?.length ?? 0) > 1)),
-  );
+  return alternativesOf(key).some((each) => {
+    if (each.kind !== "string" && each.kind !== "number") return each.kind === "listed";
+    return hasRules(each.rules) || (each.templates?.length ?? 0) > 1;
+  });
 }
 
 export function readIndexes(
@@ -143,6 +142,7 @@ export function readIndexes(
     else shape.rest = inner;
   }
 
+  if (member.view.isOpen) shape.rest ??= { kind: "unknown" };
   shape.patterns.sort((a, b) => compareValues(keyPattern(a.pattern), keyPattern(b.pattern)));
   // A record has nothing but its keys, so one that fits no pattern is a mistake and not an extra.
   if (shape.patterns.length > 0 && shape.fields.length === 0) shape.rest ??= { kind: "never" };

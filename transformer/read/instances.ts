@@ -83,8 +83,11 @@ export function isPublicData(context: Context, property: Property): boolean {
     (kind === SyntaxKind.PropertyDeclaration && isCallable(property.type()));
   const isErrorStack = (member: Node): boolean =>
     property.name === "stack" && context.ownerOf(member) === "standard library";
+  const isWriteOnly =
+    property.declarations.length === 1 && property.declarations[0]?.kind === SyntaxKind.SetAccessor;
   return (
     !property.hasSymbolKey &&
+    !isWriteOnly &&
     property.declarations.every(
       (member) => isPublic(context, member) && !isMethod(member) && !isErrorStack(member),
     )
@@ -97,8 +100,16 @@ function methodOf({ compiler }: Context, type: Type, name: string): readonly Sig
   return isCertain ? compiler.callSignaturesOf(property.type()) : [];
 }
 
+/** It goes by the declaration too, since a mapped type may have made the method optional or mangled it. */
 export function toJsonOf(context: Context, type: Type): Signature | undefined {
-  const signatures = methodOf(context, type, "toJSON");
+  const { propertyOf, callSignaturesOf, typeAt } = context.compiler;
+  const property = propertyOf(type, "toJSON");
+  if (!property) return undefined;
+  const name = property.declarations[0] && nameNodeOf(property.declarations[0]);
+  const signaturesOf = (of: Type): Signature[] =>
+    context.membersOf(of).flatMap((each) => callSignaturesOf(each));
+  const own = signaturesOf(property.type());
+  const signatures = own.length === 0 && name ? signaturesOf(typeAt(name)) : own;
   return signatures.find(({ firstParameter }) => !firstParameter) ?? signatures[0];
 }
 

@@ -69,7 +69,7 @@ function memberOf(
     : isForeign;
   const declaring = declaringAliases(reader, view);
   return {
-    type,
+    type: view.standsFor ?? type,
     view,
     aliases: declaring.length > 0 ? [...new Set([...declaring, ...aliases])] : aliases,
     operands,

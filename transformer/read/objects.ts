@@ -17,7 +17,7 @@ import { compareValues } from "../model/unions.js";
 import { initialValueOf, mayBeAbsent } from "./absence.js";
 import { TYPIA_KEY, type View } from "./classify.js";
 import { nameNodeOf, nameOf, siteOf } from "./context.js";
-import { isClassMember, isPublicData } from "./instances.js";
+import { isClassMember, isPublic, isPublicData } from "./instances.js";
 import { readIndexes, withinIndexes } from "./indexes.js";
 import type { MarkedProgram } from "./marked/program.js";
 import type { Origin } from "./namesakes.js";
@@ -81,10 +81,16 @@ export class ObjectReader {
     );
     shape.fields.push(...withheld.map(suppliedField));
     readIndexes(reader, member, this.#typeArguments, shape);
-    if (shape.rest || shape.patterns.length > 0)
-      shape.hidden = properties.flatMap((each) =>
-        isData(each) || each.hasSymbolKey ? [] : each.name,
-      );
+    // An index signature would let any of the others out, and another member of a union the private ones.
+    const isOpen = shape.rest !== undefined || shape.patterns.length > 0;
+    const isPrivateData = ({ name, flags, declarations }: Property): boolean =>
+      !name.startsWith("#") &&
+      !(flags & context.compiler.SymbolFlags.Method) &&
+      declarations.some((each) => !isPublic(context, each));
+    if (shape.fields.length < properties.length + withheld.length)
+      shape.hidden = properties
+        .filter((each) => !isData(each) && !each.hasSymbolKey && (isOpen || isPrivateData(each)))
+        .map(({ name }) => name);
   }
 
   /** The literals that a mapped type may take its keys from, in the order written. */

@@ -7,7 +7,7 @@ import { Comments } from "./comments/comments.js";
 import { lazily, memoize, type Context } from "./context.js";
 import { onlyHiding } from "./hiding.js";
 import { createAskMarked, createMarking, type Marking } from "./marked/programs.js";
-import { findHiding, findTagged } from "./marked/tagged.js";
+import { findEncoded, findHiding, findTagged } from "./marked/tagged.js";
 import { Namesakes } from "./namesakes.js";
 import type { Position, Reading, Environment } from "./position.js";
 import { ListedSchemas } from "./schemas.js";
@@ -31,6 +31,8 @@ export class TypeReader {
   readonly walker: Walker;
   readonly #namesakes: Namesakes;
   readonly #allTags: Marking;
+  readonly #hiding: Marking;
+  readonly #hidingAndCodecs: Marking;
   readonly #readers = new Map<string, ShapeReader>();
 
   constructor(readonly context: Context) {
@@ -39,6 +41,12 @@ export class TypeReader {
     this.walker = new Walker(context, this.comments, this.classify, new Derivations(context));
     this.#namesakes = new Namesakes(context, this.comments, this.#classifierFor);
     this.#allTags = createMarking(context, () => findTagged(this.walker, this.#namesakes));
+    const full = this.#contextFor("result");
+    this.#hiding = createMarking(full, () => findHiding(this.walker, this.#namesakes));
+    this.#hidingAndCodecs = createMarking(full, () => [
+      ...this.#hiding.tagged(),
+      ...findEncoded(this.walker),
+    ]);
   }
 
   /** The draft of a whole input, output or result, unless it has no end. */
@@ -61,12 +69,14 @@ export class TypeReader {
   }
 
   #readerFor(direction: Direction, schemas: readonly Node[]): ShapeReader {
-    const key = [direction, ...schemas.map((each) => this.context.idOf(each))].join();
+    // Tools that list the same schemas share what is read.
+    const listed = new ListedSchemas(this.walker, direction, schemas);
+    const key = `${direction} ${listed.key}`;
     const reader =
       this.#readers.get(key) ??
       new ShapeReader(
-        this.#environmentFor(direction),
-        new ListedSchemas(this.walker, direction, schemas),
+        this.#environmentFor(direction, this.#markingFor(direction, schemas.length > 0)),
+        listed,
       );
     this.#readers.set(key, reader);
     return reader;
@@ -81,16 +91,18 @@ export class TypeReader {
     createClassifier(this.#contextFor(direction), direction),
   );
 
-  readonly #environmentFor = memoize((direction: Direction): Environment => {
+  /** A result heeds only what hides a key or encodes a value. */
+  #markingFor(direction: Direction, hasSchemas: boolean): Marking {
+    if (direction !== "result") return this.#allTags;
+    return hasSchemas ? this.#hidingAndCodecs : this.#hiding;
+  }
+
+  #environmentFor(direction: Direction, marking: Marking): Environment {
     const { walker } = this;
     const namesakes = this.#namesakes;
     const context = this.#contextFor(direction);
     const classify = this.#classifierFor(direction);
-    const isResult = direction === "result";
-    const comments = isResult ? onlyHiding(this.comments) : this.comments;
-    const marking = isResult
-      ? createMarking(context, () => findHiding(walker, namesakes))
-      : this.#allTags;
+    const comments = direction === "result" ? onlyHiding(this.comments) : this.comments;
     const askMarked = createAskMarked(marking, direction, classify);
     const marksAnyType = lazily(() =>
       marking
@@ -100,5 +112,5 @@ export class TypeReader {
         ),
     );
     return { direction, context, classify, comments, walker, namesakes, askMarked, marksAnyType };
-  });
+  }
 }

@@ -35,6 +35,14 @@ export class ListedSchemas {
     });
   }
 
+  /** Equal for two lists that apply alike. */
+  get key(): string {
+    const { context } = this.walker;
+    const idsOf = ({ declarations, instance }: Entry): string =>
+      [instance, ...declarations].map((each) => context.idOf(each)).join();
+    return this.#entries.map(idsOf).join(" ");
+  }
+
   usesAmong(members: readonly Member[], all: readonly Type[]): SchemaUse[] {
     const uses: SchemaUse[] = [];
     const derived = new Map<Derivation, Member[]>();
@@ -55,7 +63,8 @@ export class ListedSchemas {
     const { context, derivations } = this.walker;
     const written = aliases.findLast((alias) => derivations.at(alias));
     if (written) return derivations.at(written);
-    if (this.direction !== "input" || view.kind !== "object") return undefined;
+    const canMatter = this.direction === "input" || this.#entries.length > 0;
+    if (!canMatter || view.kind !== "object") return undefined;
 
     const { MappedType } = context.compiler.SyntaxKind;
     const mayBeMade = (node: Node): boolean =>

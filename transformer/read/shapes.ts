@@ -73,13 +73,13 @@ export class ShapeReader implements ValueReader {
     }
   }
 
-  readonly isClosed = memoize(({ kind, declarations = [] }: View): boolean => {
+  readonly isClosed = memoize(({ kind, isOpen, declarations = [] }: View): boolean => {
     const { InterfaceDeclaration, ClassDeclaration, TypeLiteral, JSDocTypeLiteral } =
       this.context.compiler.SyntaxKind;
     const kinds = [InterfaceDeclaration, ClassDeclaration, TypeLiteral, JSDocTypeLiteral];
     const isClosed = (node: Node): boolean =>
       kinds.includes(node.kind) && !this.context.isGeneric(node);
-    return kind === "object" && declarations.length > 0 && declarations.every(isClosed);
+    return kind === "object" && !isOpen && declarations.length > 0 && declarations.every(isClosed);
   });
 
   value(position: Position): Shape {
@@ -143,7 +143,7 @@ export class ShapeReader implements ValueReader {
       (isComputed || operands.some(this.#dependsOnUse)) &&
       this.askMarked((program) => [member.counterpart(program) ?? []].flat());
     const written = view.kind === "list" ? operands.map(({ node }) => node) : [];
-    return [isComputed, counterpart && counterpart[0], ...written];
+    return [isComputed, view.isOpen, counterpart && counterpart[0], ...written];
   }
 
   #keyed(

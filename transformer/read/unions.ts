@@ -57,7 +57,8 @@ export function readMembers(
 ): Shape {
   const hasAliases = all.some(({ aliases }) => aliases.length > 0);
   const [sole] = all;
-  const isContainer = sole?.view.kind === "object" || sole?.view.kind === "list";
+  const isContainer =
+    sole?.view.kind === "list" || (sole?.view.kind === "object" && !sole.view.toJson);
   if (isContainer && all.length === 1 && !hasAliases && !sole.view.typiaTags)
     return shapesOf(reader, sole)[0] as Shape;
 

@@ -41,8 +41,9 @@ function createPrinter(
     return [...new Set(kept.map(({ member }) => print(member, depth)))].sort().join("|");
   }
 
-  function printOwn(type: Type, depth: number): string {
-    const view = classify(type);
+  function printOwn(given: Type, depth: number): string {
+    const view = classify(given);
+    const type = view.standsFor ?? given;
     const inside = (child: () => Type): string => (depth > 0 ? printUnion(child(), depth - 1) : "");
     if (view.kind === "literal") return JSON.stringify(view.value);
     if (view.kind === "list")
@@ -153,7 +154,7 @@ export class MarkedProgram {
       }
     }
     const standIns =
-      view.kind === "literal" || view.kind === "unsupported"
+      view.kind === "literal" || view.kind === "bigint" || view.kind === "unsupported"
         ? this.#declarations(
             counterpart.flatMap(this.#markersOn).filter((marker) => this.#standsFor(marker, view)),
             "is",
@@ -162,7 +163,7 @@ export class MarkedProgram {
     return types.flatMap((each) =>
       this.#chainsOf(each).map((aliases) => ({
         program: this,
-        type: each,
+        type: this.classify(each).standsFor ?? each,
         view: this.classify(each),
         aliases: [...aliases, ...standIns],
       })),

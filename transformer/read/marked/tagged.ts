@@ -8,6 +8,7 @@ import type { Comments } from "../comments/comments.js";
 import { nameNodeOf, nameOf, type Context } from "../context.js";
 import { isPublic } from "../instances.js";
 import type { Namesakes } from "../namesakes.js";
+import type { Derivation } from "../written/derivations.js";
 import type { Walker } from "../written/walker.js";
 import type { MarkedProgram } from "./program.js";
 import type { Tagged } from "./text.js";
@@ -104,6 +105,18 @@ function findDerived({ context, derivations }: Walker): Tagged[] {
   // Asking about every indexed type is costly, so a project without schemas is spared most of it.
   search(found.length > 0 ? /\[\s*(?:["']|number)/ : /\btypeof [\w.]+\)?\[["']/, true);
   return found;
+}
+
+/** The derived types that a codec may encode in a result. An object is known by its properties. */
+export function findEncoded(walker: Walker): Tagged[] {
+  const { context, derivations, classify } = walker;
+  const { typeAt, symbolOf } = context.compiler;
+  return findDerived(walker).filter(({ declaration }) => {
+    const { schema, types } = derivations.at(declaration) as Derivation;
+    if (types.every((type) => classify(type).kind === "object")) return false;
+    const input = derivations.standardOf(typeAt(schema), "types", "input");
+    return symbolOf(typeAt(schema))?.name.endsWith("Codec") || !derivations.areSame(input, types);
+  });
 }
 
 /** All that an input or an output must heed. */
