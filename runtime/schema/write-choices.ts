@@ -116,6 +116,11 @@ function fits(given: Node, value: unknown, levels: number): boolean {
   if (given.viaToJson) return value !== undefined;
   switch (node.kind) {
     case "string":
+      // A template literal type may be all that tells two members apart.
+      return (
+        typeof value === "string" &&
+        (node.rules ?? []).every((rule) => rule.name !== "pattern" || rule.value.test(value))
+      );
     case "number":
     case "boolean":
       return typeof value === node.kind;

@@ -115,6 +115,17 @@ describe("a union of objects", () => {
     expect(await data({ ...value, salary: 1 })).toEqual(value);
   });
 
+  test("is told apart by a template literal", async () => {
+    const id = (z, start) => z.string().regex(new RegExp(`^${start}`));
+    const { data } = returning((z) =>
+      z.union([
+        z.object({ id: id(z, "admin_"), pin: z.string() }),
+        z.object({ id: id(z, "user_") }),
+      ]),
+    );
+    expect(await data({ id: "user_1", pin: "1" })).toEqual({ id: "user_1" });
+  });
+
   test.each([(z) => z.unknown(), (z) => z.object({}, { rest: z.unknown() })])(
     "keeps a key hidden beside a member that takes anything (%#)",
     async (open) => {
