@@ -18,6 +18,7 @@ export class Context {
   /** The files whose declarations went into some schema. */
   filesRead = new Set<string>();
   readonly #owners = new Map<SourceFile, Owner>();
+  readonly #generic = new Map<Node, boolean>();
   readonly #ids: Map<unknown, number>;
   readonly #isExternal: ((path: string) => boolean) | undefined;
 
@@ -118,7 +119,7 @@ export class Context {
   }
 
   /** Whether what a node means depends on type arguments. */
-  readonly isGeneric: (node: Node) => boolean = memoize((node) => {
+  readonly isGeneric = (node: Node): boolean => {
     const parameters: Node[] = [];
     for (let outer: Node | undefined = node; outer; outer = outer.parent) {
       // What it infers is declared somewhere in its condition.
@@ -128,8 +129,11 @@ export class Context {
       if (typeParameters) parameters.push(...typeParameters);
       if (typeParameter) parameters.push(typeParameter);
     }
-    return this.mentions(node, parameters);
-  });
+    if (parameters.length === 0) return false;
+    const isGeneric = this.#generic.get(node) ?? this.mentions(node, parameters);
+    this.#generic.set(node, isGeneric);
+    return isGeneric;
+  };
 
   /** As the compiler prints a location. */
   describe(node: Node): string {

@@ -38,6 +38,7 @@ function typeArgumentsFor(
   written: Constituent | undefined,
 ): readonly Node[] | undefined {
   if (written?.typeArguments.length) return written.typeArguments;
+  if (!position.typeArguments?.length) return undefined;
   const isConcrete = written?.operands.every(
     ({ kind, node }) => kind !== "computed" && !context.isGeneric(node),
   );

@@ -226,7 +226,9 @@ export class ObjectReader {
     let members = context.membersOf(property.type());
     if (view.parts.length > 1) members = withinIndexes(reader, view.parts, name, members);
     const written = this.#writtenFor(property, source);
-    const isConcrete = declarations.length > 0 && !declarations.some(context.isGeneric);
+    const isConcrete =
+      this.#typeArguments.length === 0 ||
+      (declarations.length > 0 && !declarations.some(context.isGeneric));
     const value = reader.value({
       members,
       written,

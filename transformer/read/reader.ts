@@ -71,7 +71,7 @@ export class TypeReader {
   #readerFor(direction: Direction, schemas: readonly Node[]): ShapeReader {
     // Tools that list the same schemas share what is read.
     const listed = new ListedSchemas(this.walker, direction, schemas);
-    const key = `${direction} ${listed.key}`;
+    const key = schemas.length > 0 ? `${direction} ${listed.key}` : direction;
     const reader =
       this.#readers.get(key) ??
       new ShapeReader(

@@ -39,8 +39,9 @@ export class ShapeReader implements ValueReader {
   readonly marksAnyType;
   readonly schemaUses;
   /** By all else that bears on what is read, and then by type. */
-  readonly #known = memoize((_: string) => new Map<Type | readonly Type[], Shape>());
-  #generation = 0;
+  readonly #known = new Map<string, Map<Type | readonly Type[], Shape>>();
+  /** Those that are the same everywhere: as the user's own, and as a package's. */
+  readonly #closed = [new Map<Type, Shape>(), new Map<Type, Shape>()];
   #found: Pending[] = [];
   #current: Pending | undefined;
   #field: Field | undefined;
@@ -109,9 +110,10 @@ export class ShapeReader implements ValueReader {
 
   container(member: Member): Shape {
     const { type, view } = member;
+    const isClosed = this.isClosed(view);
     const known =
-      this.isClosed(view) && !member.withheld?.length
-        ? this.#known(`${this.#generation} ${member.inLibrary}`)
+      isClosed && !member.withheld?.length
+        ? this.#closed[Number(member.inLibrary)]!
         : this.#keyed(member, ...this.#traitsOf(member));
     const earlier = known.get(type);
     if (earlier) return earlier;
@@ -128,7 +130,7 @@ export class ShapeReader implements ValueReader {
       fill,
       field: this.#field,
       outer: this.#current,
-      depth: this.isClosed(view) ? 0 : (this.#current?.depth ?? 0) + 1,
+      depth: isClosed ? 0 : (this.#current?.depth ?? 0) + 1,
     });
     return shape;
   }
@@ -153,12 +155,15 @@ export class ShapeReader implements ValueReader {
     const ids = mapEach([...traits, ...typeArguments, ...withheld], (each) =>
       this.context.idOf(each),
     );
-    return this.#known(`${this.#generation} ${inLibrary} ${ids.join()}`);
+    const key = `${inLibrary} ${ids.join()}`;
+    const known = this.#known.get(key) ?? new Map();
+    this.#known.set(key, known);
+    return known;
   }
 
   #endless(last: Pending): Finding {
     // What is known so far is half read.
-    this.#generation++;
+    for (const known of [this.#known, ...this.#closed]) known.clear();
     const fields: (Field | undefined)[] = [];
     for (let each: Pending | undefined = last; each?.outer; each = each.outer)
       fields.unshift(each.field);

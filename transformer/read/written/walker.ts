@@ -197,10 +197,13 @@ export class Walker {
         return (node as ts.TypeOperatorNode).operator === kinds.KeyOfKeyword
           ? computed(this.#keysOf(type))
           : this.at(type);
-      case kinds.UnionType:
-        return [...types].flatMap((member) =>
-          this.at(member).map((each) => (each.member ? each : { ...each, member })),
-        );
+      case kinds.UnionType: {
+        const all: Constituent[] = [];
+        for (const own of types)
+          for (const { operands, aliases, member = own, typeArguments } of this.at(own))
+            all.push({ operands, aliases, member, typeArguments });
+        return all;
+      }
       case kinds.IntersectionType:
         return [...types].map(this.at).reduce(intersect);
       case kinds.IndexedAccessType:
