@@ -74,3 +74,23 @@ test("a hidden value stays hidden when it is copied, whatever its type", async (
     export const tools = { copy: tool(() => ({ a: row.a, b: row.b, c: row.c, d: row.d, e: row.e, id: row.id })) };`);
   expect(await send("copy")).toEqual({ id: "2" });
 });
+
+test("a toJSON with no useful type gives all but what its class hides, at any depth", async () => {
+  const { send } = serve(`${USER}
+    class Model { toJSON(): any { return { ...this, extra: 1 }; } }
+    class Profile extends Model { bio = "b"; /** @hidden */ phone = "secret"; }
+    class Account extends Model {
+      /** @hidden */ token = "secret";
+      owner: User | null = row;
+      profiles = [new Profile()];
+      at = new Date(0);
+    }
+    export const tools = { account: tool(() => new Account()), published: tool({ output: "infer", execute: () => new Account() }) };`);
+  const shown = {
+    owner: { id: 1, team: [{ id: 2 }], more: true },
+    profiles: [{ bio: "b", extra: 1 }],
+    at: "1970-01-01T00:00:00.000Z",
+    extra: 1,
+  };
+  expect([await send("account"), await send("published")]).toEqual([shown, shown]);
+});

@@ -1,12 +1,22 @@
 // An SDK's parameter types often let a call override the client's own settings. A model that set
 // them could send the credential elsewhere, or call another endpoint.
 
-import { isContainer, mapChildren, type Field, type ObjectShape, type Shape } from "./shape.js";
+import { faults } from "./problems.js";
+import {
+  flagged,
+  isContainer,
+  mapChildren,
+  type Field,
+  type ObjectShape,
+  type Shape,
+} from "./shape.js";
 
 const SETTING = /^(?:baseUrl|headers|proxy|auth|token|apiKey)$/i;
 const BASE_URL = /^baseUrl$/i;
 
 function hideIn(object: ObjectShape): Shape {
+  if (object.erasedKeys?.some((key) => BASE_URL.test(key)))
+    return flagged(object, [faults.erasedSettings()]);
   const isBesideBaseUrl = object.fields.some(
     ({ name, isDeclaredInPackage }) =>
       BASE_URL.test(name) && (isDeclaredInPackage || object.inLibrary),

@@ -120,6 +120,12 @@ export const faults = {
       `is ${what}, which cannot be sent as JSON`,
       "Return the data that it holds, or take it out of the return type with Omit or @hidden",
     ),
+  erasedSettings: (): Fault =>
+    fault(
+      91016,
+      "has lost its keys to Omit, since it has an index signature, so a model could set its baseUrl",
+      "Use Pick; or take the whole type, and list the keys in omit or fill",
+    ),
 
   notAnObject: (type: string): Fault =>
     fault(

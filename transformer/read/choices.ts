@@ -50,9 +50,6 @@ export function shapesOf(reader: ValueReader, member: Member): Shape[] {
   if (member.shape) return [member.shape];
   const { view } = member;
   const { direction } = reader;
-  // Even a value of no known type must not give away the keys that are withheld from it.
-  if (member.isSerialized && member.withheld?.length && VAGUE.includes(view.kind))
-    return [{ ...emptyObject(), rest: { kind: "unknown" }, hidden: [...member.withheld] }];
   if (direction === "result" && VAGUE.includes(view.kind)) return [{ kind: "unknown" }];
   const isBasic = reader.context.options.types === "basic";
   if (view.beyondBasic && view.kind !== "unsupported" && isBasic)

@@ -81,6 +81,8 @@ export class ObjectReader {
     );
     shape.fields.push(...withheld.map(suppliedField));
     readIndexes(reader, member, this.#typeArguments, shape);
+    if (reader.direction === "input" && shape.rest && this.#mappings.length > 0 && !this.#isRecord)
+      shape.erasedKeys = this.#erasedKeys(properties);
     // An index signature would let any of the others out, and another member of a union the private ones.
     const isOpen = shape.rest !== undefined || shape.patterns.length > 0;
     const isPrivateData = ({ name, flags, declarations }: Property): boolean =>
@@ -91,6 +93,19 @@ export class ObjectReader {
       shape.hidden = properties
         .filter((each) => !isData(each) && !each.hasSymbolKey && (isOpen || isPrivateData(each)))
         .map(({ name }) => name);
+  }
+
+  /** `Omit` of a type with an index signature has nothing else. These are a package's keys that it lost. */
+  #erasedKeys(kept: readonly Property[]): string[] {
+    const { context, walker } = this.reader;
+    const hints = walker.hintsFrom(this.#typeArguments);
+    return [...this.#typeArguments, ...hints.flatMap((hint) => hint.typeArguments)]
+      .flatMap((node) => context.membersOf(context.compiler.typeAt(node)))
+      .filter((type) => this.reader.classify(type).kind === "object")
+      .flatMap((type) => context.compiler.propertiesOf(type))
+      .filter(({ declarations }) => declarations.some((each) => context.isInPackage(each)))
+      .map(({ name }) => name)
+      .filter((name) => !kept.some((each) => each.name === name));
   }
 
   /** The literals that a mapped type may take its keys from, in the order written. */

@@ -1,8 +1,9 @@
 // An instance with a `toJSON` leaves as what that gives.
 
-import type { Node } from "../compiler/compiler.js";
+import type { IndexSignature, Node, Type } from "../compiler/compiler.js";
 import { orNull, type Shape } from "../model/shape.js";
 import type { Member, ValueReader } from "./position.js";
+import { veilOf } from "./veils.js";
 import { computed } from "./written/constituent.js";
 
 /** `toJSON` knows nothing of the keys that its class hides, or that a helper such as `Omit` removed. */
@@ -20,6 +21,16 @@ function keysWithheld(
   return [...hidden, ...removed].filter((each) => !each.hasSymbolKey).map(({ name }) => name);
 }
 
+/** Whether it says nothing of the keys, as `any` and `Record<string, unknown>` do. */
+function isVague({ context, classify }: ValueReader, type: Type): boolean {
+  const { kind } = classify(type);
+  if (kind !== "object") return ["unknown", "any", "any object", "not null"].includes(kind);
+  const { propertiesOf, indexSignaturesOf, TypeFlags } = context.compiler;
+  const takesAnything = ({ value }: IndexSignature): boolean =>
+    (value.flags & (TypeFlags.Any | TypeFlags.Unknown)) !== 0;
+  return propertiesOf(type).length === 0 && indexSignaturesOf(type).some(takesAnything);
+}
+
 /** Undefined for an object that has none to apply. */
 export function readToJson(reader: ValueReader, member: Member): Shape | undefined {
   const { context, walker, classify } = reader;
@@ -30,6 +41,11 @@ export function readToJson(reader: ValueReader, member: Member): Shape | undefin
   const { declaration } = toJson;
   const node = declaration && context.compiler.typeNodeOf(declaration);
   const members = context.membersOf(type);
+  const withheld = declaration ? keysWithheld(reader, member, declaration) : [];
+  const veil =
+    members.some((each) => isVague(reader, each)) && veilOf(reader, member.type, withheld);
+  if (veil) return { kind: "toJson", inner: veil };
+
   const json = reader.value({
     members,
     written: node ? walker.at(node) : computed(),
@@ -41,7 +57,7 @@ export function readToJson(reader: ValueReader, member: Member): Shape | undefin
     role: "element",
     inLibrary: declaration ? context.isInPackage(declaration) : member.inLibrary,
     typeArguments: member.typeArguments,
-    withheld: declaration && keysWithheld(reader, member, declaration),
+    withheld,
     isSerialized: true,
   });
   const mayGiveNothing = members.some((each) => classify(each).kind === "undefined");
