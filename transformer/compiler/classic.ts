@@ -134,6 +134,7 @@ export function createClassicCompiler(host: typeof ts, program: ts.Program): Com
       return Reflect.get(mapped, "constraintType") as Type | undefined;
     },
     constraintOf: (generic) => checker.getBaseConstraintOfType(own(generic)),
+    awaited: (type) => checker.getAwaitedType(own(type)) ?? type,
     listOf(type) {
       const isTuple = checker.isTupleType(own(type));
       if (!isTuple && !checker.isArrayType(own(type))) return undefined;

@@ -92,6 +92,8 @@ export interface Compiler {
   keysOf(mapped: Type): Type | undefined;
   /** The widest type that a generic one can stand for, unless that is `unknown`. */
   constraintOf(generic: Type): Type | undefined;
+  /** What `await` makes of it. */
+  awaited(type: Type): Type;
   listOf(type: Type): List | undefined;
   propertiesOf(type: Type): readonly Property[];
   propertyOf(type: Type, name: string): Property | undefined;

@@ -100,6 +100,7 @@ function compilerOf(
     propertyOf: (type, name) =>
       queries.propertiesOf(type).find((property) => property.name === name),
     constraintOf: (generic) => checker.getBaseConstraintOfType(nativeType(generic)),
+    awaited: (type) => checker.getAwaitedType(nativeType(type)) ?? type,
     isUnresolved: (type) => nativeType(type).isErrorType(),
     isAssignable: (source, target) =>
       checker.isTypeAssignableTo(nativeType(source), nativeType(target)),

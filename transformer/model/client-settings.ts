@@ -1,22 +1,12 @@
 // An SDK's parameter types often let a call override the client's own settings. A model that set
 // them could send the credential elsewhere, or call another endpoint.
 
-import { faults } from "./problems.js";
-import {
-  flagged,
-  isContainer,
-  mapChildren,
-  type Field,
-  type ObjectShape,
-  type Shape,
-} from "./shape.js";
+import { isContainer, mapChildren, type Field, type ObjectShape, type Shape } from "./shape.js";
 
 const SETTING = /^(?:baseUrl|headers|proxy|auth|token|apiKey)$/i;
-const BASE_URL = /^baseUrl$/i;
+export const BASE_URL = /^baseUrl$/i;
 
 function hideIn(object: ObjectShape): Shape {
-  if (object.erasedKeys?.some((key) => BASE_URL.test(key)))
-    return flagged(object, [faults.erasedSettings()]);
   const isBesideBaseUrl = object.fields.some(
     ({ name, isDeclaredInPackage }) =>
       BASE_URL.test(name) && (isDeclaredInPackage || object.inLibrary),
@@ -36,7 +26,9 @@ function hideIn(object: ObjectShape): Shape {
   return {
     kind: "remarked",
     remark: `hidden, as a client's own settings: ${hidden.join(", ")}`,
-    inner: { ...object, fields, rest: isBesideBaseUrl ? undefined : object.rest },
+    inner: isBesideBaseUrl
+      ? { ...object, fields, rest: undefined, patterns: [] }
+      : { ...object, fields },
   };
 }
 

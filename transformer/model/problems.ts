@@ -108,6 +108,12 @@ export const faults = {
       `is made from a part of the schema ${name}, or through a helper, and would lose that schema's checks`,
       `Make the same change to ${name} itself, and say input: Changed; or derive the type from the changed schema, and say schemas: [Changed]`,
     ),
+  hiddenInSchema: (name: string): Fault =>
+    fault(
+      91013,
+      `is derived from the schema ${name}, which would publish and take a key that is tagged hidden`,
+      "Take the key out of the schema, or list it in omit and remove the tag",
+    ),
   lostInitializer: (why: string): Fault =>
     fault(
       91014,
@@ -119,12 +125,6 @@ export const faults = {
       91015,
       `is ${what}, which cannot be sent as JSON`,
       "Return the data that it holds, or take it out of the return type with Omit or @hidden",
-    ),
-  erasedSettings: (): Fault =>
-    fault(
-      91016,
-      "has lost its keys to Omit, since it has an index signature, so a model could set its baseUrl",
-      "Use Pick; or take the whole type, and list the keys in omit or fill",
     ),
 
   notAnObject: (type: string): Fault =>

@@ -70,8 +70,6 @@ export interface ObjectShape {
   keys?: Shape | undefined;
   /** Keys to strip although `rest` or a pattern would keep them. */
   hidden: string[];
-  /** In a draft: keys of a package's type that a helper has erased, and that `rest` lets through. */
-  erasedKeys?: string[];
   inLibrary?: boolean;
 }
 

@@ -41,10 +41,11 @@ export function mayBeAbsent(
  */
 export function initialValueOf(
   environment: Environment,
-  { declarations: [declaration] }: Property,
+  declarations: readonly Node[],
   isMapped: boolean,
 ): { value?: Json; fault?: Fault } {
   const { SyntaxKind, TypeFlags, typeAt } = environment.context.compiler;
+  const declaration = declarations.find((each) => (each as ts.PropertyDeclaration).initializer);
   const isField =
     declaration?.kind === SyntaxKind.PropertyDeclaration ||
     declaration?.kind === SyntaxKind.Parameter;

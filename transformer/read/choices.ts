@@ -17,6 +17,7 @@ import {
 import { fromTypia } from "../model/spellings.js";
 import { TYPIA_KEY } from "./classify.js";
 import { labelsOf } from "./legends.js";
+import { readEmptyLiteral } from "./literals.js";
 import type { Member, ValueReader } from "./position.js";
 import { readToJson } from "./to-json.js";
 
@@ -40,7 +41,7 @@ function anyObjectOrArray(): Shape[] {
 function objectShapesOf(reader: ValueReader, member: Member): Shape[] {
   const { propertyOf, SymbolFlags } = reader.context.compiler;
   const json = readToJson(reader, member);
-  if (!json) return [reader.container(member)];
+  if (!json) return readEmptyLiteral(reader, member) ?? [reader.container(member)];
   const isOptional = (propertyOf(member.type, "toJSON")?.flags ?? 0) & SymbolFlags.Optional;
   return isOptional ? [json, reader.container(member)] : [json];
 }

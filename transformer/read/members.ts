@@ -161,7 +161,8 @@ function fromVariant(
     const own = aliases.filter((alias) => isCarried(reader, alias));
     return own.length === tagged.length && own.every((alias) => tagged.includes(alias));
   });
-  const aliases = agreeing.length > 0 ? sharedAliases(agreeing) : tagged;
+  const aliases =
+    agreeing.length > 0 ? sharedAliases(agreeing) : [...tagged, ...proseOf(reader, position, [])];
   const member = memberOf(reader, position, type, view, agreeing[0] ?? hints[0], aliases);
   return {
     ...member,
@@ -181,6 +182,16 @@ function isCarried({ context, comments, walker }: ValueReader, alias: Node): boo
 function sharedAliases(hints: readonly Constituent[]): Node[] {
   const aliases = hints[0]?.aliases ?? [];
   return aliases.filter((alias) => hints.every((each) => each.aliases.includes(alias)));
+}
+
+/** With no hint, it is that of the aliases of the computed type itself. */
+function proseOf(
+  reader: ValueReader,
+  { written }: Position,
+  hints: readonly Constituent[],
+): Node[] {
+  const shared = sharedAliases(hints.length > 0 ? hints : written.filter(isComputed));
+  return shared.filter((alias) => !isCarried(reader, alias));
 }
 
 function computedMembers(
@@ -211,7 +222,7 @@ function computedMembers(
 
   // What has no JSON form is reported as such, or left out.
   if (!variants || (variants.length === 0 && kind === "unsupported")) {
-    const prose = sharedAliases(hints).filter((alias) => !isCarried(reader, alias));
+    const prose = proseOf(reader, position, hints);
     return [{ ...memberOf(reader, position, type, view, hints[0], prose), isComputed: true }];
   }
   if (variants.length === 0) return faults.untraceableTag("in a way that cannot be followed");
@@ -233,7 +244,17 @@ export function withProvenance({ context, walker }: ValueReader, position: Posit
   const own = [...new Set(unknowns.flatMap((each) => each.typeArguments))];
   const typeArguments = own.length > 0 ? own : (position.typeArguments ?? []);
   const written = [...position.written];
-  written.splice(written.findIndex(isComputed), 0, ...walker.hintsFrom(typeArguments));
+  const exact = unknowns.map(({ operands }) =>
+    walker.argumentFor(operands[0]?.node, typeArguments),
+  );
+  const hints = walker.hintsFrom(exact.every(Boolean) ? (exact as Node[]) : typeArguments);
+  // An alias of the computed type, as in `type Open = Exclude<State, "done">`, is around its hints too.
+  const around = sharedAliases(unknowns);
+  const within = (each: Constituent): Constituent => ({
+    ...each,
+    aliases: [...each.aliases, ...around],
+  });
+  written.splice(written.findIndex(isComputed), 0, ...hints.map(within));
   const isMadeByPackage =
     position.isMadeByPackage ||
     unknowns.some(({ aliases }) => aliases.some((alias) => context.isInPackage(alias)));

@@ -1,6 +1,7 @@
 import type ts from "typescript";
 import type { Node, Property, Type } from "../compiler/compiler.js";
 import { isInJavaScript } from "../compiler/syntax.js";
+import { BASE_URL } from "../model/client-settings.js";
 import { mapEach } from "../model/map-each.js";
 import { faults, withCause } from "../model/problems.js";
 import {
@@ -19,6 +20,7 @@ import { TYPIA_KEY, type View } from "./classify.js";
 import { nameNodeOf, nameOf, siteOf } from "./context.js";
 import { isClassMember, isPublic, isPublicData } from "./instances.js";
 import { readIndexes, withinIndexes } from "./indexes.js";
+import { spreadRecordOf } from "./literals.js";
 import type { MarkedProgram } from "./marked/program.js";
 import type { Origin } from "./namesakes.js";
 import type { Member, ValueReader } from "./position.js";
@@ -80,9 +82,9 @@ export class ObjectReader {
       (property) => this.#plainField(property) ?? this.#field(property),
     );
     shape.fields.push(...withheld.map(suppliedField));
-    readIndexes(reader, member, this.#typeArguments, shape);
-    if (reader.direction === "input" && shape.rest && this.#mappings.length > 0 && !this.#isRecord)
-      shape.erasedKeys = this.#erasedKeys(properties);
+    readIndexes(reader, spreadRecordOf(reader, member) ?? member, this.#typeArguments, shape);
+    if (shape.rest && this.#mappings.length > 0 && !this.#isRecord)
+      shape.fields.push(...this.#erasedFields(shape.fields));
     // An index signature would let any of the others out, and another member of a union the private ones.
     const isOpen = shape.rest !== undefined || shape.patterns.length > 0;
     const isPrivateData = ({ name, flags, declarations }: Property): boolean =>
@@ -95,17 +97,52 @@ export class ObjectReader {
         .map(({ name }) => name);
   }
 
-  /** `Omit` of a type with an index signature has nothing else. These are a package's keys that it lost. */
-  #erasedKeys(kept: readonly Property[]): string[] {
+  /** The types that it was made of, as far as its type arguments show. */
+  #sources(): Type[] {
     const { context, walker } = this.reader;
     const hints = walker.hintsFrom(this.#typeArguments);
-    return [...this.#typeArguments, ...hints.flatMap((hint) => hint.typeArguments)]
-      .flatMap((node) => context.membersOf(context.compiler.typeAt(node)))
-      .filter((type) => this.reader.classify(type).kind === "object")
-      .flatMap((type) => context.compiler.propertiesOf(type))
-      .filter(({ declarations }) => declarations.some((each) => context.isInPackage(each)))
-      .map(({ name }) => name)
-      .filter((name) => !kept.some((each) => each.name === name));
+    const nodes = [...this.#typeArguments, ...hints.flatMap((hint) => hint.typeArguments)];
+    return nodes.map(context.compiler.typeAt);
+  }
+
+  /**
+   * `Omit` of a type with an index signature keeps only the signature, which would let through what
+   * that type hides. A client's keys are named again, so that its settings can be told from them.
+   */
+  #erasedFields(kept: readonly Field[]): Field[] {
+    const { context, classify, comments, walker, direction } = this.reader;
+    const { propertiesOf, indexSignaturesOf } = context.compiler;
+    const erased = new Map<string, Property>();
+    for (const type of this.#sources().flatMap((each) => context.membersOf(each)))
+      if (classify(type).kind === "object" && indexSignaturesOf(type).length > 0)
+        for (const property of propertiesOf(type)) erased.set(property.name, property);
+    for (const { name } of kept) erased.delete(name);
+
+    const isPackages = ({ declarations }: Property): boolean =>
+      declarations.some((each) => context.isInPackage(each));
+    const isBaseUrl = (each: Property): boolean => BASE_URL.test(each.name) && isPackages(each);
+    const isClients = direction === "input" && [...erased.values()].some(isBaseUrl);
+    const omitted = this.#writtenKeys();
+    return [...erased.values()]
+      .sort((a, b) => compareValues(a.name, b.name))
+      .flatMap((property): Field | [] => {
+        const { name } = property;
+        if (walker.commentsOf(property).some(comments.hides)) return suppliedField(name);
+        if (!isClients || (omitted.includes(name) && !isBaseUrl(property))) return [];
+        const isDeclaredInPackage = isPackages(property);
+        return { name, isOptional: true, shape: { kind: "unknown" }, isDeclaredInPackage };
+      });
+  }
+
+  /** Whether its declarations are those of a union's members, of which only one need hold. */
+  #isFromUnion({ name, declarations }: Property): boolean {
+    const { context } = this.reader;
+    const declares = (type: Type): boolean => context.compiler.propertyOf(type, name) !== undefined;
+    return (
+      declarations.length > 1 &&
+      this.#mappings.length > 0 &&
+      this.#sources().some((type) => context.membersOf(type).filter(declares).length > 1)
+    );
   }
 
   /** The literals that a mapped type may take its keys from, in the order written. */
@@ -175,16 +212,18 @@ export class ObjectReader {
     field.isHidden = commented.some((each) => comments.hides(each) && canHide(each));
     const initial =
       direction === "input" && field.isOptional
-        ? initialValueOf(this.reader, property, this.#mappings.length > 0)
+        ? initialValueOf(this.reader, commented, this.#mappings.length > 0)
         : {};
     field.initial = initial.value;
     if (field.isHidden) return field;
 
-    const value = this.#value(property, field, source, commented);
+    // Markers carry each member's tags to its own part of the value.
+    const own = this.#isFromUnion(property)
+      ? commented.filter((each) => !comments.hasTags(each))
+      : commented;
+    const value = this.#value(property, field, source, own);
     const described =
-      value === NEVER
-        ? value
-        : comments.onProperty(value, commented, declarations, source !== undefined);
+      value === NEVER ? value : comments.onProperty(value, own, declarations, source !== undefined);
     const doubts = suspects.map((each) =>
       withCause(
         comments.hides(each) ? faults.unclearHiding() : faults.unclearOrigin(),

@@ -5,6 +5,7 @@ import type { Node, Type } from "../compiler/compiler.js";
 import { faults } from "../model/problems.js";
 import type { Direction } from "../model/shape.js";
 import type { Member, SchemaUse } from "./position.js";
+import { holdsHidden } from "./veils.js";
 import type { Derivation } from "./written/derivations.js";
 import type { Walker } from "./written/walker.js";
 
@@ -98,10 +99,17 @@ export class ListedSchemas {
     const index = this.#entries.findIndex(({ declarations }) =>
       declarations.some((each) => own.includes(each)),
     );
-    if (isUnchanged && index >= 0) return [{ kind: "listed", index, members }];
-    if (this.direction !== "input") return [];
-
     const name = schema.getSourceFile().text.slice(schema.getStart(), schema.end);
+    const isInput = this.direction === "input";
+    if (isUnchanged && index >= 0) {
+      const { walker } = this;
+      const lookups = { context, classify: walker.classify, comments: walker.comments, walker };
+      if (isInput && types.some((type) => holdsHidden(lookups, type)))
+        return [{ kind: "refused", fault: faults.hiddenInSchema(name), members }];
+      return [{ kind: "listed", index, members }];
+    }
+    if (!isInput) return [];
+
     if (context.ownerOf(schema) !== "user") {
       const remark = `was read as its type, without the checks of the schema ${name}`;
       return [{ kind: "read as type", remark, members }];
@@ -109,7 +117,9 @@ export class ListedSchemas {
     const canPublish = derivations.standardOf(typeAt(schema), "jsonSchema").length > 0;
     const isZod = context.compiler.propertyOf(typeAt(schema), "_zod") !== undefined;
     const entry = canPublish || isZod ? name : `toStandardJsonSchema(${name})`;
-    const fault = isUnchanged ? faults.unlistedSchema(name, entry) : faults.changedSchema(name);
+    const isNamed = /^[\w$.]+$/.test(name) && own.length > 0;
+    const fault =
+      isUnchanged && isNamed ? faults.unlistedSchema(name, entry) : faults.changedSchema(name);
     return [{ kind: "refused", fault, members }];
   }
 

@@ -57,10 +57,9 @@ export function readMembers(
 ): Shape {
   const hasAliases = all.some(({ aliases }) => aliases.length > 0);
   const [sole] = all;
-  const isContainer =
-    sole?.view.kind === "list" || (sole?.view.kind === "object" && !sole.view.toJson);
+  const isContainer = sole?.view.kind === "list" || sole?.view.kind === "object";
   if (isContainer && all.length === 1 && !hasAliases && !sole.view.typiaTags)
-    return shapesOf(reader, sole)[0] as Shape;
+    return plainly(shapesOf(reader, sole).map((shape) => ({ shape, rank: 0, inLibrary: false })));
 
   const isHidden = (alias: Node): boolean => hides(reader, alias, position);
   const whole = hasAliases ? aliasesOfWhole(all) : [];

@@ -5,23 +5,25 @@ import type { Property, Type } from "../compiler/compiler.js";
 import { emptyObject, type Field, type Shape } from "../model/shape.js";
 import type { Environment } from "./position.js";
 
+type Lookups = Pick<Environment, "context" | "classify" | "comments" | "walker">;
+
 const UNKNOWN: Shape = { kind: "unknown" };
 /** An ever-expanding generic has no last type. */
 const MAX_TYPES = 2000;
 
 /** A package's own members lead to its internals, which no `toJSON` gives. */
-function usersPropertiesOf({ context, classify }: Environment, type: Type): Property[] {
+function usersPropertiesOf({ context, classify }: Lookups, type: Type): Property[] {
   const properties = classify(type).kind === "object" ? context.compiler.propertiesOf(type) : [];
   return properties.filter(({ declarations }) =>
     declarations.some((each) => context.ownerOf(each) === "user"),
   );
 }
 
-function isHidden({ comments, walker }: Environment, property: Property): boolean {
+function isHidden({ comments, walker }: Lookups, property: Property): boolean {
   return walker.commentsOf(property).some(comments.hides);
 }
 
-function holdsHidden(environment: Environment, root: Type): boolean {
+export function holdsHidden(environment: Lookups, root: Type): boolean {
   const { context, classify } = environment;
   const types = new Set(context.membersOf(root));
   for (const type of types) {
@@ -37,7 +39,7 @@ function holdsHidden(environment: Environment, root: Type): boolean {
 
 /** Undefined if there is nothing to hide. `withheld` are further keys of the instance itself. */
 export function veilOf(
-  environment: Environment,
+  environment: Lookups,
   instance: Type,
   withheld: readonly string[],
 ): Shape | undefined {

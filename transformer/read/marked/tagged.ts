@@ -101,7 +101,7 @@ function findDerived({ context, derivations }: Walker): Tagged[] {
         return true;
       });
   }
-  search(/\btypeof\b/, false);
+  search(/\btypeof\b|(?:nfer|put|TypeOf)</, false);
   // Asking about every indexed type is costly, so a project without schemas is spared most of it.
   search(found.length > 0 ? /\[\s*(?:["']|number)/ : /\btypeof [\w.]+\)?\[["']/, true);
   return found;

@@ -78,8 +78,19 @@ export class Derivations {
       node.kind === IndexedAccessType ||
       (referenceKinds.includes(node.kind) &&
         typeArguments?.length === 1 &&
-        typeArguments[0]?.kind === TypeQuery);
+        (typeArguments[0]?.kind === TypeQuery || this.#isInfer(node)));
     return mayBe ? this.#at(node) : undefined;
+  }
+
+  /** A library's own helper, over any type that is a schema. */
+  #isInfer(node: Node): boolean {
+    const name = referencedName(node) as ts.Identifier | undefined;
+    const argument = (node as ts.TypeReferenceNode).typeArguments?.[0] as Node;
+    return (
+      /^(?:infer|input|output|TypeOf|Infer(?:Input|Output))$/.test(name?.text ?? "") &&
+      !this.context.isGeneric(argument) &&
+      this.#isSchema(argument)
+    );
   }
 
   readonly #at = memoize((node: Node): Derivation | undefined => {
@@ -114,6 +125,13 @@ export class Derivations {
     }
     // `z.infer<typeof Page>`, and `ReturnType<typeof Page.parse>`
     const query = typeArguments?.[0] as ts.TypeQueryNode;
+    if (query.kind !== SyntaxKind.TypeQuery) {
+      // `z.infer<MailSchema>`: an alias of `typeof Mail` names the schema. Other types name none.
+      const name = referencedName(query);
+      const [alias] = name ? this.context.compiler.declarationsAt(name) : [];
+      const { type } = (alias ?? {}) as { type?: Partial<ts.TypeQueryNode> };
+      return type?.exprName ?? query;
+    }
     if (this.#isSchema(query.exprName)) return query.exprName;
     const isReturned = (referencedName(node) as ts.Identifier | undefined)?.text === "ReturnType";
     return isReturned ? this.#schemaBehind(query) : undefined;

@@ -89,6 +89,22 @@ export class Walker {
     return all;
   });
 
+  /** What was given for a type parameter, or its default, if these arguments are for its declaration. */
+  argumentFor(parameter: Node | undefined, typeArguments: readonly Node[]): Node | undefined {
+    const owner = parameter?.parent as ts.InterfaceDeclaration | undefined;
+    const index = [...(owner?.typeParameters ?? [])].indexOf(parameter as never);
+    const references = new Set(index < 0 ? [] : typeArguments.map(({ parent }) => parent));
+    const [reference, ...others] = [...references].filter((each) => {
+      const name = referencedName(each);
+      return name && this.context.compiler.declarationsAt(name).includes(owner as Node);
+    });
+    if (!reference || others.length > 0) return undefined;
+    const { default: fallback, defaultType } = parameter as { default?: Node; defaultType?: Node };
+    const node =
+      (reference as ts.TypeReferenceNode).typeArguments?.[index] ?? fallback ?? defaultType;
+    return node && !this.context.isGeneric(node) ? node : undefined;
+  }
+
   /** What these type arguments are written as, and those within them. */
   hintsFrom(typeArguments: readonly Node[]): Constituent[] {
     const hints: Constituent[] = [];
@@ -307,8 +323,8 @@ export class Walker {
       ({ kind }) => !valueKinds.includes(kind),
     );
     const [first] = declarations;
-    if (!first || first.kind === kinds.TypeParameter || (node as ts.ImportTypeNode).isTypeOf)
-      return computed();
+    if (!first || (node as ts.ImportTypeNode).isTypeOf) return computed();
+    if (first.kind === kinds.TypeParameter) return only({ node: first, kind: "computed" });
     if (first.kind === kinds.EnumDeclaration || first.kind === kinds.EnumMember) {
       const members = declarations.flatMap((each) => [
         ...((each as ts.EnumDeclaration).members ?? [each]),
