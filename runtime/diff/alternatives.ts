@@ -72,7 +72,7 @@ function missingScalars(ours: Node[], theirs: Node[]): Missing {
     const left = valuesOf(leaf)?.filter((value) => !isTaken(value));
     if (left?.length === 0) continue;
     if (left && leaf.kind !== "number") for (const value of left) missing.named.push(shown(value));
-    else if (alike.length > 0) missing.isPartial = true;
+    else if (alike.length > 0 || leaf.kind === "unknown") missing.isPartial = true;
     else missing.named.push(summaryOf(leaf));
   }
   return missing;

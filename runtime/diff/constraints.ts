@@ -66,6 +66,9 @@ export function mostItems(leaf: Node): number {
 
 function follows(rule: Rule, leaf: Node): boolean {
   const { name, value } = rule;
+  // Zod writes these two on every integer. Past them, JSON has already rounded.
+  if (name === "minimum" && value === Number.MIN_SAFE_INTEGER && isInteger(leaf)) return true;
+  if (name === "maximum" && value === Number.MAX_SAFE_INTEGER && isInteger(leaf)) return true;
   switch (name) {
     case "integer":
       return isInteger(leaf);

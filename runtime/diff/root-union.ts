@@ -1,13 +1,15 @@
 // A union at the root of an input is published as one object, whose description lists the members.
 // The parser still has the union, so a change to that list can break a client, though it is prose.
 
+import { fromJsonSchema } from "../schema/from-json-schema.js";
 import type { Literal, Node, ObjectNode } from "../schema/node.js";
 import { ALTERNATIVES, inlined } from "../schema/root.js";
 
 const LITERAL = /"(?:[^"\\]|\\.)*"|[\w.+-]+/g;
-/** What follows a key's name in a line: a question mark, its literals, and the end of the entry. */
+const SCHEMA = /\{(?:"(?:[^"\\]|\\.)*"|[^"\s])*\}/;
+/** What follows a key's name in a line: a question mark, its literals or its schema, and the end of the entry. */
 const AFTER_KEY = new RegExp(
-  `(\\??)(?:: ((?:${LITERAL.source})(?: \\| (?:${LITERAL.source}))*))?(, | \\})`,
+  `(\\??)(?:: ((?:${LITERAL.source})(?: \\| (?:${LITERAL.source}))*)|: (${SCHEMA.source}))?(, | \\})`,
   "y",
 );
 
@@ -24,12 +26,11 @@ function fieldsIn(line: string, flat: ObjectNode): Map<string, Node> | undefined
     const key = keys.find((each) => line.startsWith(each, at));
     if (key === undefined) return undefined;
     AFTER_KEY.lastIndex = at + key.length;
-    const [, mark, literals, end] = AFTER_KEY.exec(line) ?? [];
+    const [, mark, literals, schema, end] = AFTER_KEY.exec(line) ?? [];
     if (!end) return undefined;
+    let inner = schema ? fromJsonSchema(JSON.parse(schema)) : required(flat.fields.get(key)!);
     const values = literals?.match(LITERAL)!.map((text) => JSON.parse(text) as Literal);
-    const inner: Node = values
-      ? { kind: "literal", values: new Set(values) }
-      : required(flat.fields.get(key)!);
+    if (values) inner = { kind: "literal", values: new Set(values) };
     fields.set(key, mark ? { kind: "optional", inner } : inner);
     if (end !== ", ") return fields;
     at = AFTER_KEY.lastIndex;

@@ -13,6 +13,8 @@ export const ALTERNATIVES = "Besides the keys that they share, send the keys of 
 
 /** A key with more literals than this is not shown with them in a list of alternatives. */
 const MAX_SHOWN = 4;
+/** Nor is a schema that is longer than this. */
+const MAX_SCHEMA = 160;
 
 /** What a node wraps, with the notes of each wrapper. */
 function unwrapped(node: Node, throughNames: boolean): Node {
@@ -67,13 +69,26 @@ function requires({ fields }: ObjectNode, key: string): boolean {
   return fields.has(key) && !isOptional(fields.get(key)!);
 }
 
+/** Each published key's schema as JSON text, less its description. */
+function schemaTexts(member: ObjectNode): Map<string, string> {
+  const { write } = createSchemaWriter();
+  const textOf = (field: Node): string =>
+    JSON.stringify({ ...write(unwrapped(field, false)), description: undefined });
+  return new Map(publishedKeys(member).map((key) => [key, textOf(member.fields.get(key)!)]));
+}
+
 function describeAlternatives(members: ObjectNode[]): string {
-  const signatures = members.map((member) =>
-    publishedKeys(member).map((key) => {
+  const schemas = members.map(schemaTexts);
+  const signatures = members.map((member, index) =>
+    [...schemas[index]!].map(([key, schema]) => {
       const values = [...(tagsOf(member).get(key) ?? [])];
       const name = requires(member, key) ? key : `${key}?`;
-      if (values.length === 0 || values.length > MAX_SHOWN) return name;
-      return `${name}: ${values.map((value) => JSON.stringify(value)).join(" | ")}`;
+      if (values.length > 0 && values.length <= MAX_SHOWN)
+        return `${name}: ${values.map((value) => JSON.stringify(value)).join(" | ")}`;
+      // The published key takes what any member does, so the line says which is this member's.
+      const differs = schemas.some((other) => (other.get(key) ?? schema) !== schema);
+      const isShown = differs && schema.length <= MAX_SCHEMA && !schema.includes('"$ref"');
+      return isShown ? `${name}: ${schema}` : name;
     }),
   );
   const isShared = (field: string): boolean => signatures.every((fields) => fields.includes(field));

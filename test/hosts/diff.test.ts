@@ -48,6 +48,7 @@ test.each([
   ["", "it is empty"],
   ['{"compilerOptions": {}}', 'no "tools" array'],
   ["[{}]", 'entry 1 has no "name"'],
+  ['[{ "name": "a", "size": 3 }]', '"a" has no "inputSchema"'],
   ['{"tools": [], "nextCursor": "2"}', "only one page"],
   ['{"jsonrpc": "2.0", "error": {"message": "No."}}', "No."],
 ])("%j is no list: exit 2, and the cause", (content, cause) => {

@@ -217,6 +217,24 @@ describe("a union at the root, which is published as one object", () => {
       expected,
     );
   });
+
+  test("shows a key that is narrowed in one member, though another takes more", () => {
+    const upTo = (most) =>
+      published(
+        (kit) => ({ by: kit.literal("a"), n: kit.number().max(most) }),
+        (kit) => ({ by: kit.literal("b"), n: kit.number() }),
+      );
+    expect(diffTools(upTo(9), upTo(5))).toMatchObject([{ path: "input.n", breaking: true }]);
+    expect(diffTools(upTo(5), upTo(9))).toMatchObject([{ path: "input.n", breaking: false }]);
+  });
+});
+
+test("the bounds that Zod writes on every integer are no change", () => {
+  const listed = (n) => [{ name: "t", inputSchema: { type: "object", properties: { n } } }];
+  const bounds = { minimum: Number.MIN_SAFE_INTEGER, maximum: Number.MAX_SAFE_INTEGER };
+  expect(diffTools(listed({ type: "integer" }), listed({ type: "integer", ...bounds }))).toEqual(
+    [],
+  );
 });
 
 test.each([

@@ -44,7 +44,9 @@ describe("an inferred schema is published the same wherever it stands", () => {
   test("a union at the root is one object that describes its members", () => {
     expect(inputOf(inferred(find))).toMatchObject({
       type: "object",
-      description: expect.stringContaining('- { by: "id", id }\n- { by: "name", id?, at }'),
+      description: expect.stringContaining(
+        '- { by: "id", id: {"type":"number"} }\n- { by: "name", id?: {"type":"string"}, at }',
+      ),
       properties: {
         by: { type: "string", enum: ["id", "name"] },
         id: { type: ["number", "string"], description: "A key." },

@@ -21,6 +21,16 @@ function toolsIn(json: unknown): unknown[] {
   return json.tools;
 }
 
+const DESCRIPTOR_KEYS = [
+  "name",
+  "title",
+  "description",
+  "outputSchema",
+  "annotations",
+  "icons",
+  "_meta",
+];
+
 function toTool(entry: unknown, index: number): ListedTool {
   if (!isRecord(entry) || typeof entry.name !== "string")
     throw new Error(`entry ${index + 1} has no "name"`);
@@ -28,6 +38,9 @@ function toTool(entry: unknown, index: number): ListedTool {
     if (isRecord(entry[key] ?? {})) continue;
     throw new Error(`the "${key}" of ${JSON.stringify(entry.name)} is not an object`);
   }
+  // `inspect` lists a tool with an explicit input without one, but with no other keys than these.
+  if (!entry.inputSchema && !Object.keys(entry).every((key) => DESCRIPTOR_KEYS.includes(key)))
+    throw new Error(`${JSON.stringify(entry.name)} has no "inputSchema"`);
   return { ...entry, name: entry.name, inputSchema: entry.inputSchema ?? NOT_KNOWN } as ListedTool;
 }
 
