@@ -17,7 +17,7 @@ import {
 import { fromTypia } from "../model/spellings.js";
 import { TYPIA_KEY } from "./classify.js";
 import { labelsOf } from "./legends.js";
-import { readEmptyLiteral } from "./literals.js";
+import { readEmptyLiteral } from "./inferred.js";
 import type { Member, ValueReader } from "./position.js";
 import { readToJson } from "./to-json.js";
 

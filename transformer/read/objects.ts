@@ -7,7 +7,6 @@ import { faults, withCause } from "../model/problems.js";
 import {
   core,
   flagged,
-  PRIMITIVES,
   suppliedField,
   unsupported,
   type Field,
@@ -20,11 +19,12 @@ import { TYPIA_KEY, type View } from "./classify.js";
 import { nameNodeOf, nameOf, siteOf } from "./context.js";
 import { isClassMember, isPublic, isPublicData } from "./instances.js";
 import { readIndexes, withinIndexes } from "./indexes.js";
-import { spreadRecordOf } from "./literals.js";
+import { spreadRecordOf } from "./inferred.js";
 import type { MarkedProgram } from "./marked/program.js";
 import type { Origin } from "./namesakes.js";
 import type { Member, ValueReader } from "./position.js";
 import { inDeclaredOrder } from "./property-order.js";
+import { readSpelledOut } from "./spelled-out.js";
 import { HIDDEN } from "./values.js";
 import { computed, operandsOf, type Constituent } from "./written/constituent.js";
 
@@ -35,7 +35,7 @@ export class ObjectReader {
   readonly #typeArguments: readonly Node[];
   readonly #isClosed: boolean;
   readonly #mappings: readonly ts.MappedTypeNode[];
-  /** Its one declaration, if that is the user's and inherits nothing. */
+  /** Its one declaration, if that is the user's, is closed and inherits nothing. */
   readonly #plainHolder: Node | undefined;
 
   constructor(
@@ -60,7 +60,11 @@ export class ObjectReader {
       view.declarations.length === 1
         ? (view.declarations[0] as ts.InterfaceDeclaration)
         : undefined;
-    const isPlain = holder && !holder.heritageClauses && reader.context.ownerOf(holder) === "user";
+    const isPlain =
+      holder &&
+      this.#isClosed &&
+      !holder.heritageClauses &&
+      reader.context.ownerOf(holder) === "user";
     this.#plainHolder = isPlain ? holder : undefined;
   }
 
@@ -235,36 +239,10 @@ export class ObjectReader {
     return field;
   }
 
-  /** Most properties are the user's own `string` or `number`, both as written and to the checker. */
   #plainField(property: Property): Field | undefined {
-    const { context, comments, walker } = this.reader;
-    const { SyntaxKind, TypeFlags, SymbolFlags, typeNodeOf, isGarbled } = context.compiler;
-    const { declarations, hasSymbolKey, name, flags } = property;
-    const declaration = declarations[0];
-    if (!declaration || declaration.parent !== this.#plainHolder || declarations.length > 1)
-      return undefined;
-    const node = typeNodeOf(declaration);
-    const isString = node?.kind === SyntaxKind.StringKeyword;
-    if (
-      !node ||
-      (!isString && node.kind !== SyntaxKind.NumberKeyword) ||
-      walker.comments.before(node)
-    )
-      return undefined;
-    if (declaration.kind !== SyntaxKind.PropertySignature) return undefined;
-    const doc = walker.comments.docOf(declaration);
-    if (doc?.isHidden || hasSymbolKey || name === "__proto__" || isGarbled(name)) return undefined;
-    if (!(property.type().flags & (TypeFlags.String | TypeFlags.Number))) return undefined;
-    const shape = isString ? PRIMITIVES.string : PRIMITIVES.number;
-    return {
-      name,
-      isOptional: (flags & SymbolFlags.Optional) !== 0,
-      shape: doc ? comments.onProperty(shape, declarations, declarations) : shape,
-      site: () => siteOf(declaration),
-      inLibrary: false,
-      isHidden: false,
-      isDescribed: doc?.description !== undefined,
-    };
+    const { declarations } = property;
+    const isOwn = declarations.length === 1 && declarations[0]?.parent === this.#plainHolder;
+    return isOwn ? readSpelledOut(this.reader, property) : undefined;
   }
 
   /** It may also find that an alias hides the field, or that the field can only be absent. */

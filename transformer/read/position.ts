@@ -120,5 +120,5 @@ export interface ValueReader extends Environment {
   isClosed(view: View): boolean;
   value(position: Position): Shape;
   /** An object or a list, which is filled in later. */
-  container(member: Member): Shape;
+  container(member: Member, field?: Field): Shape;
 }

@@ -6,6 +6,7 @@ import { createClassifier, type Classify } from "./classify.js";
 import { Comments } from "./comments/comments.js";
 import { lazily, memoize, type Context } from "./context.js";
 import { onlyHiding } from "./hiding.js";
+import { returnedBy } from "./inferred.js";
 import { createAskMarked, createMarking, type Marking } from "./marked/programs.js";
 import { findEncoded, findHiding, findTagged } from "./marked/tagged.js";
 import { Namesakes } from "./namesakes.js";
@@ -57,6 +58,26 @@ export class TypeReader {
     if (direction === "result") return this.#withAbsence(widened(draft), position.members);
     if (direction === "output") return this.#withAbsence(draft, position.members);
     return position.role === "root" || position.isParameter ? withoutClientSettings(draft) : draft;
+  }
+
+  /**
+   * The compiler may merge `flag ? user : row` into the type that hides nothing. These are the keys
+   * hidden by what a function with no annotation returns, where that is not among its `members`.
+   */
+  keysHiddenByReturns(declaration: Node, members: readonly Type[]): string[] {
+    const { context, comments, walker } = this;
+    const { typeAt, awaited, propertiesOf, TypeFlags } = context.compiler;
+    const returned = returnedBy(context, declaration);
+    if (returned.length < 2) return [];
+    const hidden = returned
+      .flatMap((node) => context.membersOf(awaited(typeAt(node))))
+      .filter(
+        (type) =>
+          type.flags & (TypeFlags.Object | TypeFlags.Intersection) && !members.includes(type),
+      )
+      .flatMap((type) => propertiesOf(type))
+      .filter((property) => walker.commentsOf(property).some(comments.hides));
+    return [...new Set(hidden.map(({ name }) => name))];
   }
 
   /** `void`, and `undefined` alone, leave as empty content. Beside data, `undefined` leaves as null. */

@@ -108,7 +108,7 @@ export class ShapeReader implements ValueReader {
     return known.get(members) as Shape;
   }
 
-  container(member: Member): Shape {
+  container(member: Member, field = this.#field): Shape {
     const { type, view } = member;
     const isClosed = this.isClosed(view);
     const known =
@@ -128,7 +128,7 @@ export class ShapeReader implements ValueReader {
     known.set(type, shape);
     this.#found.push({
       fill,
-      field: this.#field,
+      field,
       outer: this.#current,
       depth: isClosed ? 0 : (this.#current?.depth ?? 0) + 1,
     });

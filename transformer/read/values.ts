@@ -1,47 +1,13 @@
 // Reads the type at one position into a draft shape.
 
-import { mapEach } from "../model/map-each.js";
-import { flagged, PRIMITIVES, type Literal, type Shape } from "../model/shape.js";
+import { flagged, PRIMITIVES, type Shape } from "../model/shape.js";
 import { membersFor, withProvenance } from "./members.js";
 import type { Member, Position, SchemaUse, ValueReader } from "./position.js";
 import { HIDDEN, readMembers } from "./unions.js";
 
 export { HIDDEN };
 
-/** A primitive or a union of string literals, written out with no alias: the commonest types by far. */
-function readSpelledOut(
-  { context, classify }: ValueReader,
-  { members, written }: Position,
-): Shape | undefined {
-  if (members.some(({ flags }) => flags & context.compiler.TypeFlags.EnumLiteral)) return undefined;
-  const solid = mapEach(members, classify).filter(({ kind }) => kind !== "undefined");
-  const [first] = written;
-  const kind = solid.length === 1 && written.length === 1 && solid[0]?.kind;
-  const isKeyword = first?.operands.length === 1 && first.operands[0]?.kind === kind;
-  if ((kind === "string" || kind === "number") && isKeyword && first.aliases.length === 0)
-    return PRIMITIVES[kind];
-
-  const values: Literal[] = [];
-  for (const { operands, aliases } of written) {
-    const [operand] = operands;
-    if (operands.length + aliases.length > 1) return undefined;
-    if (operand?.kind === "boolean" && written.length === 1) values.push(true, false);
-    else if (operand?.kind === "literal" && typeof operand.value === "string")
-      values.push(operand.value);
-    else return undefined;
-  }
-  const all = new Set(values);
-  const isSame =
-    solid.length === values.length &&
-    solid.every((view) => view.kind === "literal" && !view.beyondBasic && all.has(view.value));
-  if (!isSame || values.length === 0) return undefined;
-  return values[0] === true ? PRIMITIVES.boolean : { kind: "literal", values };
-}
-
 export function readValue(reader: ValueReader, given: Position): Shape {
-  const spelledOut = readSpelledOut(reader, given);
-  if (spelledOut) return spelledOut;
-
   const position = withProvenance(reader, given);
   const all: Member[] = [];
   for (const type of position.members) {

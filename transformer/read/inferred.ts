@@ -1,5 +1,5 @@
-// The type that the compiler infers for an object literal can say less than the value holds. A
-// result that went by it alone would lose data in silence.
+// A type that the compiler infers can say less than the code does. A result that went by it alone
+// would lose data, or send a hidden key, in silence.
 
 import type ts from "typescript";
 import type { Node, Type } from "../compiler/compiler.js";
@@ -26,30 +26,47 @@ function isEmptyLiteral(context: Context, type: Type): boolean {
 const isFunction = (node: Node): boolean =>
   (node as ts.SignatureDeclaration).parameters !== undefined;
 
-/** The expressions that may give the value instead: other branches, and other returns. */
-function alternativesTo(context: Context, expression: Node): Node[] {
-  const kinds = context.compiler.SyntaxKind;
-  const { parent } = expression;
-  const { left, right, operatorToken, whenTrue, whenFalse } = parent as ts.BinaryExpression &
-    Pick<ts.ConditionalExpression, "whenTrue" | "whenFalse">;
+/** The operands of `?:`, `??`, `||` or parentheses, any of which may be its value. */
+function branchesOf({ compiler: { SyntaxKind } }: Context, node: Node): Node[] {
+  const { left, right, operatorToken, whenTrue, whenFalse, expression } =
+    node as ts.BinaryExpression &
+      Pick<ts.ConditionalExpression, "whenTrue" | "whenFalse"> &
+      Pick<ts.ParenthesizedExpression, "expression">;
+  if (node.kind === SyntaxKind.ConditionalExpression) return [whenTrue, whenFalse];
+  if (node.kind === SyntaxKind.ParenthesizedExpression) return [expression];
   const isFallback =
-    operatorToken?.kind === kinds.QuestionQuestionToken ||
-    operatorToken?.kind === kinds.BarBarToken;
-  if (isFallback) return [left, right, ...alternativesTo(context, parent)];
-  if (parent.kind === kinds.ConditionalExpression)
-    return [whenTrue, whenFalse, ...alternativesTo(context, parent)];
-  if (parent.kind === kinds.ParenthesizedExpression) return alternativesTo(context, parent);
-  if (parent.kind !== kinds.ReturnStatement) return [];
+    operatorToken?.kind === SyntaxKind.QuestionQuestionToken ||
+    operatorToken?.kind === SyntaxKind.BarBarToken;
+  return isFallback ? [left, right] : [];
+}
 
-  let owner = parent;
-  while (owner.parent && !isFunction(owner)) owner = owner.parent;
+function leavesOf(context: Context, expression: Node): Node[] {
+  const branches = branchesOf(context, expression);
+  return branches.length > 0 ? branches.flatMap((each) => leavesOf(context, each)) : [expression];
+}
+
+/** Each expression that a function may return. */
+export function returnedBy(context: Context, owner: Node): Node[] {
+  const { Block, ReturnStatement } = context.compiler.SyntaxKind;
+  const { body } = owner as ts.FunctionLikeDeclaration;
+  if (body?.kind !== Block) return body ? leavesOf(context, body) : [];
   const returned: Node[] = [];
-  forEachDescendant(owner, (node) => {
-    const value = node.kind === kinds.ReturnStatement && (node as ts.ReturnStatement).expression;
-    if (value) returned.push(value);
-    return node === owner || !isFunction(node);
+  forEachDescendant(body, (node) => {
+    const value = node.kind === ReturnStatement && (node as ts.ReturnStatement).expression;
+    if (value) returned.push(...leavesOf(context, value));
+    return !isFunction(node);
   });
   return returned.sort((a, b) => a.pos - b.pos);
+}
+
+/** The expressions that may give the value instead: other branches, and other returns. */
+function alternativesTo(context: Context, expression: Node): Node[] {
+  let outer = expression;
+  while (branchesOf(context, outer.parent).includes(outer)) outer = outer.parent;
+  if (outer.parent.kind !== context.compiler.SyntaxKind.ReturnStatement)
+    return leavesOf(context, outer);
+  while (outer.parent && !isFunction(outer)) outer = outer.parent;
+  return returnedBy(context, outer);
 }
 
 /**
