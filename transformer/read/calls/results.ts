@@ -90,7 +90,8 @@ function readReturned(
     (program) => pick(program, returnedBy(program, handler.counterpart(program))),
     node && walker.awaited(walker.at(node)),
   );
-  const reading = { direction, schemas: handler.settings.schemas };
+  const supplied = declaration && !node ? reader.keysHiddenByReturns(declaration, members) : [];
+  const reading = { direction, schemas: handler.settings.schemas, supplied };
   const cause = causeAt(context, declaration, handler.node);
   const read = readPart(reader, direction, position, reading, cause);
   return [{ ...read, shape: read.shape && withoutNotes(read.shape) }];
