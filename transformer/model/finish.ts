@@ -15,12 +15,15 @@ import {
   type Site,
 } from "./problems.js";
 import {
+  alternativesOf,
   bare,
   core,
   isContainer,
   isConverted,
   WIDE_UNION,
   mapChildren,
+  PRIMITIVES,
+  reachableFrom,
   type Direction,
   type Field,
   type ObjectShape,
@@ -57,6 +60,10 @@ function isPrimitive({ kind }: Shape): boolean {
   return kind === "string" || kind === "number" || kind === "boolean" || kind === "literal";
 }
 
+function isUnionOfObjects(shape: Shape): boolean {
+  return alternativesOf(shape).filter(({ kind }) => kind === "object").length > 1;
+}
+
 function keepsExtraKeys({ rest, patterns }: ObjectShape): boolean {
   return patterns.length > 0 || (rest !== undefined && rest.kind !== "never");
 }
@@ -91,6 +98,7 @@ export function finish(draft: Shape, direction: Direction, options: Options): Fi
   /** A walk through mutually recursive types goes deeper than the stack. */
   const postponed: (() => void)[] = [];
   let maxNesting = MAX_DEPTH;
+  let hasUnionOfObjects: boolean | undefined;
   let deepPlace: Place | undefined;
 
   const step = ({ path, site }: Place, key: Path[number]): Place => ({
@@ -114,9 +122,17 @@ export function finish(draft: Shape, direction: Direction, options: Options): Fi
     note(place, `${what} left out, as ${subject} ${cause.fault.what}`);
   }
 
+  /** A result checks no template, but needs them to tell a union's objects apart. */
+  function finishPrimitive(shape: Shape): Shape {
+    if (direction !== "result" || shape.kind !== "string" || !shape.templates) return shape;
+    hasUnionOfObjects ??= [...reachableFrom(draft)].some(isUnionOfObjects);
+    return hasUnionOfObjects ? shape : PRIMITIVES.string;
+  }
+
   function finishField(field: Field, parent: Place): Field | undefined {
     const { name, isOptional, shape, initial } = field;
-    if (isPrimitive(shape) && !field.isHidden) return { name, isOptional, shape, initial };
+    if (isPrimitive(shape) && !field.isHidden)
+      return { name, isOptional, shape: finishPrimitive(shape), initial };
     const place = {
       path: [...parent.path, field.name],
       site: (!field.inLibrary && field.site) || parent.site,
@@ -234,7 +250,7 @@ export function finish(draft: Shape, direction: Direction, options: Options): Fi
   }
 
   function visit(shape: Shape, place: Place): Shape {
-    if (isPrimitive(shape)) return shape;
+    if (isPrimitive(shape)) return finishPrimitive(shape);
     if (shape.kind === "flagged") {
       if (shape.isTolerated) note(place, `a tag was skipped, as it ${shape.fault.what}`);
       else findings.push({ fault: shape.fault, ...place });
