@@ -46,6 +46,8 @@ export function initialValueOf(
 ): { value?: Json; fault?: Fault } {
   const { SyntaxKind, TypeFlags, typeAt } = environment.context.compiler;
   const declaration = declarations.find((each) => (each as ts.PropertyDeclaration).initializer);
+  if (!declaration && declarations.some((each) => getsDefaultInConstructor(environment, each)))
+    return { fault: faults.lostInitializer("in its class's constructor") };
   const isField =
     declaration?.kind === SyntaxKind.PropertyDeclaration ||
     declaration?.kind === SyntaxKind.Parameter;
@@ -64,6 +66,24 @@ export function initialValueOf(
   return value === undefined
     ? { fault: faults.lostInitializer("that is not a constant") }
     : { value };
+}
+
+/** `this.key = true`, or `this.key = given ?? true`. A plain copy of an argument is no default. */
+function getsDefaultInConstructor({ context }: Environment, field: Node): boolean {
+  const { SyntaxKind } = context.compiler;
+  if (field.kind !== SyntaxKind.PropertyDeclaration) return false;
+  const { members } = field.parent as ts.ClassDeclaration;
+  const constructor = [...members].findLast(({ kind }) => kind === SyntaxKind.Constructor);
+  const { body } = (constructor ?? {}) as Partial<ts.ConstructorDeclaration>;
+  const copyKinds = [SyntaxKind.Identifier, SyntaxKind.PropertyAccessExpression];
+
+  return [...(body?.statements ?? [])].some((statement) => {
+    const { expression } = statement as Partial<ts.ExpressionStatement>;
+    const { left, right } = (expression ?? {}) as Partial<ts.BinaryExpression>;
+    const target = left as ts.PropertyAccessExpression | undefined;
+    if (!right || target?.expression?.kind !== SyntaxKind.ThisKeyword) return false;
+    return nameOf(target) === nameOf(field) && !copyKinds.includes(right.kind);
+  });
 }
 
 /** Undefined unless it is a literal, a constant, or an array or object written of those. */

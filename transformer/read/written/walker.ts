@@ -20,6 +20,7 @@ import {
   type Constituent,
 } from "./constituent.js";
 import type { Derivations } from "./derivations.js";
+import { sourcesOf } from "./sources.js";
 
 export class Walker {
   readonly #kinds: typeof ts.SyntaxKind;
@@ -125,7 +126,7 @@ export class Walker {
     const { compiler } = this.context;
     const clausesOf = ({ parent }: Node): readonly ts.HeritageClause[] | undefined =>
       (parent as ts.InterfaceDeclaration | undefined)?.heritageClauses;
-    if (declarations[0]?.kind === this.#kinds.PropertyAssignment)
+    if (declarations[0]?.parent?.kind === this.#kinds.ObjectLiteralExpression)
       return [...declarations, ...this.#renamedBy(declarations[0])];
     if (!declarations.some(clausesOf)) return declarations;
     const all = new Set(declarations);
@@ -157,11 +158,13 @@ export class Walker {
 
   /** In `select({ key: users.id })`, one member is another's new name. */
   #renamedBy(member: Node): Node[] {
-    const { initializer } = member as ts.PropertyAssignment;
-    if (initializer.kind !== this.#kinds.PropertyAccessExpression) return [];
-    return this.context.compiler
-      .declarationsAt((initializer as ts.PropertyAccessExpression).name)
-      .filter((each) => each.kind === member.kind && this.comments.hasTags(each));
+    const { initializer, name } = member as Partial<ts.PropertyAssignment>;
+    const isShorthand = member.kind === this.#kinds.ShorthandPropertyAssignment;
+    const value = isShorthand ? name : initializer;
+    if (!value) return [];
+    return sourcesOf(this.context, value).filter(
+      (each) => each.kind === this.#kinds.PropertyAssignment && this.comments.hasTags(each),
+    );
   }
 
   #follow(node: Node): Constituent[] {
