@@ -32,6 +32,8 @@ export const relaxOutput = createRewriter((given, below) => {
 
 /** A client drops a tool whose `x-mcp-header` breaks the protocol's rules. */
 export function checkHeaders(document: JsonSchema): void {
+  // Few schemas name one, and this is much cheaper than the walk.
+  if (!JSON.stringify(document).includes("x-mcp-header")) return;
   const names = new Set<string>();
 
   /** `isDirect` says that only `properties` led to the schema. */

@@ -26,7 +26,14 @@ export interface Reply {
   readonly status: number;
   readonly headers: Readonly<Record<string, string>>;
   /** Only an event stream is not sent whole. */
-  readonly body: string | ReadableStream<Uint8Array>;
+  readonly body: WholeBody | ReadableStream<Uint8Array>;
+}
+
+/** What the SDK has encoded stays bytes, since a tool list can be megabytes long. */
+export type WholeBody = string | Uint8Array<ArrayBuffer>;
+
+export function isWhole(body: Reply["body"]): body is WholeBody {
+  return typeof body === "string" || !("getReader" in body);
 }
 
 export const JSON_HEADERS = { "content-type": "application/json" };
@@ -61,8 +68,9 @@ export function refusal(status: number, message: string, code = -32000): Reply {
 export async function replyOf(response: Response): Promise<Reply> {
   // What becomes of the connection is for the listener to say.
   const { connection: _, ...headers } = Object.fromEntries(response.headers);
-  const body = isEventStream(headers) && response.body ? response.body : await response.text();
-  return { status: response.status, headers, body };
+  const { status, body } = response;
+  if (!body || isEventStream(headers)) return { status, headers, body: body ?? "" };
+  return { status, headers, body: new Uint8Array(await response.arrayBuffer()) };
 }
 
 export function eventOf(json: string): string {

@@ -5,6 +5,7 @@ import {
   eventOf,
   failureEvents,
   isEventStream,
+  isWhole,
   STREAM_HEADERS,
   type Exchange,
   type Reply,
@@ -30,15 +31,16 @@ async function streamInto(
   // The writer fails when the stream's reader cancels it.
   const reply = await Promise.race([pending, writer.closed]).finally(() => clearInterval(timer));
   const { status, headers, body } = reply!;
-  if (typeof body !== "string") {
+  if (!isWhole(body)) {
     writer.releaseLock();
     return body.pipeTo(writable);
   }
-  if (status === 403 || body === "") {
+  if (status === 403 || body.length === 0) {
     // Such a reply says all in its status and headers, and it is too late to send those.
     await write(failureEvents(exchange.message, `The request was refused with status ${status}`));
   } else {
-    await write(isEventStream(headers) ? body : eventOf(body));
+    const text = typeof body === "string" ? body : new TextDecoder().decode(body);
+    await write(isEventStream(headers) ? text : eventOf(text));
   }
   await writer.close();
 }
@@ -72,7 +74,7 @@ export function keptAlive(
       clearTimeout(timer);
       if (isStreaming) return;
       // The SDK's own stream would wait a whole interval more before its first comment.
-      resolve(isLate && typeof reply.body !== "string" ? asStream(pending, exchange) : reply);
+      resolve(isLate && !isWhole(reply.body) ? asStream(pending, exchange) : reply);
     }
     pending.then(onReply, (error: unknown) => {
       clearTimeout(timer);

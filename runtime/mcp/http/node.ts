@@ -2,7 +2,13 @@
 
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { BodyBuffer } from "./body.js";
-import { withoutTrailingSlash, type Exchange, type Reply } from "./exchange.js";
+import {
+  isWhole,
+  withoutTrailingSlash,
+  type Exchange,
+  type Reply,
+  type WholeBody,
+} from "./exchange.js";
 
 /** A body up to this long fits in a socket's buffer, whatever the client does. */
 const SMALL_BODY = 8192;
@@ -98,7 +104,7 @@ export class NodeExchange implements Exchange {
   send({ status, headers, body }: Reply): Promise<void> | undefined {
     const outgoing = this.#outgoing;
     if (this.#isCutOff) return undefined;
-    if (typeof body !== "string") {
+    if (!isWhole(body)) {
       outgoing.writeHead(status, headers);
       return this.#sendStream(body);
     }
@@ -111,7 +117,7 @@ export class NodeExchange implements Exchange {
   }
 
   /** Node takes an ended response for a delivered one, and may then close its socket. */
-  async #sendAndLinger(body: string): Promise<void> {
+  async #sendAndLinger(body: WholeBody): Promise<void> {
     const [incoming, outgoing] = [this.#incoming, this.#outgoing];
     if (!outgoing.write(body)) await until("drain", outgoing);
     // To close a socket with unread bytes resets it, and the client may lose the reply.
