@@ -41,6 +41,11 @@ function recover(error: unknown, run: Run, maxResultBytes: number): ToolResult {
   return outcomeOf(result) === "error" ? withinSize(result, Infinity, maxResultBytes, run) : result;
 }
 
+function refuseName(run: Run): never {
+  run.unreported = "unknown";
+  throw new UnknownToolError(run.call.name);
+}
+
 export function createPerform(course: Course): Perform {
   const { timeoutMs, isVisible, parse, answer, onError, onCall } = course;
   const { maxResultBytes = MAX_RESULT_BYTES } = course;
@@ -54,10 +59,7 @@ export function createPerform(course: Course): Perform {
   function withLocals(locals: unknown, run: Run): unknown {
     const { name, args = {}, refusal, parsed } = run.call;
     run.locals = locals;
-    if (isVisible && !isVisible(name, locals)) {
-      run.unreported = "unknown";
-      throw new UnknownToolError(name);
-    }
+    if (isVisible && !isVisible(name, locals)) refuseName(run);
     run.throwIfStopped();
     if (refusal !== undefined) return errorResult("invalid", refusal);
     const input = parsed ? parsed.input : parse(args);
@@ -78,11 +80,14 @@ export function createPerform(course: Course): Perform {
     }
   }
 
+  // Apart from `resultOf`, so that a synchronous call makes no scope for this closure.
+  function recovering(work: Promise<ToolResult>, run: Run): Promise<ToolResult> {
+    return work.catch((error: unknown) => recover(error, run, maxResultBytes));
+  }
+
   function resultOf(run: Run): Promise<ToolResult> {
     const work = run.lifetime ? run.lifetime.race(begin(run)) : begin(run);
-    return work instanceof Promise
-      ? work.catch((error: unknown) => recover(error, run, maxResultBytes))
-      : Promise.resolve(work);
+    return work instanceof Promise ? recovering(work, run) : Promise.resolve(work);
   }
 
   if (!onCall) return (call) => resultOf(new Run(call, timeoutMs, onError));

@@ -10,6 +10,12 @@ import { reportFailure, type ErrorHandler } from "./outcome.js";
 /** Takes what the stage before gave, and gives a value or a promise of one. */
 export type Stage = (value: unknown, run: Run) => unknown;
 
+async function resume(run: Run, pending: PromiseLike<unknown>, next: Stage): Promise<unknown> {
+  const value = await pending;
+  run.throwIfStopped();
+  return next(value, run);
+}
+
 export class Run {
   /** Absent where nothing can stop the call or hear from it. */
   readonly lifetime: Lifetime | undefined;
@@ -42,13 +48,7 @@ export class Run {
 
   /** Goes on with the value, at once if it is there. A stopped call goes no further. */
   proceed(value: unknown, next: Stage): unknown {
-    if (isThenable(value)) return this.#resume(value, next);
-    this.throwIfStopped();
-    return next(value, this);
-  }
-
-  async #resume(pending: PromiseLike<unknown>, next: Stage): Promise<unknown> {
-    const value = await pending;
+    if (isThenable(value)) return resume(this, value, next);
     this.throwIfStopped();
     return next(value, this);
   }

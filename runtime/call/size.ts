@@ -38,7 +38,11 @@ function largestPart({ content, structuredContent, _meta }: ToolResult): string 
 
 /** `length` is that of all the text in the result. Most are too short to need measuring. */
 export function withinSize(result: ToolResult, length: number, max: number, run: Run): ToolResult {
-  if (length * MOST_BYTES_PER_CHARACTER + ENVELOPE_BYTES <= max) return result;
+  const isShort = length * MOST_BYTES_PER_CHARACTER + ENVELOPE_BYTES <= max;
+  return isShort ? result : measured(result, max, run);
+}
+
+function measured(result: ToolResult, max: number, run: Run): ToolResult {
   const bytes = bytesOf(result);
   if (bytes <= max) return result;
   const message =
