@@ -29,13 +29,16 @@ export function breaksLimits(value: unknown, levels: number): PropertyKey[] | un
   if (typeof value === "number") return Number.isFinite(value) ? undefined : [];
   if (typeof value !== "object" || value === null) return undefined;
   if (levels === 0) return [TOO_DEEP];
-  let path: PropertyKey[] | undefined;
   if (Array.isArray(value)) {
-    for (let index = 0; index < value.length; index++)
-      if ((path = breaksLimits(value[index], levels - 1))) return (path.push(index), path);
+    for (let index = 0; index < value.length; index++) {
+      const path = breaksLimits(value[index], levels - 1);
+      if (path) return [...path, index];
+    }
   } else {
-    for (const key in value)
-      if ((path = breaksLimits(value[key as never], levels - 1))) return (path.push(key), path);
+    for (const key in value) {
+      const path = breaksLimits(value[key as never], levels - 1);
+      if (path) return [...path, key];
+    }
   }
   return undefined;
 }
