@@ -79,7 +79,7 @@ interface ToolsOf {
   ): Tools<Source, NoInfer<Name>, NoInfer<Prefix>, NoInfer<LocalsOfFills<Fill>>>;
 }
 
-type Parameter = string | null | { readonly keys: readonly string[] };
+type Parameter = NonNullable<InferredMember["parameters"]>[number];
 
 /** What one entry of a member's `parameters` passes: one argument, or a rest parameter's many. */
 function argumentsFor(
