@@ -1,10 +1,11 @@
 // One tool for the AI SDK, which validates, perhaps asks a person, and executes in separate steps.
 
 import { jsonSchema, type JSONSchema7, type Schema, type Tool } from "ai";
+import type { Parsed } from "../call/call.js";
 import type { ToolResult } from "../define/mcp-result.js";
 import { runForModel } from "../providers/call.js";
 import type { Listed } from "../providers/listing.js";
-import type { Catalog, Parsed } from "../registry/catalog.js";
+import type { Catalog } from "../registry/catalog.js";
 import { answerTo } from "./approval.js";
 import { Handover } from "./handover.js";
 import { jsonFormOf } from "./json-form.js";
@@ -36,10 +37,14 @@ export function toAiTool(listed: Listed, { catalog, locals, mayAsk }: Shared): A
   }
 
   const validate: Schema["validate"] = async (args) => {
-    const checked = await catalog.check({ name, args, locals });
-    if (!("parsed" in checked)) return { success: false, error: new Error(errorTextOf(checked)) };
-    const form = formOf(args, checked.parsed);
-    handover.put(form, { args, parsed: checked.parsed });
+    let parsed: Parsed | undefined;
+    const onParsed = (given: Parsed): void => {
+      parsed = given;
+    };
+    const result = await catalog.run({ name, args, locals, onParsed });
+    if (!parsed || result.isError) return { success: false, error: new Error(errorTextOf(result)) };
+    const form = formOf(args, parsed);
+    handover.put(form, { args, parsed });
     return { success: true, value: form };
   };
 

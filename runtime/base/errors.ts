@@ -7,10 +7,9 @@ function brand(errorClass: { prototype: Error }, name: string): void {
     [KIND]: { value: name },
   });
   Object.defineProperty(errorClass, Symbol.hasInstance, {
-    value(this: { prototype: Error }, value: unknown): boolean {
-      if (typeof value !== "object" || value === null) return false;
-      if (this === errorClass) return Reflect.get(value, KIND) === name;
-      return Object.prototype.isPrototypeOf.call(this.prototype, value);
+    value(this: { prototype: Error }, value: Record<symbol, unknown> | undefined): boolean {
+      if (this === errorClass) return value?.[KIND] === name;
+      return Object.prototype.isPrototypeOf.call(this.prototype, value!);
     },
   });
 }

@@ -10,6 +10,21 @@ export function typeOf(value: unknown): string {
   return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
 }
 
+export function withoutUndefined<T extends object>(fields: T): T {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
+}
+
+/** `JSON.stringify` escapes a surrogate only if it is unpaired. An escaped backslash is skipped. */
+const ESCAPES = /\\(?:\\|(ud[89a-f]..))/g;
+
+/** Python clients and model APIs refuse an unpaired surrogate, so it leaves as U+FFFD. */
+export function wellFormed<T>(json: T): [json: T, text: string] {
+  const text = JSON.stringify(json);
+  if (!text.includes("\\ud")) return [json, text];
+  const mended = text.replace(ESCAPES, (escape, surrogate) => (surrogate ? "\ufffd" : escape));
+  return [JSON.parse(mended) as T, mended];
+}
+
 export function formatPath(path: readonly PropertyKey[]): string {
   if (path.length > 24) return `${formatPath(path.slice(0, 12))}…${formatPath(path.slice(-12))}`;
   const steps = path.map((key) => {

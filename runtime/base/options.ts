@@ -1,14 +1,23 @@
-/** For each option: whether a value will do, and what would. */
-export type Checks = Record<string, readonly [fits: (value: never) => boolean, wanted: string]>;
+/** Whether a value will do for an option, and what would. */
+export type Check = readonly [fits: (value: never) => boolean, wanted: string];
+export type Checks = Record<string, Check>;
 
-export const FUNCTION = [(value: unknown) => typeof value === "function", "a function"] as const;
+export const FUNCTION: Check = [(value) => typeof value === "function", "a function"];
+export const STRING: Check = [(value) => typeof value === "string", "a string"];
 
-export const STRINGS = [
-  (value: unknown) => Array.isArray(value) && value.every((each) => typeof each === "string"),
-  "a list of strings",
-] as const;
+export function listOf(fits: (item: never) => boolean, wanted: string): Check {
+  return [(list: never[]) => Array.isArray(list) && list.every(fits), `a list of ${wanted}`];
+}
 
-export function oneOf(...values: unknown[]): Checks[string] {
+export const STRINGS = /* @__PURE__ */ listOf((item) => typeof item === "string", "strings");
+
+/** OAuth's grammar: printable ASCII but for the space, the quote and the backslash. */
+export const SCOPES = listOf(
+  (scope) => typeof scope === "string" && /^[!#-[\]-~]+$/.test(scope),
+  "OAuth scopes, with no spaces or quotes",
+);
+
+export function oneOf(...values: unknown[]): Check {
   const wanted = values.map((value) => JSON.stringify(value)).join(" or ");
   return [(value) => values.includes(value), wanted];
 }

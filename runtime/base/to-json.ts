@@ -1,6 +1,6 @@
 // Copies a value that no type describes as JSON, or throws with the path to what JSON cannot carry.
 
-import { formatPath, MAX_DEPTH, tooDeep } from "./json.js";
+import { formatPath, isRecord, MAX_DEPTH, tooDeep } from "./json.js";
 
 /** "strict" changes nothing, "drop" drops undefined keys, and "stringify" is as `JSON.stringify`. */
 export type Mode = "strict" | "drop" | "stringify";
@@ -28,9 +28,15 @@ export function holdsMoreThanKeys(value: object): boolean {
   return /^(?:Weak|Promise|RegExp|Error|Blob|File|.*Buffer|DataView)/.test(tagOf(value));
 }
 
-/** `JSON.stringify` would write it as `{}`, or as something else that it is not. */
-function wouldBeGarbled(value: object): boolean {
-  return holdsMoreThanKeys(value) || (!isPlain(value) && Object.keys(value).length === 0);
+/** `JSON.stringify` would write any other object as `{}`, or as something else that it is not. */
+function isCopiedByKeys(value: unknown, mode: Mode): boolean {
+  if (!isRecord(value)) return false;
+  if (isPlain(value)) return !(Symbol.iterator in value);
+  return mode === "stringify" && !holdsMoreThanKeys(value) && Object.keys(value).length > 0;
+}
+
+function couldStringify(value: unknown): boolean {
+  return value === undefined || isCopiedByKeys(value, "stringify") || "toJSON" in Object(value);
 }
 
 /** What `JSON.stringify` takes a value for. */
@@ -58,7 +64,7 @@ export class JsonWalk {
 
   constructor(readonly subject: string) {}
 
-  refuse(value: unknown, why = "which is not JSON."): never {
+  refuse(value: unknown, why: string): never {
     let what = typeof value === "number" || value === undefined ? value : `a ${typeof value}`;
     if (typeof value === "object") what = `an instance of ${value?.constructor?.name || "a class"}`;
     throw new TypeError(`${this.#place()} is ${what}, ${why}`);
@@ -75,14 +81,16 @@ export class JsonWalk {
       if (ancestors[at] === value && this.#readings[at] === reading)
         throw new TypeError(`${this.#place()} is a cycle, which is not JSON.`);
     }
-    if (ancestors.length >= MAX_DEPTH) throw tooDeep(this.#place());
+    if (this.path.length >= MAX_DEPTH) throw tooDeep(this.#place());
     ancestors.push(value);
     this.#readings.push(reading);
   }
 
-  leave(): void {
+  /** Passes on what was made of the object. */
+  leave<T>(made: T): T {
     this.#ancestors.pop();
     this.#readings.pop();
+    return made;
   }
 
   /** Undefined for what is left out. */
@@ -92,42 +100,25 @@ export class JsonWalk {
     const value = mode === "stringify" ? serialized(given, key) : given;
     if (isJsonScalar(value)) return value;
     if (value === undefined && mode !== "strict" && typeof key === "string") return undefined;
-    if (typeof value !== "object") return this.#refuseIn(mode, value, value === undefined);
+    const isList = Array.isArray(value);
+    if (!isList && !isCopiedByKeys(value, mode)) {
+      const helps = mode === "strict" && couldStringify(value);
+      this.refuse(
+        value,
+        `which is not JSON.${helps ? ' The option results: "stringify" converts it.' : ""}`,
+      );
+    }
 
     const container = value as Record<string, unknown>;
-    if (!Array.isArray(container) && (!isPlain(container) || Symbol.iterator in container)) {
-      const isGarbled = wouldBeGarbled(container);
-      if (isGarbled || mode !== "stringify")
-        this.#refuseIn(mode, container, !isGarbled || "toJSON" in container);
-    }
+    const copied: Record<string, unknown> = isList ? ([] as never) : {};
     this.enter(given);
-    const copied = Array.isArray(container)
-      ? Array.from(container, (item, index) => this.#copyAt(index, item, mode))
-      : this.#copyKeys(container, mode);
-    this.leave();
-    return copied;
-  }
-
-  #copyKeys(original: Record<string, unknown>, mode: Mode): object {
-    const copied = {};
-    for (const key of Object.keys(original)) {
-      const value = this.#copyAt(key, original[key], mode);
-      if (value !== undefined) put(copied, key, value);
+    for (const key of isList ? value.keys() : Object.keys(container)) {
+      this.path.push(key);
+      const part = this.copy(container[key], mode);
+      this.path.pop();
+      if (part !== undefined) put(copied, key as string, part);
     }
-    return copied;
-  }
-
-  #copyAt(key: string | number, value: unknown, mode: Mode): unknown {
-    if (isJsonScalar(value)) return value;
-    this.path.push(key);
-    const copied = this.copy(value, mode);
-    this.path.pop();
-    return copied;
-  }
-
-  #refuseIn(mode: Mode, value: unknown, couldStringify: boolean): never {
-    const advice = 'which is not JSON. The option results: "stringify" converts it.';
-    return this.refuse(value, couldStringify && mode === "strict" ? advice : undefined);
+    return this.leave(copied);
   }
 }
 

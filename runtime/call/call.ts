@@ -3,7 +3,6 @@
 import type { Eventually } from "../base/eventually.js";
 import type { ToolResult } from "../define/mcp-result.js";
 import type { ToolContext } from "../define/types.js";
-import type { Abortable } from "./abort.js";
 
 /** What a person is asked before a tool with `confirm` runs. */
 export interface Approval {
@@ -20,7 +19,7 @@ export interface Call {
   readonly name: string;
   readonly args: unknown;
   /** The handler gets a signal of its own, which follows this one until the call is answered. */
-  readonly signal?: Abortable | undefined;
+  readonly signal?: AbortSignal | undefined;
   readonly locals?: unknown;
   /** Stands in for `locals`, and runs under the call's timeout. */
   readonly getLocals?: (() => unknown) | undefined;
@@ -28,14 +27,18 @@ export interface Call {
   readonly approve?: ((approval: Approval) => Eventually<boolean | undefined | Asking>) | undefined;
   readonly progress?: ToolContext["progress"] | undefined;
   readonly mcp?: ToolContext["mcp"];
-  /** Picks the errors that the call rejects with, for the adapter to send on. */
-  readonly rethrows?: ((error: unknown) => boolean) | undefined;
-  /** Gives what `onError` is to get in place of a private error. */
-  readonly explain?: ((error: unknown) => unknown) | undefined;
+  /** Sees what was thrown. It gives the error to go on with, or throws to make the call reject. */
+  readonly screen?: ((error: unknown) => unknown) | undefined;
   /** The adapter could not read the arguments. The call ends as "invalid", with this text. */
   readonly refusal?: string | undefined;
-  /** What `Catalog.check` gave for these arguments, so that they are not parsed twice. */
-  readonly parsed?: { readonly input: unknown } | undefined;
+  /** Gets the parsed input, and then the call ends with no content. `onCall` does not hear of it. */
+  readonly onParsed?: ((parsed: Parsed) => void) | undefined;
+  /** What `onParsed` got for these arguments, so that they are not parsed twice. */
+  readonly parsed?: Parsed | undefined;
+}
+
+export interface Parsed {
+  readonly input: unknown;
 }
 
 /** The answer of a round that only asks, with `resultType: "input_required"`. `onCall` does not hear of it. */

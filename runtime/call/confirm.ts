@@ -1,8 +1,9 @@
 // A person approves a call before anything runs. Whatever is not a clear yes is a no.
 
 import { isThenable } from "../base/eventually.js";
-import { isRecord } from "../base/json.js";
+import { isAsking } from "../define/mcp-result.js";
 import type { Confirm } from "../define/types.js";
+import { encodeAll } from "../schema/conversions.js";
 import { errorResult, quietly } from "./outcome.js";
 import type { Stage } from "./run.js";
 
@@ -15,13 +16,8 @@ const NOBODY =
 /** How much of each key's value a question shows. So no long value pushes another out of sight. */
 const SHOWN_LENGTH = 1000;
 
-function readable(_key: string, value: unknown): unknown {
-  if (value instanceof Set || value instanceof Map) return [...value];
-  return typeof value === "bigint" ? String(value) : value;
-}
-
 function shown([key, value]: [string, unknown]): string {
-  const text = `${JSON.stringify(key)}:${JSON.stringify(value, readable)}`;
+  const text = `${JSON.stringify(key)}:${JSON.stringify(encodeAll(value))}`;
   const more = text.length - SHOWN_LENGTH;
   return more > 0 ? `${text.slice(0, SHOWN_LENGTH)}… (and ${more} more characters)` : text;
 }
@@ -59,8 +55,8 @@ export function withConfirm(next: Stage, questionFor: QuestionFor): Stage {
         run.lifetime?.startClock();
         return next(input, run);
       }
-      if (isRecord(answer) && answer.resultType === "input_required") {
-        run.unreported = "paused";
+      if (isAsking(answer)) {
+        run.isUnreported = true;
         return answer;
       }
       return errorResult("declined", answer === undefined ? NOBODY : DECLINED);

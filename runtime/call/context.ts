@@ -1,27 +1,10 @@
 // A handler's second parameter.
 
 import type { ToolContext } from "../define/types.js";
-import { neverAborted } from "./abort.js";
 import type { Call } from "./call.js";
 import type { Lifetime } from "./lifetime.js";
 
-type Context = { -readonly [Key in keyof ToolContext]: ToolContext[Key] };
-
-function ignore(): void {}
-
-function progressOf({ progress }: Call, lifetime: Lifetime): ToolContext["progress"] {
-  if (!progress) return ignore;
-  let reached = -Infinity;
-  return (done, total, message) => {
-    // Clients throw on what is not a number, and the protocol has progress only increase.
-    if (lifetime.state !== "running" || !Number.isFinite(done) || done <= reached) return;
-    reached = done;
-    const text = typeof message === "string" ? message : undefined;
-    progress(done, Number.isFinite(total) ? total : undefined, text);
-  };
-}
-
-const LIFETIME = Symbol("lifetime");
+const LIFETIME = Symbol();
 
 // An own key, so that a spread copy has it. One getter serves all contexts, which keeps them cheap.
 const SIGNAL_ON_DEMAND = {
@@ -31,16 +14,17 @@ const SIGNAL_ON_DEMAND = {
   },
 };
 
-function endingWith(lifetime: Lifetime, call: Call): Context {
-  const context = { progress: progressOf(call, lifetime), [LIFETIME]: lifetime };
-  return Object.defineProperty(context, "signal", SIGNAL_ON_DEMAND) as object as Context;
-}
-
-export function createContext(call: Call, locals: unknown, lifetime?: Lifetime): ToolContext {
-  const context: Context = lifetime
-    ? endingWith(lifetime, call)
-    : { signal: neverAborted(), progress: ignore };
+export function createContext(call: Call, locals: unknown, lifetime: Lifetime): ToolContext {
+  let reached = -Infinity;
+  const progress: ToolContext["progress"] = (done, total, message) => {
+    // Clients throw on what is not a number, and the protocol has progress only increase.
+    if (lifetime.ending || !Number.isFinite(done) || done <= reached) return;
+    reached = done;
+    const text = typeof message === "string" ? message : undefined;
+    call.progress?.(done, Number.isFinite(total) ? total : undefined, text);
+  };
+  const context: Record<PropertyKey, unknown> = { progress, [LIFETIME]: lifetime };
   if (locals !== undefined) context.locals = locals;
-  if (call.mcp !== undefined) context.mcp = call.mcp;
-  return context;
+  if (call.mcp) context.mcp = call.mcp;
+  return Object.defineProperty(context, "signal", SIGNAL_ON_DEMAND) as object as ToolContext;
 }

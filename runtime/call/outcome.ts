@@ -1,6 +1,7 @@
 // How a call can end, and who hears of it.
 
 import { ToolError } from "../base/errors.js";
+import { withoutUndefined } from "../base/json.js";
 import type { ToolResult } from "../define/mcp-result.js";
 
 /** "error" is one that the client may read, and "failed" a private one. */
@@ -38,8 +39,11 @@ export function outcomeOf(result: ToolResult): Outcome {
 }
 
 /** For a listener of the user's. A promise absorbs both ways in which it can fail. */
-export function quietly(tell: () => unknown): void {
-  new Promise((done) => done(tell())).catch(() => {});
+export function quietly<Args extends unknown[]>(
+  tell: (...args: Args) => unknown,
+  ...args: Args
+): void {
+  new Promise((done) => done(tell(...args))).catch(() => {});
 }
 
 function logFailure(error: unknown, { toolName }: { toolName: string }): void {
@@ -52,14 +56,12 @@ export function reportFailure(
   locals?: unknown,
   onError: ErrorHandler = logFailure,
 ): void {
-  quietly(() => onError(error, locals === undefined ? { toolName } : { toolName, locals }));
+  quietly(onError, error, withoutUndefined({ toolName, locals }));
 }
 
-export type Report = (error: unknown) => void;
-
 /** What the client gets of something thrown. */
-export function failure(error: unknown, report: Report): ToolResult {
+export function failure(error: unknown, report: () => void): ToolResult {
   if (error instanceof ToolError) return errorResult("error", String(error.message));
-  report(error);
+  report();
   return errorResult("failed", "Tool execution failed");
 }

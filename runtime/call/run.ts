@@ -2,13 +2,30 @@
 
 import { isThenable } from "../base/eventually.js";
 import type { ToolContext } from "../define/types.js";
+import type { Parser } from "../source/parsers.js";
 import type { Call } from "./call.js";
 import { createContext } from "./context.js";
 import { Lifetime } from "./lifetime.js";
-import { reportFailure, type ErrorHandler } from "./outcome.js";
+import { reportFailure, type CallEvent, type ErrorHandler } from "./outcome.js";
 
 /** Takes what the stage before gave, and gives a value or a promise of one. */
 export type Stage = (value: unknown, run: Run) => unknown;
+
+/** What a registry's options say of every call. */
+export interface Policy {
+  readonly timeoutMs: number;
+  readonly maxResultBytes: number;
+  readonly isVisible: ((name: string, locals: unknown) => boolean) | undefined;
+  readonly onError: ErrorHandler | undefined;
+  readonly onCall: ((event: CallEvent) => unknown) | undefined;
+}
+
+/** What calls of one tool go through. */
+export interface Course extends Policy {
+  readonly parse: Parser;
+  /** From valid input to the result. */
+  readonly answer: Stage;
+}
 
 async function resume(run: Run, pending: PromiseLike<unknown>, next: Stage): Promise<unknown> {
   const value = await pending;
@@ -16,30 +33,32 @@ async function resume(run: Run, pending: PromiseLike<unknown>, next: Stage): Pro
   return next(value, run);
 }
 
+// Fields are set only once they have a value, which keeps a short call cheap.
 export class Run {
-  /** Absent where nothing can stop the call or hear from it. */
-  readonly lifetime: Lifetime | undefined;
-  locals: unknown;
+  declare readonly call: Call;
+  declare readonly course: Course;
+  /** Absent while nothing can stop the call or hear from it. */
+  declare lifetime?: Lifetime;
+  declare locals: unknown;
   /** Set once the arguments have been parsed. */
-  input: unknown;
-  /** "unknown" if this user has no such tool, and "paused" if a later round goes on with the call. */
-  unreported: "unknown" | "paused" | undefined;
-  #context: ToolContext | undefined;
+  declare input?: unknown;
+  /** This user has no such tool, or a later round goes on with the call. */
+  declare isUnreported?: true;
+  declare private madeContext?: ToolContext;
 
-  constructor(
-    readonly call: Call,
-    timeoutMs: number,
-    readonly onError: ErrorHandler | undefined,
-  ) {
-    const canEnd = call.signal || call.progress || timeoutMs < Infinity;
-    this.lifetime = canEnd ? new Lifetime(call.signal, timeoutMs) : undefined;
+  constructor(call: Call, course: Course) {
+    this.call = call;
+    this.course = course;
     this.locals = call.locals;
+    if (call.signal || course.timeoutMs < Infinity)
+      this.lifetime = new Lifetime(call.signal, course.timeoutMs);
   }
 
   /** The handler's second parameter. */
   get context(): ToolContext {
-    this.#context ??= createContext(this.call, this.locals, this.lifetime);
-    return this.#context;
+    this.lifetime ??= new Lifetime();
+    this.madeContext ??= createContext(this.call, this.locals, this.lifetime);
+    return this.madeContext;
   }
 
   throwIfStopped(): void {
@@ -55,6 +74,6 @@ export class Run {
 
   /** Tells `onError`. */
   report(error: unknown): void {
-    reportFailure(error, this.call.name.slice(0, 128), this.locals, this.onError);
+    reportFailure(error, this.call.name.slice(0, 128), this.locals, this.course.onError);
   }
 }

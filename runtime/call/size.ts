@@ -14,36 +14,38 @@ const ENVELOPE_BYTES = 100;
 /** How many keys deep the largest part is looked for. */
 const MAX_STEPS = 8;
 
-const bytesOf = (value: unknown): number => new TextEncoder().encode(JSON.stringify(value)).length;
+const lengthOf = (value: unknown): number => JSON.stringify(value)?.length ?? 0;
 
-function largestPart({ content, structuredContent, _meta }: ToolResult): string {
-  // Text that only repeats the data is no part of its own.
-  const repeated = JSON.stringify(structuredContent);
-  const own = content.filter((block) => block.type !== "text" || block.text !== repeated);
-  const path: (string | number)[] = [];
-  let value: unknown = { result: structuredContent ?? null, content: own, _meta: _meta ?? null };
-  while (typeof value === "object" && value !== null && path.length < MAX_STEPS) {
-    const entries = Object.entries(value);
-    const lengths = entries.map(([, part]) => JSON.stringify(part).length);
-    const most = lengths.reduce((a, b) => Math.max(a, b), 0);
-    const at = lengths.indexOf(most);
-    // A list of many like items is large as a whole.
-    const isList = Array.isArray(value);
-    if (at < 0 || (isList && most * 2 <= JSON.stringify(value).length)) break;
-    path.push(isList ? at : entries[at]![0]);
-    value = entries[at]![1];
+function pathToLargest(value: unknown, steps: number): PropertyKey[] {
+  if (typeof value !== "object" || value === null || steps === 0) return [];
+  const isList = Array.isArray(value);
+  // A list of many like items is large as a whole.
+  let most = isList ? lengthOf(value) / 2 : 0;
+  let largest: string | undefined;
+  for (const [key, part] of Object.entries(value)) {
+    const length = lengthOf(part);
+    if (length > most) [largest, most] = [key, length];
   }
-  return formatPath(path);
+  if (largest === undefined) return [];
+  return [isList ? Number(largest) : largest, ...pathToLargest(value[largest as never], steps - 1)];
+}
+
+function largestPart({ content, structuredContent: result, ...others }: ToolResult): string {
+  // Text that only repeats the data is no part of its own.
+  const repeated = JSON.stringify(result);
+  const own = content?.filter((block) => block.type !== "text" || block.text !== repeated);
+  return formatPath(pathToLargest({ result, content: own, ...others }, MAX_STEPS));
 }
 
 /** `length` is that of all the text in the result. Most are too short to need measuring. */
-export function withinSize(result: ToolResult, length: number, max: number, run: Run): ToolResult {
-  const isShort = length * MOST_BYTES_PER_CHARACTER + ENVELOPE_BYTES <= max;
-  return isShort ? result : measured(result, max, run);
+export function withinSize(result: ToolResult, length: number, run: Run): ToolResult {
+  const isShort = length * MOST_BYTES_PER_CHARACTER + ENVELOPE_BYTES <= run.course.maxResultBytes;
+  return isShort ? result : measured(result, run);
 }
 
-function measured(result: ToolResult, max: number, run: Run): ToolResult {
-  const bytes = bytesOf(result);
+function measured(result: ToolResult, run: Run): ToolResult {
+  const bytes = new TextEncoder().encode(JSON.stringify(result)).length;
+  const max = run.course.maxResultBytes;
   if (bytes <= max) return result;
   const message =
     `The tool did run, but its result is too large to send: ${bytes} bytes, where the limit is ` +

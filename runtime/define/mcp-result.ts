@@ -1,8 +1,10 @@
-import * as z from "zod";
-import { lazy } from "../base/lazy.js";
-import { iconSchema, parseOrThrow } from "./metadata.js";
-import { toJson } from "../base/to-json.js";
+import { andThen } from "../base/eventually.js";
 import type { Icon } from "../base/descriptor.js";
+import { wellFormed } from "../base/json.js";
+import { toJson } from "../base/to-json.js";
+import type { Writer } from "../schema/write.js";
+import { envelopeSchema } from "./envelope.js";
+import { parseOrThrow } from "./metadata.js";
 
 type Meta = Readonly<Record<string, unknown>>;
 
@@ -61,68 +63,55 @@ export interface PendingResult {
 
 export type McpResult<Fields = ResultFields> = Fields & { readonly "~toolshape": "result" };
 
-// It holds the check, so that a bundle which makes no such result can leave that out.
-const BRAND = Symbol.for("toolshape.result");
+export function isAsking(value: unknown): boolean {
+  return (value as Partial<PendingResult> | undefined)?.resultType === "input_required";
+}
+
+/** A validated copy with its data written, or a promise of one. */
+function checked(result: ResultFields & Partial<PendingResult>, write: Writer): unknown {
+  const { structuredContent: data, resultType: _, ...fields } = result;
+  const envelope = toJson(parseOrThrow(envelopeSchema(), fields, "mcpResult"), "mcpResult", "drop");
+  return andThen(data === undefined ? data : write(data), (structuredContent) =>
+    structuredContent === undefined ? envelope : { ...(envelope as object), structuredContent },
+  );
+}
+
+/** Content that the author wrote stands as it is. Without any, the data is repeated as text. */
+function withText(result: ToolResult): ToolResult {
+  if (result.content.length > 0 || result.structuredContent === undefined) return result;
+  return { ...result, content: [{ type: "text", text: wellFormed(result.structuredContent)[1] }] };
+}
+
+/** Each result carries these, so that a bundle which makes none can leave them out. */
+const FORMS = {
+  forMiddleware(result: ResultFields, write: Writer): unknown {
+    if (isAsking(result)) return result;
+    return andThen(checked(result, write), (copy) => ({ ...(copy as object), [BRAND]: FORMS }));
+  },
+
+  forClient(result: ResultFields, write: Writer, needsData: boolean, mcp: unknown): unknown {
+    if (isAsking(result)) {
+      if (!mcp) throw new TypeError("Only an MCP client can be asked for more input.");
+      return toJson(result, "mcpResult", "drop");
+    }
+    if (needsData && !result.isError && result.structuredContent === undefined) {
+      throw new TypeError(
+        "The tool has an `output`, so a successful mcpResult needs structuredContent.",
+      );
+    }
+    return andThen(checked(result, write), (copy) => withText(copy as ToolResult));
+  },
+};
+
+export const BRAND = Symbol.for("toolshape.result");
 
 /** Marks a value as a whole MCP result. Anything else that a handler returns is data. */
 export function mcpResult<const Fields extends ResultFields | PendingResult>(
   fields: Fields,
 ): McpResult<Fields> {
-  return { ...fields, [BRAND]: checkEnvelope } as unknown as McpResult<Fields>;
+  return { ...fields, [BRAND]: FORMS } as unknown as McpResult<Fields>;
 }
 
-export function isMcpResult(value: unknown): value is Record<string, unknown> {
+export function isMcpResult(value: unknown): value is ResultFields & { [BRAND]: typeof FORMS } {
   return typeof value === "object" && value !== null && BRAND in value;
-}
-
-const envelopeSchema = /* @__PURE__ */ lazy(() => {
-  const text = z.string();
-  const _meta = z.looseObject({}).optional();
-  const annotations = z.object({
-    audience: z.array(z.enum(["user", "assistant"])).optional(),
-    priority: z.number().min(0).max(1).optional(),
-    lastModified: z.iso.datetime({ offset: true }).optional(),
-  });
-  const annotated = { annotations: annotations.optional(), _meta };
-  const located = { uri: text, mimeType: text.optional(), _meta };
-  const block = z.discriminatedUnion("type", [
-    z.object({ type: z.literal("text"), text, ...annotated }),
-    z.object({ type: z.enum(["image", "audio"]), data: z.base64(), mimeType: text, ...annotated }),
-    z.object({
-      type: z.literal("resource"),
-      resource: z.union([
-        z.object({ ...located, text }),
-        z.object({ ...located, blob: z.base64() }),
-      ]),
-      ...annotated,
-    }),
-    z.object({
-      type: z.literal("resource_link"),
-      ...located,
-      name: text,
-      title: text.optional(),
-      description: text.optional(),
-      size: z.number().optional(),
-      icons: z.array(iconSchema()).optional(),
-      ...annotated,
-    }),
-  ]);
-  // Clients throw on a result whose reserved keys are not of their type.
-  const reserved = z.looseObject({
-    progressToken: z.union([text, z.int()]).optional(),
-    "io.modelcontextprotocol/related-task": z.looseObject({ taskId: text }).optional(),
-  });
-  const isError = z.boolean().optional();
-  return z.strictObject({ content: z.array(block), isError, _meta: reserved.optional() });
-});
-
-function checkEnvelope(result: Record<string, unknown>): ToolResult {
-  const { structuredContent: _, resultType: __, ...fields } = result;
-  const parsed = parseOrThrow(envelopeSchema(), fields, "mcpResult");
-  return toJson(parsed, "mcpResult", "drop") as ToolResult;
-}
-
-/** A validated copy of all of an explicit result but its structured content. */
-export function envelopeOf(result: Record<string, unknown>): ToolResult {
-  return (Reflect.get(result, BRAND) as typeof checkEnvelope)(result);
 }

@@ -4,8 +4,6 @@ import { lazy } from "../base/lazy.js";
 import { toJson } from "../base/to-json.js";
 import type { ToolMetadata } from "../base/descriptor.js";
 
-export const METADATA_KEYS = ["title", "description", "annotations", "icons", "_meta"] as const;
-
 export const iconSchema = lazy((): z.ZodType =>
   z.object({
     src: z.string(),
@@ -48,9 +46,8 @@ export function parseOrThrow(schema: z.ZodType, value: unknown, subject: string)
 export function checkMetadata(metadata: ToolMetadata): ToolMetadata {
   const { title, description, annotations, icons, _meta } = metadata;
   const onlyDescribed = [title, annotations, icons, _meta].every((field) => field === undefined);
-  if (onlyDescribed && description === undefined) return {};
-  if (onlyDescribed && typeof description === "string") return { description };
-
-  const parsed = parseOrThrow(metadataSchema(), metadata, "tool");
-  return JSON.parse(JSON.stringify(toJson(parsed, "tool", "drop"))) as ToolMetadata;
+  // Most tools have no more, and Zod would slow their start.
+  const isPlain = onlyDescribed && (description === undefined || typeof description === "string");
+  const parsed = isPlain ? { description } : parseOrThrow(metadataSchema(), metadata, "tool");
+  return toJson(parsed, "tool", "drop") as ToolMetadata;
 }

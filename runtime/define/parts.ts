@@ -1,37 +1,36 @@
 // What a registry needs of a definition, worked out from its options and what the build added.
 
-import { isRecord } from "../base/json.js";
 import type { Build, Inferred } from "../schema/kit.js";
 import type { Node } from "../schema/node.js";
 import { emptySource, givenSource, inferredSource, missingSource } from "../source/source.js";
 import { withOptionalKeys, type Source } from "../source/source.js";
 import type { Fills, Handler } from "./types.js";
 
-/** The types by which a result is written, where there is no `output`. */
+/** What the build added. Empty for code that skipped the transformer. */
+export type Built = Partial<Inferred>;
+
+/** The types by which a result is written. */
 export interface Declared {
   readonly result: () => Node;
   /** For an `mcpResult`'s structured content, if that has a type of its own. */
-  readonly structured: (() => Node) | undefined;
+  readonly structured?: (() => Node) | undefined;
 }
 
 export interface ToolParts {
   readonly input: Source;
-  readonly output: Source | undefined;
-  readonly declared: Declared | undefined;
-  /** The `output` is the handler's return type, as a build of format 3 or later read it. */
-  readonly isOutputDeclared: boolean;
-  /** It was given `output: false`. */
-  readonly isUnwritten: boolean;
+  /** False for `output: false`. */
+  readonly output?: Source | false | undefined;
+  /** Present if the build read the handler's return type, and no schema stands in its place. */
+  readonly declared?: Declared | undefined;
   /** Something of the author's own could keep it from being published. */
   readonly needsChecking: boolean;
   readonly omit: readonly string[];
   /** The option `fill`, and the keys that get the call's signal. */
   readonly fills: Fills;
-  readonly schemas: PartOptions["schemas"];
   readonly execute: Handler;
   /** `this` for a handler that is a method of its options. */
   readonly receiver: unknown;
-  readonly ignoresContext: boolean;
+  readonly ignoresContext: boolean | undefined;
 }
 
 export interface PartOptions {
@@ -41,6 +40,7 @@ export interface PartOptions {
   omit?: readonly string[] | undefined;
   fill?: Fills | undefined;
   schemas?: readonly unknown[] | undefined;
+  [BASE]?: () => ToolParts;
 }
 
 // Not enumerable, so a spread copy does not pass for a definition.
@@ -50,7 +50,7 @@ export const PARTS = Symbol.for("toolshape.tool");
 export const BASE = Symbol.for("toolshape.base");
 
 export function partsOf(definition: unknown): ToolParts | undefined {
-  return isRecord(definition) ? (Reflect.get(definition, PARTS) as ToolParts) : undefined;
+  return (definition as { [PARTS]?: ToolParts } | undefined)?.[PARTS];
 }
 
 /** A bound function shows no parameters, and a wrapper may pass on ones that it does not name. */
@@ -63,58 +63,68 @@ function mayTakeInput(handler: Handler): boolean {
   return handler.length > 0 || !/^[^(]*\(\s*\)/.test(text) || HIDES_PARAMETERS.test(text);
 }
 
-function inputOf({ input, execute, schemas }: PartOptions, inferred?: Inferred): Source {
-  if (input !== undefined) return givenSource(input, "input");
-  if (inferred?.input) return inferredSource(inferred.input, "input", schemas);
-  return mayTakeInput(execute) ? missingSource() : emptySource();
-}
-
-function outputOf({ output, schemas }: PartOptions, inferred?: Inferred): Source | undefined {
-  if (output === "infer" && !inferred) return missingSource();
-  if (output !== undefined && output !== "infer") return givenSource(output, "output");
-  return inferred?.output && inferredSource(inferred.output, "output", schemas);
-}
-
 /** For a handler that gives nothing but `mcpResult`s. */
 const NOTHING: Build = (z) => z.never().optional();
 
-function declaredOf({ schemas }: PartOptions, inferred?: Inferred): Declared | undefined {
-  const { result, structured } = inferred ?? {};
-  if (!result && !structured) return undefined;
-  const treeOf = (build: Build): (() => Node) => inferredSource(build, "output", schemas).tree!;
-  return { result: treeOf(result ?? NOTHING), structured: structured && treeOf(structured) };
-}
-
 const theSignal: Fills[string] = ({ signal }) => signal;
 
-export function createParts(own: PartOptions, inferred: Inferred | undefined): ToolParts {
-  const base = (Reflect.get(own, BASE) as (() => ToolParts) | undefined)?.();
-  const { execute, schemas = base?.schemas } = own;
-  const options = { input: own.input, output: own.output, execute, schemas };
-  const isUnwritten = (options.output ?? (base?.isUnwritten ? false : undefined)) === false;
-  const output = isUnwritten ? undefined : outputOf(options, inferred);
-  // The build saw the handler itself when it made the base, and only its type for the variant.
-  const sameHandler = base?.execute === execute ? base : undefined;
-  const inherited = own.schemas ? undefined : sameHandler?.declared;
-  const omit = Object.freeze([...(own.omit ?? [])]);
-  const signals = Object.fromEntries((inferred?.signals ?? []).map((key) => [key, theSignal]));
-  const hasOwnOutput = !isUnwritten && options.output !== undefined && options.output !== "infer";
-  const hasOwnSchema = options.input !== undefined || hasOwnOutput || schemas !== undefined;
-  const fills = { ...signals, ...base?.fills, ...own.fill };
+function inputOf({ input, execute, schemas }: PartOptions, built: Built): Source {
+  if (input !== undefined) return givenSource(input, "input");
+  if (built.input) return inferredSource(built.input, "input", schemas);
+  return mayTakeInput(execute) ? missingSource() : emptySource();
+}
+
+function isGiven(output: unknown): boolean {
+  return output !== undefined && output !== "infer";
+}
+
+type Results = Pick<ToolParts, "output" | "declared">;
+
+function inferredResults({ schemas }: PartOptions, built: Built): Results {
+  const sourceOf = (build: Build): Source => inferredSource(build, "output", schemas);
+  const output = built.output && sourceOf(built.output);
+  // Before format 3, an inferred output only checked the result.
+  if (output)
+    return { output, declared: built.format! >= 3 ? { result: output.tree! } : undefined };
+  const { structured, result = structured && NOTHING } = built;
   return {
-    input: withOptionalKeys(inputOf(options, inferred), Object.keys(fills)),
+    declared: result && {
+      result: sourceOf(result).tree!,
+      structured: structured && sourceOf(structured).tree!,
+    },
+  };
+}
+
+function resultsOf(options: PartOptions, built: Built, base: ToolParts | undefined): Results {
+  const { output, execute, schemas } = options;
+  if ((output ?? base?.output) === false) return { output: false };
+  if (output === "infer" && !built.format) return { output: missingSource() };
+  if (isGiven(output))
+    return base?.output && base.output.schema() === output
+      ? base
+      : { output: givenSource(output, "output") };
+  // The build saw the handler itself when it made the base, and only its type for the variant.
+  const isInherited = base?.execute === execute && base.declared && !schemas && !built.output;
+  return isInherited ? { declared: base.declared } : inferredResults(options, built);
+}
+
+export function createParts(options: PartOptions, built: Built): ToolParts {
+  const { execute, input, schemas } = options;
+  const omit = Object.freeze([...(options.omit ?? [])]);
+  const base = options[BASE]?.();
+  const { output, declared } = resultsOf(options, built, base);
+  const signals = Object.fromEntries(built.signals?.map((key) => [key, theSignal]) ?? []);
+  const fills = { ...signals, ...base?.fills, ...options.fill };
+  const hasOwnSchema = input !== undefined || schemas !== undefined || isGiven(options.output);
+  return {
+    input: withOptionalKeys(inputOf(options, built), Object.keys(fills)),
     output,
-    declared: output || isUnwritten ? undefined : (inherited ?? declaredOf(options, inferred)),
-    isOutputDeclared: hasOwnOutput
-      ? Boolean(base?.isOutputDeclared && options.output === base.output?.schema() && output?.tree)
-      : Boolean(output && inferred?.output && inferred.format >= 3),
-    isUnwritten,
+    declared,
     needsChecking: hasOwnSchema || omit.length > 0,
     omit,
     fills,
-    schemas,
     execute,
-    receiver: own,
-    ignoresContext: inferred?.ignoresContext ?? sameHandler?.ignoresContext ?? false,
+    receiver: options,
+    ignoresContext: built.ignoresContext ?? (base?.execute === execute && base.ignoresContext),
   };
 }

@@ -16,12 +16,10 @@ export function checkRosters(tools: Tools): void {
   const rosters = Object.getOwnPropertySymbols(tools)
     .filter(({ description }) => description === ROSTER)
     .map((key) => Reflect.get(tools, key) as Tools);
-  if (rosters.length < 2) return;
   const present = new Set(Object.values(tools));
-  const listed = rosters.flatMap((roster) => Object.entries(roster));
-  const winners = new Set(listed.flatMap(([name, each]) => (tools[name] === each ? [name] : [])));
-  for (const [name, definition] of listed) {
-    if (present.has(definition) || !winners.has(name)) continue;
+  for (const [name, definition] of rosters.flatMap(Object.entries)) {
+    if (present.has(definition) || !Object.hasOwn(tools, name)) continue;
+    if (!rosters.some((roster) => roster[name] === tools[name])) continue;
     const advice =
       "Two calls of toolsOf give it. Give one a `prefix`, or leave it out with `only`.";
     throw new ToolNameError(name, advice);

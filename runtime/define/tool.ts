@@ -2,11 +2,10 @@ import type { ZodType } from "zod";
 import type { $ZodType } from "zod/v4/core";
 import type { ToolMetadata } from "../base/descriptor.js";
 import { SETUP_ADVICE, ToolSchemaError } from "../base/errors.js";
-import { isRecord } from "../base/json.js";
+import { isRecord, withoutUndefined } from "../base/json.js";
 import { FORMAT_VERSIONS, type Inferred } from "../schema/kit.js";
 import { inferredSource } from "../source/source.js";
-import { METADATA_KEYS } from "./metadata.js";
-import { BASE, createParts, PARTS, type PartOptions } from "./parts.js";
+import { BASE, createParts, PARTS, type Built, type PartOptions } from "./parts.js";
 import type {
   AllowedResult,
   HandlerArgs,
@@ -25,26 +24,23 @@ import type {
 
 type LooseOptions = PartOptions & ToolMetadata & ToolPolicy<never>;
 
-const POLICY_KEYS = ["timeoutMs", "confirm", "scopes"] as const;
+/** The options that a definition shows as they were given. */
+const SHOWN = [
+  "execute",
+  "title",
+  "description",
+  "annotations",
+  "icons",
+  "_meta",
+  "timeoutMs",
+  "confirm",
+  "scopes",
+] as const;
 
-export function checkFormat(inferred: unknown): Inferred | undefined {
-  if (!isRecord(inferred)) return undefined;
-  if (FORMAT_VERSIONS.includes(inferred.format)) return inferred as unknown as Inferred;
+export function checkFormat(added: unknown): Built {
+  if (!isRecord(added)) return {};
+  if (FORMAT_VERSIONS.includes(added.format)) return added;
   throw new Error("This code was built by a newer toolshape than the one installed. Upgrade it.");
-}
-
-/** Explicit fields win over comments, hint by hint. */
-function metadataOf(options: ToolMetadata, inferred: ToolMetadata = {}): Record<string, unknown> {
-  const metadata: Record<string, unknown> = {};
-  for (const key of METADATA_KEYS) {
-    const value = options[key] === undefined ? inferred[key] : options[key];
-    if (value !== undefined) metadata[key] = value;
-  }
-  if (inferred.annotations && isRecord(options.annotations)) {
-    const explicit = Object.entries(options.annotations).filter(([, hint]) => hint !== undefined);
-    metadata.annotations = { ...inferred.annotations, ...Object.fromEntries(explicit) };
-  }
-  return metadata;
 }
 
 export function defineTool(given: LooseOptions | Handler, added?: unknown): object {
@@ -52,14 +48,19 @@ export function defineTool(given: LooseOptions | Handler, added?: unknown): obje
   if (typeof options?.execute !== "function") {
     throw new TypeError("tool() takes a function, or an object whose `execute` is one.");
   }
-  const inferred = checkFormat(added);
-  const parts = createParts(options, inferred);
-  const { execute, input, output, omit } = parts;
+  const built = checkFormat(added);
+  const parts = createParts(options, built);
+  const { input, output, omit } = parts;
 
-  const definition: Record<PropertyKey, unknown> = { execute, ...metadataOf(options, inferred) };
-  for (const key of POLICY_KEYS) if (options[key] !== undefined) definition[key] = options[key];
+  const definition: Record<PropertyKey, unknown> = { [BASE]: () => parts };
+  // Explicit fields win over comments, hint by hint.
+  for (const key of SHOWN) {
+    const value = options[key] === undefined ? built[key as never] : options[key];
+    if (value !== undefined) definition[key] = value;
+  }
+  if (built.annotations && isRecord(options.annotations))
+    definition.annotations = { ...built.annotations, ...withoutUndefined(options.annotations) };
   if (omit.length > 0) definition.omit = omit;
-  definition[BASE] = () => parts;
   Object.defineProperty(definition, "input", { get: input.schema, enumerable: true });
   if (output) Object.defineProperty(definition, "output", { get: output.schema, enumerable: true });
   return Object.freeze(Object.defineProperty(definition, PARTS, { value: parts }));
@@ -107,7 +108,7 @@ interface SchemaOf {
 export const tool = defineTool as unknown as DefineTool;
 
 export const schemaOf = ((inferred?: unknown): $ZodType => {
-  const build = checkFormat(inferred)?.input;
+  const build = checkFormat(inferred).input;
   if (!build) throw new ToolSchemaError("schemaOf", "input", new Error(SETUP_ADVICE));
   return inferredSource(build, "input").schema();
 }) as unknown as SchemaOf;

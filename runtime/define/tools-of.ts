@@ -1,8 +1,9 @@
 import type { ZodType } from "zod";
 import { SETUP_ADVICE, ToolSchemaError } from "../base/errors.js";
 import { isRecord } from "../base/json.js";
-import { checkOptions, refuseOtherOptions } from "../base/options.js";
+import { checkOptions, refuseOtherOptions, STRING } from "../base/options.js";
 import type { InferredMember, InferredMembers } from "../schema/kit.js";
+import { sentAt } from "../schema/members.js";
 import { withRoster } from "./roster.js";
 import { checkFormat, defineTool } from "./tool.js";
 import type { AnyFills, Fills, Handler, LocalsIn, LocalsOfFills } from "./types.js";
@@ -81,20 +82,20 @@ interface ToolsOf {
 
 type Parameter = NonNullable<InferredMember["parameters"]>[number];
 
+function pick<T>(from: Record<string, T>, keys: readonly string[]): Record<string, T> {
+  return Object.fromEntries(Object.entries(from).filter(([key]) => keys.includes(key)));
+}
+
 /** What one entry of a member's `parameters` passes: one argument, or a rest parameter's many. */
 function argumentsFor(
   parameter: Parameter,
   input: Record<string, unknown>,
   context: unknown,
-): unknown[] {
+): unknown {
   if (parameter === null) return [context];
-  const own = (key: string): unknown => (Object.hasOwn(input, key) ? input[key] : undefined);
-  if (typeof parameter === "string")
-    return parameter.startsWith("...")
-      ? ((own(parameter.slice(3)) ?? []) as unknown[])
-      : [own(parameter)];
-  const present = parameter.keys.filter((key) => Object.hasOwn(input, key));
-  return [Object.fromEntries(present.map((key) => [key, input[key]]))];
+  if (typeof parameter !== "string") return [pick(input, parameter.keys)];
+  if (parameter.startsWith("...")) return sentAt(input, parameter.slice(3)) ?? [];
+  return [sentAt(input, parameter)];
 }
 
 function handlerOf(source: object, { name, parameters, ignoresContext }: InferredMember): Handler {
@@ -123,54 +124,31 @@ const OPTION_NAMES = [
 
 /** The build says which members have which keys, from the options' type. Their value must agree. */
 function checkAgreement(option: string, given: readonly string[], built: readonly string[]): void {
-  const odd =
-    given.find((key) => !built.includes(key)) ?? built.find((key) => !given.includes(key));
+  const odd = [...given, ...built].find((key) => given.includes(key) !== built.includes(key));
   if (odd === undefined) return;
   throw new TypeError(
     `The option "${option}" of toolsOf differs from what the build saw, in "${odd}". Write it in the call.`,
   );
 }
 
-function optionsOf(given: unknown, members: readonly InferredMember[]): ToolsOfOptions {
-  if (!isRecord(given)) return {};
-  refuseOtherOptions(given, OPTION_NAMES, "toolsOf");
-  checkOptions(given, { prefix: [(prefix) => typeof prefix === "string", "a string"] });
-  const { only, omit = [], fill = {} }: ToolsOfOptions = given;
-  if (only)
-    checkAgreement(
-      "only",
-      only,
-      members.map(({ name }) => name),
-    );
-  checkAgreement(
-    "omit",
-    omit,
-    members.flatMap(({ omitted = [] }) => omitted),
-  );
-  checkAgreement(
-    "fill",
-    Object.keys(fill),
-    members.flatMap(({ filled = [] }) => filled),
-  );
-  return given;
-}
-
 export const toolsOf = ((source: object, given: unknown, added: unknown): object => {
-  const { format, members } = (checkFormat(added) ?? {}) as Partial<InferredMembers>;
-  if (!members || !format) throw new ToolSchemaError("toolsOf", "input", new Error(SETUP_ADVICE));
-  const { prefix = "", fill, schemas, confirm, scopes, timeoutMs } = optionsOf(given, members);
+  const { format, members } = checkFormat(added) as Partial<InferredMembers>;
+  if (!members) throw new ToolSchemaError("toolsOf", "input", new Error(SETUP_ADVICE));
+  const options: ToolsOfOptions = isRecord(given) ? given : {};
+  refuseOtherOptions(options, OPTION_NAMES, "toolsOf");
+  checkOptions(options, { prefix: STRING });
+  const { only, prefix = "", omit = [], fill = {}, schemas, confirm, scopes, timeoutMs } = options;
+  const built = (list: "name" | "omitted" | "filled"): string[] =>
+    members.flatMap((member) => member[list] ?? []);
+  if (only) checkAgreement("only", only, built("name"));
+  checkAgreement("omit", omit, built("omitted"));
+  checkAgreement("fill", Object.keys(fill), built("filled"));
 
   const made = members.map((member): [string, object] => {
-    const options = {
-      execute: handlerOf(source, member),
-      omit: member.omitted,
-      fill: member.filled && Object.fromEntries(member.filled.map((key) => [key, fill![key]!])),
-      schemas,
-      confirm,
-      scopes,
-      timeoutMs,
-    };
-    return [prefix + member.name, defineTool(options, { ...member, format })];
+    const { name, omitted, filled = [] } = member;
+    const own = { execute: handlerOf(source, member), omit: omitted, fill: pick(fill, filled) };
+    const shared = { schemas, confirm, scopes, timeoutMs };
+    return [prefix + name, defineTool({ ...own, ...shared }, { ...member, format })];
   });
   return withRoster(Object.fromEntries(made));
 }) as unknown as ToolsOf;

@@ -6,7 +6,7 @@ import type { ToolResult } from "../define/mcp-result.js";
 import type { Catalog } from "../registry/catalog.js";
 import { confirmInRequest, confirmInRounds } from "./confirm.js";
 import { progressFor } from "./progress.js";
-import { errorRulesFor, hasOlderClient, resultForOlderClient } from "./revisions.js";
+import { hasOlderClient, resultForOlderClient, screenFor } from "./revisions.js";
 import { lacksScopes, refusedForScopes } from "./scopes.js";
 import type { Tickets } from "./tickets.js";
 
@@ -25,14 +25,12 @@ export async function callOverMcp(
 ): Promise<ToolResult> {
   const isOlderClient = hasOlderClient(server);
   const progress = progressFor(mcp);
-  const { rethrows, explain } = errorRulesFor(isOlderClient);
   const call: Call = {
     name,
     args,
     locals,
     getLocals,
-    rethrows,
-    explain,
+    screen: screenFor(isOlderClient),
     signal: mcp.mcpReq.signal,
     progress: progress?.report,
     mcp,

@@ -14,8 +14,10 @@ import { isRecord } from "../base/json.js";
 import {
   checkOptions,
   FUNCTION,
+  listOf,
   oneOf,
   refuseOtherOptions,
+  STRING,
   STRINGS,
   type Checks,
 } from "../base/options.js";
@@ -70,24 +72,19 @@ const REVISIONS: unknown[] = [CURRENT_REVISION, ...SUPPORTED_PROTOCOL_VERSIONS];
 const isRevision = (value: unknown): boolean => REVISIONS.includes(value);
 const isText = (value: unknown): boolean => typeof value === "string";
 
-function listOf(fits: (item: unknown) => boolean, wanted: string): Checks[string] {
-  return [(list: unknown) => Array.isArray(list) && list.every(fits), `a list of ${wanted}`];
-}
-
-const TEXT = [isText, "a string"] as const;
 const OBJECT = [isRecord, "an object"] as const;
 
 const INFO_CHECKS: Checks = {
-  name: TEXT,
-  version: TEXT,
-  title: TEXT,
-  description: TEXT,
+  name: STRING,
+  version: STRING,
+  title: STRING,
+  description: STRING,
   icons: listOf((icon) => iconSchema().safeParse(icon).success, 'icons, each with a "src"'),
   websiteUrl: [(url: string) => isText(url) && URL.canParse(url), "an absolute URL"],
 };
 
 const SDK_CHECKS: Checks = {
-  instructions: TEXT,
+  instructions: STRING,
   capabilities: [
     (given: ServerCapabilities) => isRecord(given) && !given.tools?.listChanged,
     'an object without "tools.listChanged", since the tools never change',

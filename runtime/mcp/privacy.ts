@@ -3,7 +3,7 @@
 import { ProtocolError, ProtocolErrorCode, type Server } from "@modelcontextprotocol/server";
 import { ToolError } from "../base/errors.js";
 import { reportFailure, type ErrorHandler } from "../call/outcome.js";
-import { errorRulesFor, hasCode, hasOlderClient } from "./revisions.js";
+import { hasCode, hasOlderClient, screenFor } from "./revisions.js";
 
 const METHODS_OF_EXTEND = [
   "prompts/list",
@@ -16,20 +16,19 @@ const METHODS_OF_EXTEND = [
   "completion/complete",
 ];
 
-/** Gives what a client may see of an error. `onError` hears of the rest, under the method's name. */
-export function publicErrorOf(
+/** Throws what a client may see of an error. `onError` hears of the rest, under the method's name. */
+export function throwPublicly(
   error: unknown,
   server: Server,
   method: string,
   onError: ErrorHandler | undefined,
-): unknown {
-  const { rethrows, explain } = errorRulesFor(hasOlderClient(server));
-  if (rethrows(error)) return error;
+): never {
+  const screened = screenFor(hasOlderClient(server))(error);
   if (error instanceof ToolError)
-    return new ProtocolError(ProtocolErrorCode.InternalError, String(error.message).toWellFormed());
-  reportFailure(explain(error), method, undefined, onError);
+    throw new ProtocolError(ProtocolErrorCode.InternalError, String(error.message).toWellFormed());
+  reportFailure(screened, method, undefined, onError);
   const text = method === "tools/list" ? "The tools could not be listed" : "The request failed";
-  return new ProtocolError(ProtocolErrorCode.InternalError, text);
+  throw new ProtocolError(ProtocolErrorCode.InternalError, text);
 }
 
 export function keepErrorsPrivate(server: Server, onError: ErrorHandler | undefined): void {
@@ -41,7 +40,7 @@ export function keepErrorsPrivate(server: Server, onError: ErrorHandler | undefi
         return await next(request, context);
       } catch (error) {
         if (hasCode(error, InvalidParams, MethodNotFound, ResourceNotFound)) throw error;
-        throw publicErrorOf(error, server, method, onError);
+        throwPublicly(error, server, method, onError);
       }
     });
   }

@@ -35,31 +35,21 @@ export function hasCode(error: unknown, ...codes: number[]): boolean {
   return error instanceof ProtocolError && codes.includes(error.code);
 }
 
-export interface ErrorRules {
-  /** Picks the SDK's errors that ask something of the client. Its others may hold secrets. */
-  readonly rethrows: (error: unknown) => boolean;
-  /** Gives what `onError` gets for a private error. */
-  readonly explain: (error: unknown) => unknown;
-}
-
 const NO_URL_ERROR =
   `A client on ${CURRENT_REVISION} has no error for URL elicitation (-32042). ` +
   "Return inputRequired with inputRequired.elicitUrl instead, which serves both revisions.";
 
-const OLDER: ErrorRules = {
-  rethrows: (error) =>
-    CURRENT.rethrows(error) || hasCode(error, ProtocolErrorCode.UrlElicitationRequired),
-  explain: (error) => error,
-};
+const { MissingRequiredClientCapability, UrlElicitationRequired } = ProtocolErrorCode;
 
-const CURRENT: ErrorRules = {
-  rethrows: (error) => hasCode(error, ProtocolErrorCode.MissingRequiredClientCapability),
-  explain: (error) =>
-    hasCode(error, ProtocolErrorCode.UrlElicitationRequired)
-      ? new TypeError(NO_URL_ERROR, { cause: error })
-      : error,
-};
-
-export function errorRulesFor(isOlderClient: boolean): ErrorRules {
-  return isOlderClient ? OLDER : CURRENT;
+/**
+ * Throws the SDK's errors that ask something of the client. Any other may hold secrets, and is given
+ * back as `onError` is to get it.
+ */
+export function screenFor(isOlderClient: boolean): (error: unknown) => unknown {
+  return (error) => {
+    if (hasCode(error, MissingRequiredClientCapability)) throw error;
+    if (!hasCode(error, UrlElicitationRequired)) return error;
+    if (isOlderClient) throw error;
+    return new TypeError(NO_URL_ERROR, { cause: error });
+  };
 }

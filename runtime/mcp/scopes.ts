@@ -5,15 +5,6 @@ import { ToolError } from "../base/errors.js";
 import type { Call } from "../call/call.js";
 import type { Catalog, CatalogTool } from "../registry/catalog.js";
 
-/** OAuth's grammar: printable ASCII but for the space, the quote and the backslash. */
-const SCOPE = /^[!#-[\]-~]+$/;
-
-export function isScopeList(value: unknown): boolean {
-  return (
-    Array.isArray(value) && value.every((each) => typeof each === "string" && SCOPE.test(each))
-  );
-}
-
 /** A caller with no token, as over stdio, has no scope. */
 export function lacksScopes({ scopes }: CatalogTool, authInfo: AuthInfo | undefined): boolean {
   if (scopes.length === 0) return false;

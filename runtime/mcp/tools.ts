@@ -4,7 +4,7 @@ import { ProtocolError, ProtocolErrorCode, type Tool } from "@modelcontextprotoc
 import { UnknownToolError } from "../base/errors.js";
 import { callOverMcp, resultForClient, type Bridge } from "./bridge.js";
 import type { Settings } from "./options.js";
-import { publicErrorOf } from "./privacy.js";
+import { throwPublicly } from "./privacy.js";
 import { forOlderClient, hasOlderClient } from "./revisions.js";
 import type { Visit } from "./visit.js";
 import { within } from "./within.js";
@@ -32,7 +32,7 @@ export function serveTools(bridge: Bridge, visit: Visit, { onError, timeoutMs }:
       const tools = catalog.list(locals).map((tool) => tool.descriptor());
       return { tools: (hasOlderClient(server) ? tools.map(forOlderClient) : tools) as Tool[] };
     } catch (error) {
-      throw publicErrorOf(error, server, "tools/list", onError);
+      throwPublicly(error, server, "tools/list", onError);
     }
   });
 

@@ -7,7 +7,6 @@ import { withMiddleware } from "../call/middleware.js";
 import { createResultStage, createWrittenStage } from "../call/result.js";
 import { writersAfterMiddleware, writersOf } from "../call/result.js";
 import type { Stage } from "../call/run.js";
-import { MAX_RESULT_BYTES } from "../call/size.js";
 import type { ToolParts } from "../define/parts.js";
 import type { ToolContext } from "../define/types.js";
 import type { RegistryOptions } from "./options.js";
@@ -23,16 +22,16 @@ function handlerStage({ execute, receiver, fills, ignoresContext }: ToolParts, t
 
 function createUnconfirmed(
   parts: ToolParts,
-  { use, results, maxResultBytes = MAX_RESULT_BYTES }: RegistryOptions,
+  { use, results }: RegistryOptions,
   descriptor: () => ToolDescriptor,
 ): Stage {
   const writers = writersOf(parts, results ?? "strict");
-  if (!use?.length) return handlerStage(parts, createResultStage(writers, maxResultBytes));
+  if (!use?.length) return handlerStage(parts, createResultStage(writers));
 
   const after = writersAfterMiddleware(parts);
   const handle = handlerStage(parts, after ? createWrittenStage(writers) : (value) => value);
   const chain = withMiddleware(handle, use, descriptor());
-  const toResult = createResultStage(after ?? writers, maxResultBytes);
+  const toResult = createResultStage(after ?? writers);
   return (input, run) => run.proceed(chain(input, run), toResult);
 }
 

@@ -39,10 +39,6 @@ export interface Catalog {
   readonly isVisible?: ((name: string, locals: unknown) => boolean) | undefined;
   /** Follows a call through any tool that only passes it on. It does not ask what is visible. */
   target(name: string, args: unknown): Target | undefined;
-  /** Rejects only for an unknown name, an abort, or an error that `call.rethrows` picks. */
+  /** Rejects only for an unknown name, an abort, or an error that `call.screen` throws. */
   run(call: Call): Promise<ToolResult>;
-  /** Parses and no more. Where that ends the call, its result. Else `run` takes `parsed`. */
-  check(call: Call): Promise<{ parsed: Parsed } | ToolResult>;
 }
-
-export type Parsed = NonNullable<Call["parsed"]>;

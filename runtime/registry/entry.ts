@@ -3,74 +3,52 @@
 import { SETUP_ADVICE, ToolNameError, ToolSchemaError, type SchemaKind } from "../base/errors.js";
 import { deepFreeze } from "../base/json.js";
 import { lazy } from "../base/lazy.js";
-import { checkOptions, FUNCTION, type Checks } from "../base/options.js";
-import type { Call } from "../call/call.js";
+import { checkOptions, FUNCTION, SCOPES, type Checks } from "../base/options.js";
 import { createQuestion } from "../call/confirm.js";
 import { TIMEOUT } from "../call/lifetime.js";
-import { createPerform, type Course, type Perform } from "../call/perform.js";
+import type { Course, Policy } from "../call/run.js";
 import { checkMetadata } from "../define/metadata.js";
 import { partsOf, type ToolParts } from "../define/parts.js";
 import type { AnyTool, ToolPolicy } from "../define/types.js";
 import { createInputParser } from "../source/parsers.js";
 import { inputTree, outputTree, publishInput, publishOutput } from "../source/publish.js";
 import { withRepair } from "../source/repair.js";
-import { emptySource } from "../source/source.js";
+import { emptySource, type Source } from "../source/source.js";
 import { createAnswer } from "./answer.js";
-import type { Catalog, CatalogTool, Parsed } from "./catalog.js";
+import type { CatalogTool } from "./catalog.js";
 import type { RegistryOptions } from "./options.js";
 
 export interface Entry extends CatalogTool {
-  readonly perform: () => Perform;
-  readonly check: Catalog["check"];
+  readonly course: () => Course;
 }
-
-/** A scope goes into a header, between quotes. */
-const isScope = (scope: unknown): boolean =>
-  typeof scope === "string" && /^[!#-[\]-~]+$/.test(scope);
 
 const POLICY_CHECKS: Checks = {
   timeoutMs: TIMEOUT,
   confirm: [(confirm) => ["boolean", "function"].includes(typeof confirm), "true or a function"],
-  scopes: [(scopes: unknown) => Array.isArray(scopes) && scopes.every(isScope), "a list of scopes"],
+  scopes: SCOPES,
 };
 
-function usableParts(name: string, definition: unknown, options: RegistryOptions): ToolParts {
-  const parts = partsOf(definition);
-  if (!parts) {
-    throw new ToolSchemaError(name, "metadata", new TypeError("It was not made by tool()."));
-  }
-  if (parts.output?.isMissing) throw new ToolSchemaError(name, "output", new Error(SETUP_ADVICE));
-  if (!parts.input.isMissing) return parts;
-  if (options.missingInput === "empty") return { ...parts, input: emptySource() };
+function inputOf(name: string, { input }: ToolParts, options: RegistryOptions): Source {
+  if (!input.isMissing) return input;
+  if (options.missingInput === "empty") return emptySource();
   const advice = `${SETUP_ADVICE}\n  - Or give the tool an \`input\` schema of its own.`;
   throw new ToolSchemaError(name, "input", new Error(advice));
-}
-
-/** Makes the first half of a call, which stops once it has valid input. */
-function createCheck(course: () => Course): Catalog["check"] {
-  return async (call: Call) => {
-    let parsed: Parsed | undefined;
-    const result = await createPerform({
-      ...course(),
-      answer(input, run) {
-        parsed = { input };
-        run.unreported = "paused";
-        return { content: [] };
-      },
-    })(call);
-    return parsed && !result.isError ? { parsed } : result;
-  };
 }
 
 export function createEntry(
   name: string,
   definition: AnyTool & ToolPolicy<unknown>,
   options: RegistryOptions,
-  isVisible: Catalog["isVisible"],
+  policy: Policy,
 ): Entry {
   if (!/^[\w.-]{1,128}$/.test(name)) throw new ToolNameError(name);
-  const parts = usableParts(name, definition, options);
-  const { input, output, declared } = parts;
+  const parts = partsOf(definition);
+  if (!parts)
+    throw new ToolSchemaError(name, "metadata", new TypeError("It was not made by tool()."));
+  const { output, declared } = parts;
+  if (output && output.isMissing)
+    throw new ToolSchemaError(name, "output", new Error(SETUP_ADVICE));
+  const input = inputOf(name, parts, options);
   const filledKeys = Object.keys(parts.fills);
   const hiddenKeys = [...parts.omit, ...filledKeys];
 
@@ -110,13 +88,10 @@ export function createEntry(
     const strays = options.unknownKeys ?? (isDestructive ? "destructive" : "slips");
     const asSent = createInputParser(input, hiddenKeys, strays);
     return {
-      timeoutMs: definition.timeoutMs ?? options.timeoutMs ?? Infinity,
-      maxResultBytes: options.maxResultBytes,
-      isVisible,
+      ...policy,
+      timeoutMs: definition.timeoutMs ?? policy.timeoutMs,
       parse: options.repair ? withRepair(asSent, tree) : asSent,
       answer: createAnswer(parts, options, descriptor, questionFor),
-      onError: options.onError,
-      onCall: options.onCall,
     };
   });
 
@@ -132,7 +107,6 @@ export function createEntry(
     scopes: definition.scopes ? [...definition.scopes] : [],
     needsContext: !parts.ignoresContext || Boolean(options.use?.length || questionFor),
     questionFor,
-    perform: lazy(() => createPerform(course())),
-    check: createCheck(course),
+    course,
   };
 }

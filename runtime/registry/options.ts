@@ -1,5 +1,5 @@
 import { isRecord } from "../base/json.js";
-import { FUNCTION, oneOf, type Checks } from "../base/options.js";
+import { FUNCTION, listOf, oneOf, type Check } from "../base/options.js";
 import { TIMEOUT } from "../call/lifetime.js";
 import type { Middleware } from "../call/middleware.js";
 import type { CallEvent, ErrorHandler } from "../call/outcome.js";
@@ -40,14 +40,11 @@ export interface RegistryOptions<Tools = PlainTools, Locals = unknown> {
   discovery?: Discovery | undefined;
 }
 
-export const REGISTRY_CHECKS: Record<keyof RegistryOptions, Checks[string]> = {
+export const REGISTRY_CHECKS: Record<keyof RegistryOptions, Check> = {
   tools: [isRecord, "an object"],
   onError: FUNCTION,
   onCall: FUNCTION,
-  use: [
-    (use: unknown): boolean => Array.isArray(use) && use.every(FUNCTION[0]),
-    "a list of functions",
-  ],
+  use: listOf(FUNCTION[0], "functions"),
   visible: FUNCTION,
   timeoutMs: TIMEOUT,
   confirm: oneOf("destructive"),

@@ -1,10 +1,11 @@
 import type { ToolDescriptor } from "../base/descriptor.js";
-import { UnknownToolError } from "../base/errors.js";
 import { isThenable } from "../base/eventually.js";
 import { checkOptions } from "../base/options.js";
-import type { Approve, Call } from "../call/call.js";
+import type { Approve } from "../call/call.js";
 import { quietly } from "../call/outcome.js";
-import { createPerform } from "../call/perform.js";
+import { perform } from "../call/perform.js";
+import type { Course, Policy } from "../call/run.js";
+import { MAX_RESULT_BYTES } from "../call/size.js";
 import type { ToolResult } from "../define/mcp-result.js";
 import { checkRosters } from "../define/roster.js";
 import type { IfRequired, LocalsOf, PlainTools, ToolSet } from "../define/types.js";
@@ -61,21 +62,17 @@ function failingClosed(visible: NonNullable<Catalog["isVisible"]>): Catalog["isV
 }
 
 function createCatalog(options: RegistryOptions): Catalog {
-  const isVisible = options.visible && failingClosed(options.visible);
+  const { tools, visible, timeoutMs = Infinity, maxResultBytes = MAX_RESULT_BYTES } = options;
+  const { onError, onCall } = options;
+  const isVisible = visible && failingClosed(visible);
+  const policy: Policy = { isVisible, timeoutMs, maxResultBytes, onError, onCall };
   const all = new Map<string, Entry>();
-  checkRosters(options.tools);
-  for (const [name, definition] of Object.entries(options.tools))
-    all.set(name, createEntry(name, definition, options, isVisible));
+  checkRosters(tools);
+  for (const [name, definition] of Object.entries(tools))
+    all.set(name, createEntry(name, definition, options, policy));
 
   // An unknown name waits for its locals too, so that it cannot be told from a hidden tool's.
-  function unknown(call: Call): Promise<ToolResult> {
-    if (!call.getLocals) return Promise.reject(new UnknownToolError(call.name));
-    const { timeoutMs = Infinity, onError } = options;
-    const never = (): false => false;
-    return createPerform({ timeoutMs, onError, isVisible: never, parse: never, answer: never })(
-      call,
-    );
-  }
+  const unknown = { ...policy, isVisible: () => false, onCall: undefined } as Policy as Course;
 
   return {
     all,
@@ -85,8 +82,7 @@ function createCatalog(options: RegistryOptions): Catalog {
       const tool = all.get(name);
       return tool && { tool, args };
     },
-    run: (call) => (all.get(call.name)?.perform() ?? unknown)(call),
-    check: (call) => (all.get(call.name)?.check ?? unknown)(call),
+    run: (call) => perform(call, all.get(call.name)?.course() ?? unknown),
   };
 }
 

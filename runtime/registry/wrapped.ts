@@ -36,17 +36,20 @@ function wrappedCatalog(wrapper: Registry): Catalog {
       const tool = all.get(name);
       return tool && { tool, args };
     },
-    async run({ name, args, refusal, signal, locals, approve }) {
+    async run({ name, args, refusal, signal, locals, approve, onParsed }) {
       if (refusal !== undefined) return errorResult("invalid", refusal);
-      const settings = { signal: signal as AbortSignal | undefined, locals };
+      if (onParsed) {
+        // A wrapper cannot be asked ahead of the call, so the arguments stand for the input.
+        onParsed({ input: args });
+        return { content: [] };
+      }
+      const settings = { signal, locals };
       return wrapper.call(
         name,
         args,
         approve ? { ...settings, approve: approve as Approve } : settings,
       );
     },
-    // A wrapper cannot be asked ahead of the call, so the arguments stand for the input.
-    check: async ({ args }) => ({ parsed: { input: args } }),
   };
 }
 

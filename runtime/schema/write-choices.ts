@@ -1,11 +1,11 @@
 // What a declared type lets a part of a result be, and which of that a value is.
 
 import { Refusal } from "../base/issues.js";
-import { isRecord } from "../base/json.js";
 import { conversionOf } from "./conversions.js";
-import { candidatesFor } from "./members.js";
+import { candidatesFor, sentAt, type Container } from "./members.js";
 import { itemAt, minimumLength, perNode, resolve } from "./node.js";
 import type { ConversionNode, ForeignNode, ListNode, Node, ObjectNode } from "./node.js";
+import { mayTake } from "./wire.js";
 
 /** A type's alternatives, by the kind of value that each is for. Scalars need none. */
 export interface Choices {
@@ -16,88 +16,67 @@ export interface Choices {
   readonly objects: ObjectNode[];
   readonly lists: ListNode[];
   /** It takes anything. */
-  isOpen: boolean;
+  readonly isOpen: boolean;
   /** It takes nothing, as `void` does. */
-  isEmpty: boolean;
+  readonly isEmpty: boolean;
 }
 
+export const NULL: Node = { kind: "null" };
 const UNKNOWN: Node = { kind: "unknown" };
 const ANY_OBJECT: ObjectNode = { kind: "object", fields: new Map(), rest: UNKNOWN };
 const ANY_LIST: ListNode = { kind: "list", head: [], rest: UNKNOWN, tail: [] };
 
-function gather(node: Node, into: Choices): void {
-  if (node.viaToJson) {
-    into.viaToJson.push({ ...node, viaToJson: false });
-    into.isEmpty = false;
-    return;
-  }
+/** As `leavesOf`, but it stops at a `toJSON`, and looks through a schema that has no codec. */
+function alternativesOf(node: Node): Node[] {
+  if (node.viaToJson) return [node];
   switch (node.kind) {
     case "never":
-      return;
-    case "optional":
-      return gather(node.inner, into);
+      return [];
     case "named":
-      return gather(node.target(), into);
+      return alternativesOf(node.target());
+    case "optional":
+      return alternativesOf(node.inner);
     case "nullable":
-      gather(node.inner, into);
-      break;
+      return [NULL, ...alternativesOf(node.inner)];
     case "union":
-      for (const member of node.members) gather(member, into);
-      break;
+      return node.members.flatMap(alternativesOf);
     case "foreign":
-      if (node.encode) into.codecs.push(node);
-      else gather(node.writtenAs ?? node.wire, into);
-      break;
-    case "conversion":
-      into.conversions.push(node);
-      break;
-    case "object":
-      into.objects.push(node);
-      break;
-    case "list":
-      into.lists.push(node);
-      break;
-    case "unknown":
-    case "opaque":
-      into.isOpen = true;
-      break;
+      return node.encode ? [node] : alternativesOf(node.writtenAs ?? node.wire);
     default:
-      node.kind satisfies "string" | "number" | "boolean" | "null" | "literal";
+      return [node];
   }
-  into.isEmpty = false;
-}
-
-/** A value may have its JSON form already. That reading never competes with a declared one. */
-function addJsonForms({ conversions, viaToJson, objects, lists }: Choices): void {
-  const wires = conversions.map(({ wire }) => choicesOf(wire));
-  const forms = viaToJson.map(choicesOf);
-  // With an index signature, a row that lacks its `toJSON` would give all that it holds.
-  const closed = forms.flatMap((form) => form.objects).filter(({ rest }) => !rest);
-  if (objects.length === 0) objects.push(...wires.flatMap((wire) => wire.objects), ...closed);
-  if (lists.length === 0) lists.push(...[...wires, ...forms].flatMap((form) => form.lists));
 }
 
 export const choicesOf: (node: Node) => Choices = perNode((node) => {
-  const choices: Choices = {
-    codecs: [],
-    viaToJson: [],
-    conversions: [],
-    objects: [],
-    lists: [],
-    isOpen: false,
-    isEmpty: true,
-  };
-  gather(node, choices);
-  if (!choices.isOpen) addJsonForms(choices);
-  // Beside a declared member, so that what that one hides stays hidden.
-  if (choices.isOpen && choices.objects.length > 0) choices.objects.push(ANY_OBJECT);
-  if (choices.isOpen && choices.lists.length > 0) choices.lists.push(ANY_LIST);
-  return choices;
+  const all = alternativesOf(node);
+  const ofKind = <Leaf extends Node>(kind: Leaf["kind"]): Leaf[] =>
+    all.filter((leaf): leaf is Leaf => leaf.kind === kind && !leaf.viaToJson);
+  const viaToJson = all.flatMap((leaf) => (leaf.viaToJson ? { ...leaf, viaToJson: false } : []));
+  const conversions = ofKind<ConversionNode>("conversion");
+  const objects = ofKind<ObjectNode>("object");
+  const lists = ofKind<ListNode>("list");
+  const isOpen = ofKind("unknown").length + ofKind("opaque").length > 0;
+
+  if (isOpen) {
+    // Beside a declared member, so that what that one hides stays hidden.
+    if (objects.length > 0) objects.push(ANY_OBJECT);
+    if (lists.length > 0) lists.push(ANY_LIST);
+  } else {
+    // A value may have its JSON form already. That reading never competes with a declared one.
+    const wires = conversions.map(({ wire }) => choicesOf(wire));
+    const forms = viaToJson.map(choicesOf);
+    // With an index signature, a row that lacks its `toJSON` would give all that it holds.
+    const closed = forms.flatMap((form) => form.objects).filter(({ rest }) => !rest);
+    if (objects.length === 0) objects.push(...wires.flatMap((wire) => wire.objects), ...closed);
+    if (lists.length === 0) lists.push(...[...wires, ...forms].flatMap((form) => form.lists));
+  }
+  const codecs = ofKind<ForeignNode>("foreign");
+  return { codecs, viaToJson, conversions, objects, lists, isOpen, isEmpty: all.length === 0 };
 });
 
-export function unionOf(nodes: readonly Node[]): Node {
+export function choicesAmong(nodes: readonly Node[]): Choices {
   const members = [...new Set(nodes)];
-  return members.length === 1 ? members[0]! : { kind: "union", members };
+  return choicesOf(members.length === 1 ? members[0]! : { kind: "union", members });
 }
 
 /** Members are told apart this far down, so that the cost does not grow with the value. */
@@ -115,53 +94,32 @@ function fits(given: Node, value: unknown, levels: number): boolean {
   const node = resolve(given);
   if (given.viaToJson) return value !== undefined;
   switch (node.kind) {
-    case "string":
-      // A template literal type may be all that tells two members apart.
-      return (
-        typeof value === "string" &&
-        (node.rules ?? []).every((rule) => rule.name !== "pattern" || rule.value.test(value))
-      );
-    case "number":
-    case "boolean":
-      return typeof value === node.kind;
-    case "null":
-      return value === null;
-    case "literal":
-      return node.values.has(value as null);
-    case "never":
-    case "named":
-      return false;
-    case "unknown":
-    case "opaque":
-      return true;
     case "foreign":
       return node.writtenAs ? fits(node.writtenAs, value, levels) : value !== undefined;
     case "conversion":
       return conversionOf(value) === node.name;
     case "optional":
-      return value === undefined || fits(node.inner, value, levels);
     case "nullable":
-      return value === null || value === undefined || fits(node.inner, value, levels);
+      if (value === undefined || (value === null && node.kind === "nullable")) return true;
+      return fits(node.inner, value, levels);
     case "union":
       return node.members.some((member) => fits(member, value, levels));
-    case "list":
-      return Array.isArray(value) && (levels === 0 || listFits(node, value, levels - 1));
-    case "object":
-      if (!isRecord(value)) return false;
-      for (const [key, field] of levels > 0 ? node.fields : [])
-        if (!fits(field, read(value, key), levels - 1)) return false;
-      return true;
   }
-}
-
-/** A key's value, which a class's getter may give, but not `Object.prototype`. */
-export function read(value: Record<string, unknown>, key: string): unknown {
-  return key in Object.prototype && !Object.hasOwn(value, key) ? undefined : value[key];
+  if (!mayTake(node, value)) return false;
+  if (node.kind === "list") return levels === 0 || listFits(node, value as unknown[], levels - 1);
+  if (node.kind === "object") {
+    for (const [key, field] of levels > 0 ? node.fields : [])
+      if (!fits(field, sentAt(value as Container, key), levels - 1)) return false;
+  }
+  // A template literal type may be all that tells two members apart.
+  const { rules = [] } = node;
+  return rules.every((rule) => rule.name !== "pattern" || rule.value.test(value as string));
 }
 
 /** The members that the value fits, or else all that no discriminator rules out. */
 export function fitting<Member extends Node>(members: Member[], value: object): Member[] {
-  const tagged = candidatesFor(members, value as Record<string, unknown>);
+  if (members.length < 2) return members;
+  const tagged = candidatesFor(members, value as Container);
   const candidates = tagged instanceof Refusal ? members : (tagged as Member[]);
   if (candidates.length < 2) return candidates;
   const found = candidates.filter((member) => fits(member, value, FIT_LEVELS));

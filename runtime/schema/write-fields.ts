@@ -2,8 +2,9 @@
 // which the engine can make as fast as a mapping written by hand.
 
 import { isJsonScalar, put } from "../base/to-json.js";
+import { sentAt } from "./members.js";
 import { perNode, type ObjectNode } from "./node.js";
-import { choicesOf, read, type Choices } from "./write-choices.js";
+import { choicesOf, type Choices } from "./write-choices.js";
 
 export type Fields = Record<string, unknown>;
 
@@ -52,7 +53,7 @@ export const fieldWriterOf = perNode((node: ObjectNode): FieldWriter => {
       generated = generate(declared);
     const written: Fields = {};
     for (const [key, choices] of declared) {
-      const part = parts.at(key, choices, read(value, key));
+      const part = parts.at(key, choices, sentAt(value, key));
       if (part !== undefined) put(written, key, part);
     }
     return written;

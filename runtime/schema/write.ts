@@ -1,22 +1,21 @@
 // Writes a result by its declared type: only what the type declares leaves, in its JSON form.
 // Types lie, and the work is already done, so whatever is harmless goes out as it is.
 
-import { isThenable } from "../base/eventually.js";
+import { andThen } from "../base/eventually.js";
 import { holdsMoreThanKeys, isJsonScalar, JsonWalk, put } from "../base/to-json.js";
 import { conversionOf, CONVERSIONS } from "./conversions.js";
+import { sentAt } from "./members.js";
 import { extrasAt, isOptional, itemAt, resolve } from "./node.js";
-import type { ForeignNode, ListNode, Node, ObjectNode } from "./node.js";
-import { choicesOf, fitting, read, unionOf, type Choices } from "./write-choices.js";
+import type { ConversionName, ListNode, Node, ObjectNode } from "./node.js";
+import { choicesAmong, choicesOf, fitting, NULL, type Choices } from "./write-choices.js";
 import { fieldWriterOf, type Fields, type PartWriter } from "./write-fields.js";
 
-/** Past the end of a tuple, as wherever a type lies, only a scalar may go out. */
-const SCALAR: Node = { kind: "null" };
-const NOT_ENCODED = Symbol("not encoded");
+const NOT_ALLOWED = "which its declared type does not allow.";
 
 /** The state of writing one value. */
 class Write extends JsonWalk implements PartWriter {
-  /** What asynchronous codecs are still encoding. Each stands in the result as a promise. */
-  readonly pending: Promise<unknown>[] = [];
+  /** A codec is still encoding, and its answer stands in the result as a promise. */
+  isPending = false;
 
   constructor(readonly mayGenerateCode: () => boolean) {
     super("result");
@@ -32,88 +31,69 @@ class Write extends JsonWalk implements PartWriter {
   /** Undefined for what is left out. */
   value(choices: Choices, value: unknown): unknown {
     if (choices.isEmpty || value === undefined) return undefined;
-    if (choices.codecs.length > 0) {
-      const encoded = this.#encode(choices, value);
-      if (encoded !== NOT_ENCODED) return encoded;
-    }
-    if (isJsonScalar(value)) return value;
-    if (typeof value === "object") return this.#container(choices, value as Fields);
-    if (typeof value === "bigint" && (!choices.isOpen || choices.conversions.length > 0))
-      return String(value);
-    return choices.isOpen ? this.copy(value, "stringify") : this.refuse(value);
+    return choices.codecs.length > 0 ? this.#encoded(choices, value) : this.#plain(choices, value);
   }
 
-  #container(choices: Choices, value: Fields): unknown {
-    const { viaToJson, objects, lists, isOpen } = choices;
-    if (
-      viaToJson.length > 0 &&
-      typeof value.toJSON === "function" &&
-      !this.#isBuiltIn(choices, value)
-    )
-      return this.value(
-        choicesOf(unionOf(viaToJson)),
-        value.toJSON(String(this.path.at(-1) ?? "")),
-      );
-    if (Array.isArray(value)) {
-      if (lists.length > 0) return this.#list(lists, value);
-    } else if (this.#isBuiltIn(choices, value)) {
-      return this.#converted(choices, value);
-    } else if (objects.length > 0) {
-      return this.#object(objects, value);
-    }
-    if (isOpen) return this.copy(value, "stringify");
-    return this.refuse(value, "which its declared type does not allow.");
-  }
-
-  /** A `Date` has one form wherever it stands. The other conversions must be declared. */
-  #isBuiltIn({ conversions }: Choices, value: object): boolean {
-    if (Object.getPrototypeOf(value) === Object.prototype) return false;
-    const name = conversionOf(value);
-    return name === "date" || conversions.some((each) => each.name === name);
-  }
-
-  #converted({ conversions }: Choices, value: object): unknown {
-    const name = conversionOf(value);
-    if (name === "date")
-      return isNaN(value as never)
-        ? this.refuse(value, "which is invalid.")
-        : (value as Date).toISOString();
-    const wires = conversions.filter((each) => each.name === name).map(({ wire }) => wire);
-    this.enter(value, wires[0]);
-    const encoded = CONVERSIONS[name!].encode(value as never, wires[0]!);
-    this.leave();
-    return this.value(choicesOf(unionOf(wires)), encoded);
-  }
-
-  #encode(choices: Choices, value: unknown): unknown {
+  /** By the first codec that takes the value, or else by the other alternatives. */
+  #encoded(choices: Choices, value: unknown): unknown {
+    const { codecs, viaToJson, conversions, objects, lists } = choices;
     let refusal: unknown;
-    for (const codec of choices.codecs) {
+    for (const { encode } of codecs) {
       try {
-        return this.#encodeWith(codec, value);
+        const wire = andThen(encode!(value), (encoded) => this.copy(encoded, "drop"));
+        if (wire instanceof Promise) {
+          this.isPending = true;
+          // If the walk fails first, nobody waits for this.
+          wire.catch(() => {});
+        }
+        return wire;
       } catch (error) {
         refusal = error;
       }
     }
-    const { viaToJson, conversions, objects, lists } = choices;
-    const others = viaToJson.length + conversions.length + objects.length + lists.length;
-    if (others > 0 || isJsonScalar(value)) return NOT_ENCODED;
-    throw refusal;
+    const others = [viaToJson, conversions, objects, lists].flat();
+    if (others.length === 0 && !isJsonScalar(value)) throw refusal;
+    return this.#plain(choices, value);
   }
 
-  #encodeWith({ encode }: ForeignNode, value: unknown): unknown {
-    const encoded = encode!(value);
-    if (!isThenable(encoded)) return this.copy(encoded, "drop");
-    const pending = Promise.resolve(encoded).then((wire) => this.copy(wire, "drop"));
-    // If the walk fails first, nobody waits for this.
-    pending.catch(() => {});
-    this.pending.push(pending);
-    return pending;
+  #plain(choices: Choices, value: unknown): unknown {
+    if (isJsonScalar(value)) return value;
+    const { viaToJson, conversions, objects, lists, isOpen } = choices;
+    if (typeof value === "bigint" && (!isOpen || conversions.length > 0)) return String(value);
+    if (typeof value !== "object") return this.#undeclared(choices, value);
+
+    const container = value as Fields;
+    const isOrdinary = Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype;
+    const name = isOrdinary ? undefined : conversionOf(value);
+    // A `Date` has one form wherever it stands. The other conversions must be declared.
+    if (name === "date")
+      return isNaN(value as never)
+        ? this.refuse(value, "which is invalid.")
+        : (value as Date).toISOString();
+    const wires = name && conversions.flatMap((each) => (each.name === name ? each.wire : []));
+    if (wires?.length) return this.#converted(name!, wires, container);
+    if (viaToJson.length > 0 && typeof container.toJSON === "function")
+      return this.value(choicesAmong(viaToJson), container.toJSON(String(this.path.at(-1) ?? "")));
+    if (Array.isArray(value))
+      return lists.length > 0 ? this.#list(lists, value) : this.#undeclared(choices, value);
+    return objects.length > 0 ? this.#object(objects, container) : this.#undeclared(choices, value);
+  }
+
+  #undeclared({ isOpen }: Choices, value: unknown): unknown {
+    return isOpen ? this.copy(value, "stringify") : this.refuse(value, NOT_ALLOWED);
+  }
+
+  #converted(name: ConversionName, wires: Node[], value: object): unknown {
+    this.enter(value, wires[0]);
+    const encoded = CONVERSIONS[name].encode(value as never, wires[0]!);
+    return this.leave(this.value(choicesAmong(wires), encoded));
   }
 
   #list(lists: ListNode[], items: unknown[]): unknown[] {
-    const members = lists.length > 1 ? fitting(lists, items) : lists;
+    const members = fitting(lists, items);
+    // Past the end of a tuple, as wherever a type lies, only a scalar may go out.
     const declaredAt = (index: number): Choices =>
-      choicesOf(unionOf(members.flatMap((list) => itemAt(list, index, items.length) ?? SCALAR)));
+      choicesAmong(members.map((list) => itemAt(list, index, items.length) ?? NULL));
     const isUniform = members.every(({ head, tail }) => head.length + tail.length === 0);
     const uniform = isUniform ? declaredAt(0) : undefined;
 
@@ -121,48 +101,42 @@ class Write extends JsonWalk implements PartWriter {
     const written: unknown[] = [];
     for (let index = 0; index < items.length; index++)
       written.push(this.at(index, uniform ?? declaredAt(index), items[index]) ?? null);
-    this.leave();
-    return written;
+    return this.leave(written);
   }
 
   #object(objects: ObjectNode[], value: Fields): Fields {
-    const members = objects.length > 1 ? fitting(objects, value) : objects;
+    const members = fitting(objects, value);
     const first = members[0]!;
     this.enter(value, first);
-    const written =
-      members.length > 1 ? this.#fieldsAmong(members, value) : fieldWriterOf(first)(value, this);
-    if (members.some(takesExtras)) this.#addExtras(written, members, objects, value);
-    this.leave();
+    const written = members.length > 1 ? {} : fieldWriterOf(first)(value, this);
+    if (members.length > 1 || takesExtras(first)) this.#addOthers(written, members, objects, value);
     // A `Map` or a promise in place of an object would leave as `{}`.
-    if (isEmpty(written) && holdsMoreThanKeys(value))
-      this.refuse(value, "which its declared type does not allow.");
-    return written;
+    if (isEmpty(written) && holdsMoreThanKeys(value)) this.refuse(value, NOT_ALLOWED);
+    return this.leave(written);
   }
 
-  /** The keys that some member declares and none hides. */
-  #fieldsAmong(members: ObjectNode[], value: Fields): Fields {
-    const written: Fields = {};
-    for (const key of new Set(members.flatMap(({ fields }) => [...fields.keys()]))) {
-      if (members.some(({ hidden }) => hidden?.includes(key))) continue;
-      const declared = members.flatMap(({ fields }) => fields.get(key) ?? []);
-      this.#add(written, key, declared, value);
-    }
-    return written;
-  }
-
-  /** What an index signature lets through. A key that any member of the union hides is not that. */
-  #addExtras(written: Fields, members: ObjectNode[], all: ObjectNode[], value: Fields): void {
-    for (const key of Object.keys(value)) {
-      if (members.some(({ fields }) => fields.has(key))) continue;
-      if (all.some(({ hidden }) => hidden?.includes(key))) continue;
-      const declared = members.flatMap((member) => extrasAt(member, key));
-      if (declared.length > 0) this.#add(written, key, declared, value);
-    }
-  }
-
-  #add(written: Fields, key: string, declared: Node[], value: Fields): void {
-    const part = this.at(key, choicesOf(unionOf(declared)), read(value, key));
-    if (part !== undefined) put(written, key, part);
+  /** Adds the keys that several members declare, and those that an index signature lets through. */
+  #addOthers(written: Fields, members: ObjectNode[], all: ObjectNode[], value: Fields): void {
+    const named = new Set(members.flatMap(({ fields }) => [...fields.keys()]));
+    const add = (key: string, declared: Node[], judges: ObjectNode[]): void => {
+      if (judges.some(({ hidden }) => hidden?.includes(key))) return;
+      const part = this.at(key, choicesAmong(declared), sentAt(value, key));
+      if (part !== undefined) put(written, key, part);
+    };
+    for (const key of members.length > 1 ? named : [])
+      add(
+        key,
+        members.flatMap(({ fields }) => fields.get(key) ?? []),
+        members,
+      );
+    // No signature lets through what any member of the union hides.
+    for (const key of members.some(takesExtras) ? Object.keys(value) : [])
+      if (!named.has(key))
+        add(
+          key,
+          members.flatMap((member) => extrasAt(member, key)),
+          all,
+        );
   }
 }
 
@@ -199,6 +173,6 @@ export function createWriter(tree: Node, mayGenerateCode = (): boolean => false)
     if (value === undefined) return nothing;
     const write = new Write(mayGenerateCode);
     const written = write.value(choices, value);
-    return write.pending.length > 0 ? settled(written) : written;
+    return write.isPending ? settled(written) : written;
   };
 }

@@ -58,15 +58,12 @@ export function wrapCatalog(
     return { refusal: `Unknown key ${JSON.stringify(shorten(stray, 80))}. ${FORM}` };
   }
 
-  function route<Result>(
-    call: Call,
-    send: (catalog: Catalog, call: Call) => Promise<Result>,
-  ): Promise<Result | ToolResult> {
-    if (!own.all.has(call.name)) return send(real, call);
-    if (call.name !== CALL_TOOL || call.refusal !== undefined) return send(own, call);
+  function run(call: Call): Promise<ToolResult> {
+    if (!own.all.has(call.name)) return real.run(call);
+    if (call.name !== CALL_TOOL || call.refusal !== undefined) return own.run(call);
     const opened = open(call.args);
     if ("refusal" in opened) return own.run({ ...call, ...opened });
-    return send(real, { ...call, ...opened }).catch((error: unknown) => {
+    return real.run({ ...call, ...opened }).catch((error: unknown) => {
       if (error instanceof UnknownToolError) return errorResult("error", unknownText(opened.name));
       throw error;
     });
@@ -87,7 +84,6 @@ export function wrapCatalog(
       const tool = all.get(name);
       return behind || (tool && { tool, args });
     },
-    run: (call) => route(call, (catalog, routed) => catalog.run(routed)),
-    check: (call) => route(call, (catalog, routed) => catalog.check(routed)),
+    run,
   };
 }

@@ -11,8 +11,7 @@ import {
   type OAuthMetadata,
   type OAuthTokenVerifier,
 } from "@modelcontextprotocol/server";
-import { checkOptions, refuseOtherOptions, type Checks } from "../../base/options.js";
-import { isScopeList } from "../scopes.js";
+import { checkOptions, refuseOtherOptions, SCOPES, type Checks } from "../../base/options.js";
 import {
   emptyReply,
   JSON_HEADERS,
@@ -61,7 +60,7 @@ const CHECKS: Checks = {
     (urls: unknown) => Array.isArray(urls) && urls.length > 0 && urls.every(isUrl),
     "a list of one or more URLs",
   ],
-  requiredScopes: [isScopeList, "a list of OAuth scopes, with no spaces or quotes"],
+  requiredScopes: SCOPES,
 };
 
 /** Clients compare identifiers as text, and a `URL` with no path writes a slash of its own. */

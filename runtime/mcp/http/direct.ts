@@ -10,7 +10,7 @@ import type { ToolResult } from "../../define/mcp-result.js";
 import type { Catalog } from "../../registry/catalog.js";
 import { mirrorsHeaders } from "../factory.js";
 import type { Settings } from "../options.js";
-import { errorRulesFor, resultForOlderClient } from "../revisions.js";
+import { resultForOlderClient, screenFor } from "../revisions.js";
 import { lacksScopes } from "../scopes.js";
 import { eventOf, JSON_HEADERS, STREAM_HEADERS, type Reply } from "./exchange.js";
 import { plainCallOf } from "./plain-call.js";
@@ -53,10 +53,10 @@ export function withDirectPath(bySdk: Answer, catalog: Catalog, settings: Settin
     if (!call) return bySdk(admitted);
 
     const { id, name, args, isOlderClient } = call;
-    const { rethrows, explain } = errorRulesFor(isOlderClient);
+    const screen = screenFor(isOlderClient);
     const { signal } = exchange;
     const mcp = UNREAD_CONTEXT;
-    const outcome = catalog.run({ name, args, signal, getLocals, mcp, rethrows, explain });
+    const outcome = catalog.run({ name, args, signal, getLocals, mcp, screen });
     // A protocol error, or a round that asks for more, is the SDK's to word.
     const handOver = (): Promise<Reply> => bySdk({ ...admitted, outcome });
     return outcome.then((result) => {
