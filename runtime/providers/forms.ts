@@ -6,9 +6,11 @@ import { breaksLimits, MAX_DEPTH, TOO_DEEP } from "../base/json.js";
 import type { CatalogTool } from "../registry/catalog.js";
 import { toDocument } from "../schema/json-schema.js";
 import type { Node } from "../schema/node.js";
+import { normalized } from "../schema/reading/normalized.js";
 import { objectRoot } from "../schema/root.js";
+import { subschemasOf } from "../schema/subschemas.js";
 import { checkUnions } from "./ambiguity.js";
-import type { Dialect, Limits, StrictSubset } from "./dialects.js";
+import type { Dialect, Limits, StrictSubset, Subset } from "./dialects.js";
 import { NotStrict } from "./encoding.js";
 import { renameKeys, restoreKeys } from "./keys.js";
 import { spend } from "./limits.js";
@@ -35,6 +37,24 @@ function checkSize(args: unknown): void {
   if (path) throw new Unreadable("This number is too large", path.reverse());
 }
 
+/** Puts each `$ref` that has keywords beside it inside an `anyOf`. */
+function isolateReferences(schema: JsonSchema): void {
+  for (const [below] of subschemasOf(schema)) isolateReferences(below);
+  const { $ref, anyOf } = schema;
+  if (!$ref || anyOf || Object.keys(schema).length === 1) return;
+  delete schema.$ref;
+  schema.anyOf = [{ $ref }];
+}
+
+function documentFor(tree: Node, subset: Subset | undefined): JsonSchema {
+  const document = toDocument(tree);
+  if (!subset?.bareRefs) return document;
+  // What a node does not model is written without a copy, and may be frozen.
+  const copy = structuredClone(document);
+  isolateReferences(copy);
+  return copy;
+}
+
 /** A copy, since SDKs edit what they are given, with no unpaired surrogate in its text. */
 function sendable(schema: JsonSchema): ObjectSchema {
   const wellFormed = (_key: string, value: unknown): unknown =>
@@ -57,7 +77,7 @@ export class Forms {
 
   of(tool: CatalogTool, report: Report): Form {
     const { provider, keyNames } = this.dialect;
-    const renamed = renameKeys(tool.input(), keyNames, report);
+    const renamed = renameKeys(normalized(tool.input()), keyNames, report);
     const { tree, originals } = renamed;
     const root = objectRoot(tree) ?? tree;
     const reportByOwnKeys: Report = (path, message) =>
@@ -100,7 +120,7 @@ export class Forms {
       checkUnions(tree);
       this.#spent = spent;
       for (const note of notes) report(...note);
-      return { ...wayBackFrom(tree), schema: toDocument(tree, subset) };
+      return { ...wayBackFrom(tree), schema: documentFor(tree, subset) };
     } catch (error) {
       if (!(error instanceof NotStrict)) throw error;
       report(error.path, `The tool is not strict: ${error.message}.`);
@@ -117,6 +137,6 @@ export class Forms {
       isChanged = true;
       report(...note);
     });
-    return published && !isChanged ? published : toDocument(tree, subset);
+    return published && !isChanged ? published : documentFor(tree, subset);
   }
 }

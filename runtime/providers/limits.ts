@@ -1,9 +1,10 @@
 // Holds strict forms to a provider's limits, since one tool past a limit fails the whole request.
 
 import { isOptional, leavesOf, type Node } from "../schema/node.js";
+import { childrenOf } from "../schema/rewrite.js";
 import type { Limits, Measure, StrictSubset } from "./dialects.js";
 import { NotStrict } from "./encoding.js";
-import { childrenOf, nodesOf } from "./tree.js";
+import { nodesOf } from "./tree.js";
 
 const sum = (counts: number[]): number => counts.reduce((a, b) => a + b, 0);
 const largest = (counts: number[]): number => counts.reduce((a, b) => Math.max(a, b), 0);

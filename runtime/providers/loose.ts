@@ -1,11 +1,12 @@
 // The form of a tool that is not strict. It only widens the schema, so arguments need no way back.
 
 import type { JsonSchema } from "../base/descriptor.js";
-import { subschemasOf } from "../schema/keywords.js";
 import { isOptional, type Node, type ObjectNode } from "../schema/node.js";
+import { childrenOf } from "../schema/rewrite.js";
+import { subschemasOf } from "../schema/subschemas.js";
 import type { Dialect } from "./dialects.js";
 import { restate, stillEnforced, withLine } from "./keywords.js";
-import { childrenOf, rewrite, type Report } from "./tree.js";
+import { rewrite, type Report } from "./tree.js";
 
 type Moved = (constraint: string) => void;
 

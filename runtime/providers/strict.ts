@@ -1,7 +1,7 @@
 // Rewrites a tool's input into a provider's strict subset. See encoding.ts for what comes out.
 
 import { typeOf } from "../base/json.js";
-import { toJsonSchema } from "../schema/json-schema.js";
+import { createSchemaWriter } from "../schema/json-schema.js";
 import { constrains } from "../schema/keywords.js";
 import { isNever, isOptional, leavesOf, minimumLength, resolve } from "../schema/node.js";
 import type { ListNode, Literal, NamedNode, Node, ObjectNode } from "../schema/node.js";
@@ -250,7 +250,8 @@ function checkNotes({ notes = {} }: Node, path: Path): void {
 
 function areAlike(items: readonly Node[]): boolean {
   if (items.length < 2) return true;
-  return new Set(items.map((item) => JSON.stringify(toJsonSchema(item).schema))).size === 1;
+  const write = createSchemaWriter(new Map());
+  return new Set(items.map((item) => JSON.stringify(write(item)))).size === 1;
 }
 
 /** What a record's keys must be, if that is said of strings. The registry enforces it either way. */

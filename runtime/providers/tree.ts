@@ -2,20 +2,11 @@
 
 import { lazy } from "../base/lazy.js";
 import type { NamedNode, Node } from "../schema/node.js";
-import { mapChildren, unwrap } from "../schema/rewrite.js";
+import { childrenOf, mapChildren, unwrap } from "../schema/rewrite.js";
 
 /** Keys from the root. `*` stands for any key of a record. */
 export type Path = readonly string[];
 export type Report = (path: Path, message: string) => void;
-
-export function childrenOf(node: Node): Node[] {
-  const children: Node[] = [];
-  mapChildren(node, (child) => {
-    children.push(child);
-    return child;
-  });
-  return children;
-}
 
 /** Every node as it is written out: a definition once, and any other node at each of its uses. */
 export function nodesOf(root: Node): Node[] {
@@ -52,7 +43,9 @@ export function rewrite(root: Node, replace: (node: Node, path: Path) => Node): 
     if ("wire" in given) return visit(unwrap(given, given.wire), path);
     const node = replace(given, path);
     if (node.kind === "named") return refer(node, path);
-    const copy = mapChildren(node, (child, ...steps) => visit(child, [...path, ...steps]));
+    const copy = mapChildren(node, (child, key) =>
+      visit(child, key === undefined ? path : [...path, key]),
+    );
     return node.refers ? { ...copy, refers: node.refers.map((each) => refer(each, path)) } : copy;
   }
 

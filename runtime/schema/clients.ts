@@ -1,9 +1,9 @@
 // What clients make of a published schema.
 
 import type { JsonSchema } from "../base/descriptor.js";
-import { subschemasOf } from "./keywords.js";
 import { isOptional, type ObjectNode } from "./node.js";
 import { createRewriter } from "./rewrite.js";
+import { subschemasOf } from "./subschemas.js";
 
 /** Clients take an inherited `toString` for a key that was sent, unless a pattern names it. */
 function withoutInherited(node: ObjectNode): ObjectNode {

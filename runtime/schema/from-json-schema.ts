@@ -1,223 +1,188 @@
-// The one reader of JSON Schema. Its tree only describes: the verdict stays with the schema's owner.
-//
-// Nothing is lost. A keyword that no node or rule models stays in the `notes` of a node of one
-// type, and a schema that no such node can stand for is opaque. So unions, nullable nodes and names
-// carry only prose, and a fold may look through them.
+// Reads the JSON Schema that a schema library wrote. The tree only describes: the verdict stays
+// with the library. A node takes the keywords that it models out of a copy of its schema, and the
+// others become its notes, so nothing is lost. For anyone else's schema, see reading/any-schema.ts.
 
 import type { JsonSchema } from "../base/descriptor.js";
-import { MAX_DEPTH, tooDeep, typeOf } from "../base/json.js";
-import { createNamer, referenceTo } from "./json-schema.js";
-import { constrains, KEYWORDS_OF_TYPE, TYPED_KEYWORDS, withReferences } from "./keywords.js";
+import { typeOf } from "../base/json.js";
+import { lazy } from "../base/lazy.js";
+import { distributed, MAX_NESTED_MERGES, merged, partsOf } from "./all-of.js";
+import { FORMATS } from "./formats.js";
+import { createNamer } from "./json-schema.js";
 import type { Literal, NamedNode, Node } from "./node.js";
-import { intersected } from "./reading/intersect.js";
-import { createLinks, stepsOf } from "./reading/links.js";
-import { listOf, take, takeConstraints, takeRules, toKeywords, toMatcher } from "./reading/take.js";
-import type { Matcher } from "./rules.js";
+import { requiredIf } from "./rewrite.js";
+import { RULES, type Matcher, type Rule } from "./rules.js";
+import { keywordsOf, listOf, referenceTo, stepsOf } from "./subschemas.js";
+import { targetOf, withReferences } from "./subschemas.js";
 
-/** Past this many alternatives for one value, a schema is opaque. */
-const MAX_ALTERNATIVES = 10_000;
-/** A recursive type can be merged without end, so merging stops at this nesting. */
-const MAX_NESTED_MERGES = 3;
+export type Read = (schema: unknown) => Node;
+/** Adds keywords to a node's notes. */
+export type Noted = (node: Node, keywords: JsonSchema) => Node;
 
-/** Throws a `RangeError` for a schema that is nested too deeply. */
-export function fromJsonSchema(document: JsonSchema): Node {
+const SCALAR = /^(string|number|boolean|null)$/;
+
+/** With `extend`, each schema of the document is read by the function that it gives. */
+export function fromJsonSchema(
+  document: JsonSchema,
+  extend?: (readPlainly: Read, noted: Noted) => Read,
+): Node {
+  const read = extend?.(readPlainly, noted) ?? readPlainly;
   const definitions = new Map<unknown, NamedNode>();
-  const targets = new Map<unknown, Node>();
   const nameFor = createNamer();
-  const links = createLinks(document);
-  let depth = 0;
   let merges = 0;
 
   function named(reference: unknown): NamedNode | undefined {
-    const target = links.targetOf(reference);
-    if (target === undefined) return undefined;
-    if (!definitions.has(target)) {
-      const name = nameFor(stepsOf(reference)!.at(-1) ?? "Root");
-      const order = definitions.size;
-      definitions.set(target, { kind: "named", name, order, target: () => targets.get(target)! });
+    const target = targetOf(document, reference);
+    if (target !== undefined && !definitions.has(target)) {
+      const name = nameFor(stepsOf(reference as string).at(-1) ?? "Root");
+      definitions.set(target, { kind: "named", name, order: 0, target: lazy(() => read(target)) });
     }
     return definitions.get(target);
   }
 
-  /** A copy of what is not modelled, whose references go by the names that are given here. */
-  function kept(keywords: JsonSchema): [JsonSchema, Pick<Node, "refers">] {
-    const refers: NamedNode[] = [];
-    const json = withReferences(keywords, (reference) => {
+  function noted(node: Node, keywords: JsonSchema): Node {
+    if (Object.keys(keywords).length === 0) return node;
+    const refers = [...(node.refers ?? [])];
+    const notes = withReferences(keywords, (reference) => {
       const definition = named(reference);
       if (definition) refers.push(definition);
       return definition && referenceTo(definition.name);
     });
-    return [json, refers.length > 0 ? { refers } : {}];
+    return { ...node, notes: { ...node.notes, ...notes }, refers };
   }
 
-  function opaque(keywords: JsonSchema): Node {
-    const [json, refers] = kept(keywords);
-    return { kind: "opaque", json, ...refers };
-  }
-
-  /** The node, with the keywords that were not taken. */
-  function noted(node: Node, keywords: JsonSchema): Node {
-    const left = Object.keys(keywords);
-    if (left.length === 0) return node;
-    const [notes, refers] = left.some(constrains) ? kept(keywords) : [keywords];
-    return { ...node, ...refers, notes: { ...node.notes, ...notes } };
-  }
+  const readIfAny = (schema: unknown): Node | undefined =>
+    schema === undefined ? undefined : read(schema);
 
   function object(keywords: JsonSchema): Node {
     const properties = take(keywords, "properties");
-    const additional = take(keywords, "additionalProperties") ?? (properties ? undefined : true);
-    const required = new Set(listOf(keywords.required) as string[]);
+    const required = new Set(listOf(keywords.required));
     const fields = new Map<string, Node>();
-    for (const [key, schema] of Object.entries(properties ?? {})) {
-      const inner = read(schema);
-      fields.set(key, required.delete(key) ? inner : { kind: "optional", inner });
-    }
-    // A required key that is not named is bound by `additionalProperties`, or by some pattern.
-    if (
-      required.size === 0 ||
-      (!keywords.patternProperties && links.mayCopy(additional, required.size))
-    ) {
-      for (const key of required) fields.set(key, read(additional));
-      delete keywords.required;
-    }
-    const patterns = Object.entries(take(keywords, "patternProperties") ?? {}).map(
-      ([source, schema]) => [toMatcher(source) ?? { source, test: () => true }, read(schema)],
-    );
-    // In a tree, `keys` does not apply to the keys that are named.
-    const allowsAnyKey = JSON.stringify(keywords.propertyNames) === '{"type":"string"}';
-    const keys = fields.size === 0 || allowsAnyKey ? take(keywords, "propertyNames") : undefined;
+    for (const [key, schema] of Object.entries(properties ?? {}))
+      fields.set(key, requiredIf(required.delete(key), read(schema)));
+    if (required.size === 0) delete keywords.required;
     return {
       kind: "object",
       fields,
-      rest: additional === undefined ? undefined : read(additional),
-      patterns: patterns.length > 0 ? (patterns as [Matcher, Node][]) : undefined,
-      keys: keys === undefined ? undefined : read(keys),
+      rest: readIfAny(take(keywords, "additionalProperties") ?? (properties ? undefined : true)),
+      patterns: Object.entries(take(keywords, "patternProperties") ?? {}).map(
+        ([source, schema]) => [toMatcher(source) ?? { source, test: () => true }, read(schema)],
+      ),
+      // In a tree, `keys` does not apply to the keys that are named.
+      keys: fields.size === 0 ? readIfAny(take(keywords, "propertyNames")) : undefined,
     };
   }
 
   function list(keywords: JsonSchema): Node {
-    const isDraft7 = Array.isArray(keywords.items);
-    const head = listOf(take(keywords, isDraft7 ? "items" : "prefixItems")).map(read);
-    const items = take(keywords, isDraft7 ? "additionalItems" : "items");
     const { minItems = 0, maxItems = Infinity } = keywords as Record<string, number>;
-    const isClosed = items === false || (head.length > 0 && maxItems <= head.length);
-    if (head.length > 0 && minItems <= head.length) delete keywords.minItems;
-    if (isClosed && maxItems >= head.length) delete keywords.maxItems;
+    const prefix = listOf(take(keywords, "prefixItems"));
+    const items = take(keywords, "items");
+    const { length } = prefix;
+    const isClosed = items === false || (length > 0 && maxItems <= length);
+    if (length > 0 && minItems <= length) delete keywords.minItems;
+    if (isClosed && maxItems >= length) delete keywords.maxItems;
     return {
       kind: "list",
-      head: head.map((inner, at) => (at < minItems ? inner : { kind: "optional", inner })),
+      head: prefix.map((schema, at) => requiredIf(at < minItems, read(schema))),
       rest: isClosed ? undefined : read(items),
       tail: [],
     };
   }
 
-  function ofType(keywords: JsonSchema, type: string): Node {
-    const kind = (type === "integer" ? "number" : type) as "number";
-    const node =
-      type === "object" ? object(keywords) : type === "array" ? list(keywords) : { kind };
-    const rules = takeRules(keywords, type);
-    return noted(rules.length > 0 ? { ...node, rules } : node, keywords);
+  /** As emitted code would say it: a plain `null` at the end makes the others nullable. */
+  function union(members: Node[]): Node {
+    const last = members.at(-1);
+    if (members.length === 1) return last!;
+    if (last?.kind !== "null" || last.notes) return { kind: "union", members };
+    return { kind: "nullable", inner: union(members.slice(0, -1)) };
   }
 
-  /** Each member gets the constraints that bear on its type, and the union gets the prose. */
-  function ofTypes(keywords: JsonSchema, types: string[]): Node {
-    const taken = Object.entries(takeConstraints(keywords));
-    const members = types.map((type) => {
-      const own = taken.filter(
-        ([name]) => KEYWORDS_OF_TYPE[type]!.includes(name) || !TYPED_KEYWORDS.has(name),
-      );
-      return ofType(Object.fromEntries(own), type);
-    });
-    return noted(unionOf(members), keywords);
+  /** Takes what says which kind of value this is. Undefined if nothing does. */
+  function takeKind(keywords: JsonSchema): Node | undefined {
+    if (JSON.stringify(keywords.not) === "{}") return { kind: "never" };
+    if (keywords.$ref) return named(take(keywords, "$ref"));
+    const written = take(keywords, "type");
+    const type = written === "integer" ? "number" : written;
+    const listing = "const" in keywords ? "const" : "enum";
+    const values = listing === "const" ? [keywords.const] : listOf(keywords.enum);
+    const isLiteral = (value: unknown): boolean =>
+      value !== Object(value) && (!type || type === typeOf(value));
+    if (values.length > 0 && values.every(isLiteral)) {
+      delete keywords[listing];
+      return { kind: "literal", values: new Set(values as Literal[]) };
+    }
+    if (Array.isArray(type))
+      return keywords.anyOf ? undefined : union(type.map((each: unknown) => read({ type: each })));
+    if (type === "object") return object(keywords);
+    // A list in `items` is a tuple of draft 7.
+    if (type === "array" && !Array.isArray(keywords.items)) return list(keywords);
+    if (type) return SCALAR.test(type as string) ? { kind: type as "string" } : undefined;
+    const members = (name: string): Node[] => listOf(take(keywords, name)).map(read);
+    if (keywords.anyOf) return union(members("anyOf"));
+    if (keywords.oneOf) return { kind: "union", members: members("oneOf"), isExclusive: true };
+    return listOf(keywords.allOf).length === 1 ? members("allOf")[0] : undefined;
   }
 
-  function intersection(schema: JsonSchema): Node | undefined {
-    const simpler = merges < MAX_NESTED_MERGES ? intersected(schema, links) : undefined;
+  function intersection(keywords: JsonSchema): Node | undefined {
+    const { $ref, allOf, properties } = keywords;
+    const hasParts = listOf(allOf).length > 1 || (properties && ($ref ?? allOf));
+    if (!hasParts || merges === MAX_NESTED_MERGES) return undefined;
+    const sum = merged(partsOf(keywords, document));
     merges++;
-    const node = simpler && read(simpler);
+    const node = sum && read(distributed(sum));
     merges--;
     return node;
   }
 
-  /** A schema that is made of others, unless what stands beside them rules that out. */
-  function composed(schema: JsonSchema): Node | undefined {
-    const prose = { ...schema };
-    const { $ref, ...others } = takeConstraints(prose);
-    if (others.type && links.impliesType(schema, others.type)) delete others.type;
-    const [keyword, another] = Object.keys(others);
-    if (keyword === undefined || links.repeatsTarget(schema)) {
-      const definition = named($ref);
-      return definition && noted(definition, prose);
-    }
-    const parts = listOf(others[keyword]);
-    if ($ref ?? another) return intersection(schema);
-    if (parts.length === 1) return noted(read(parts[0]), prose);
-    if (keyword === "allOf") return intersection(schema);
-    const members = parts.map(read);
-    const isExclusive = keyword === "oneOf";
-    return noted(isExclusive ? { kind: "union", members, isExclusive } : unionOf(members), prose);
+  function readPlainly(schema: unknown): Node {
+    const keywords = keywordsOf(schema);
+    const sum = intersection(keywords);
+    if (sum) return sum;
+    const rules: Rule[] = keywords.type === "integer" ? [{ name: "integer", value: true }] : [];
+    const node = takeKind(keywords);
+    if (!node) return noted({ kind: "unknown" }, keywordsOf(schema));
+    rules.push(...(node.rules ?? []), ...takeRules(keywords));
+    return noted(rules.length > 0 ? { ...node, rules } : node, keywords);
   }
 
-  function toNode(schema: JsonSchema): Node {
-    const constraints = Object.keys(schema).filter(constrains);
-    if (constraints.length === 0) return noted({ kind: "unknown" }, schema);
-    if (JSON.stringify(schema.not) === "{}") {
-      takeConstraints(schema);
-      return { kind: "never", notes: { not: {}, ...schema } };
-    }
-    // These look into the keywords beside them, or depend on where the schema stands.
-    if (constraints.some((name) => /^(unevaluated|\$dynamic|\$recursive)/.test(name)))
-      return opaque(schema);
-    const width = links.widthOf(schema);
-    if (width > MAX_ALTERNATIVES) return opaque(schema);
-    const node = width > 1 ? composed(schema) : undefined;
-    if (node) return node;
-
-    const { type, ...keywords } = schema;
-    const types = [...new Set(typeof type === "string" ? [type] : (listOf(type) as string[]))];
-    // OpenAPI's way to allow null.
-    if (type && take(keywords, "nullable") && !types.includes("null")) types.push("null");
-    if (types.some((each) => !Object.hasOwn(KEYWORDS_OF_TYPE, each))) return opaque(schema);
-    const literal = takeLiteral(keywords, types);
-    if (literal) return noted(literal, keywords);
-    if (types.length === 0) return opaque(schema);
-    return types.length === 1 ? ofType(keywords, types[0]!) : ofTypes(keywords, types);
-  }
-
-  function read(schema: unknown): Node {
-    if (++depth > 2 * MAX_DEPTH) throw tooDeep("The schema");
-    const node = toNode(toKeywords(schema));
-    depth--;
-    return node;
-  }
-
-  const root = read(document);
-  // Reading one definition may add others to the map.
-  for (const target of definitions.keys()) targets.set(target, read(target));
-  return root;
+  return read(document);
 }
 
-/** The listed values that are of these types, unless some are objects or lists. */
-function takeLiteral(keywords: JsonSchema, types: string[]): Node | undefined {
-  const keyword = "const" in keywords ? "const" : "enum";
-  const listed = keyword === "const" ? [keywords.const] : listOf(keywords.enum);
-  const values = listed.filter(
-    (value) =>
-      types.length === 0 ||
-      types.includes(typeOf(value)) ||
-      (types.includes("integer") && Number.isInteger(value)),
+/** Removes a keyword, once a node says it. */
+export function take(keywords: JsonSchema, name: string): unknown {
+  const value = keywords[name];
+  delete keywords[name];
+  return value;
+}
+
+function toMatcher(source: string): Matcher | undefined {
+  try {
+    const pattern = new RegExp(source, "u");
+    return { source, test: (text) => pattern.test(text) };
+  } catch {
+    return undefined;
+  }
+}
+
+function toBound(name: string, value: unknown): unknown {
+  if (name === "pattern") return typeof value === "string" ? toMatcher(value) : undefined;
+  if (name === "format") return Object.hasOwn(FORMATS, value as string) ? value : undefined;
+  if (name === "uniqueItems") return value === true || undefined;
+  return Object.hasOwn(RULES, name) && typeof value === "number" ? value : undefined;
+}
+
+function toRule([name, written]: [string, unknown]): Rule | undefined {
+  const value = toBound(name, written);
+  return value === undefined ? undefined : ({ name, value } as Rule);
+}
+
+function takeRules(keywords: JsonSchema): Rule[] {
+  const rules = Object.entries(keywords).flatMap((entry) => toRule(entry) ?? []);
+  for (const { name } of rules) delete keywords[name];
+  // A second pattern or bound stands in an `allOf`.
+  const repeated = listOf(keywords.allOf).flatMap((part) =>
+    Object.entries(keywordsOf(part)).map(toRule),
   );
-  if (values.length === 0 || values.some((value) => value === Object(value))) return undefined;
-  delete keywords[keyword];
-  const node: Node = { kind: "literal", values: new Set(values as Literal[]) };
-  return types.join() === "integer" ? { ...node, rules: [{ name: "integer", value: true }] } : node;
-}
-
-/** As emitted code would say it: a plain `null` at the end makes the others nullable. */
-function unionOf(members: Node[]): Node {
-  const either = (nodes: Node[]): Node =>
-    nodes.length === 1 ? nodes[0]! : { kind: "union", members: nodes };
-  const last = members.at(-1)!;
-  if (members.length === 1 || last.kind !== "null" || last.notes) return either(members);
-  return { kind: "nullable", inner: either(members.slice(0, -1)) };
+  if (repeated.includes(undefined)) return rules;
+  delete keywords.allOf;
+  return [...rules, ...(repeated as Rule[])];
 }

@@ -3,20 +3,12 @@
 
 import type { JsonSchema } from "../base/descriptor.js";
 import { typeOf } from "../base/json.js";
-import { withReferences } from "./keywords.js";
 import { isNever, isOptional, minimumLength } from "./node.js";
 import type { ListNode, Literal, NamedNode, Node, ObjectNode } from "./node.js";
+import { referenceTo, withReferences } from "./subschemas.js";
 
-export interface WriterOptions {
-  /** Puts a `$ref` that has keywords beside it inside an `anyOf`, as some model APIs demand. */
-  readonly bareRefs?: boolean;
-}
-
-export interface SchemaWriter {
-  write(node: Node): JsonSchema;
-  /** All that has been referred to so far. */
-  definitions(): Record<string, JsonSchema>;
-}
+/** The definitions that are referred to, by target: trees of two sources may share a name. */
+type Definitions = Map<NamedNode["target"], NamedNode>;
 
 /** A tuple's `items` repeats its elements up to this length, or nested tuples would keep doubling. */
 const MAX_REPEATED = 1000;
@@ -37,9 +29,9 @@ function anyOf(schemas: readonly JsonSchema[]): JsonSchema {
 
 /** VS Code and OpenAI demand `items`, and under draft 7 it covers a tuple's elements too. */
 function itemsBeside(head: JsonSchema[]): JsonSchema {
-  const texts = [...new Set(head.map((item) => JSON.stringify(item)))];
-  if (texts.length === 0 || texts.join().length > MAX_REPEATED) return {};
-  return anyOf(texts.map((text) => JSON.parse(text) as JsonSchema));
+  const byText = new Map(head.map((item) => [JSON.stringify(item), item]));
+  const { length } = [...byText.keys()].join();
+  return length === 0 || length > MAX_REPEATED ? {} : anyOf([...byText.values()]);
 }
 
 function literal(values: Literal[]): JsonSchema {
@@ -48,14 +40,14 @@ function literal(values: Literal[]): JsonSchema {
   return others.length === 0 ? { type, ...allowed } : allowed;
 }
 
-export function referenceTo(name: string): string {
-  return `#/$defs/${name.replaceAll("~", "~0").replaceAll("/", "~1")}`;
-}
-
 /** A key of type `never` is left out, unless it was read from a schema that publishes it. */
 export function isPublished(field: Node): boolean {
   if (field.kind === "optional") return isPublished(field.inner);
   return field.kind !== "never" || field.notes?.not !== undefined;
+}
+
+export function publishedFields({ fields }: ObjectNode): [string, Node][] {
+  return [...fields].filter(([, field]) => isPublished(field));
 }
 
 /** Gives each name that it is asked for once, and a numbered one after that. */
@@ -72,28 +64,29 @@ export function createNamer(): (wanted: string) => string {
   };
 }
 
-export function createSchemaWriter({ bareRefs }: WriterOptions = {}): SchemaWriter {
-  // By target, since trees from different sources may use one name for different things.
-  const named = new Map<NamedNode["target"], { name: string; order: number }>();
+/** The writer adds each definition that it refers to, under a name of its own. */
+export function createSchemaWriter(definitions: Definitions): (node: Node) => JsonSchema {
   const nameFor = createNamer();
 
-  function refer({ name, order, target }: NamedNode): string {
-    if (!named.has(target)) named.set(target, { name: nameFor(name), order });
-    return referenceTo(named.get(target)!.name);
+  function refer(node: NamedNode): string {
+    const { name, target } = node;
+    if (!definitions.has(target)) definitions.set(target, { ...node, name: nameFor(name) });
+    return referenceTo(definitions.get(target)!.name);
   }
 
   /** Keywords that no node models, pointing at definitions by their names here. */
   function unmodelled(json: JsonSchema | undefined, { refers }: Node): JsonSchema | undefined {
-    if (!json || !refers) return json;
-    const definitions = new Map(refers.map((each) => [referenceTo(each.name), each]));
+    if (!json || !refers?.length) return json;
+    const byReference = new Map(refers.map((each) => [referenceTo(each.name), each]));
     return withReferences(json, (reference) => {
-      const definition = definitions.get(reference);
+      const definition = byReference.get(reference);
       return definition && refer(definition);
     });
   }
 
-  function object({ fields, patterns = [], rest, keys }: ObjectNode): JsonSchema {
-    const published = [...fields].filter(([, field]) => isPublished(field));
+  function object(node: ObjectNode): JsonSchema {
+    const { patterns = [], rest, keys } = node;
+    const published = publishedFields(node);
     const required = published.filter(([, field]) => !isOptional(field)).map(([key]) => key);
     const json: JsonSchema = { type: "object" };
     if (published.length > 0 || !rest || isNever(rest))
@@ -170,33 +163,29 @@ export function createSchemaWriter({ bareRefs }: WriterOptions = {}): SchemaWrit
       // Once from a property, and once from its alias.
       else json.allOf = [...((json.allOf as JsonSchema[]) ?? []), { [name]: bound }];
     }
-    Object.assign(json, unmodelled(node.notes, node));
-    if (!bareRefs || !json.$ref || hasOnly(json, "$ref")) return json;
-    const { $ref, ...beside } = json;
-    return { anyOf: [{ $ref }], ...beside };
+    return Object.assign(json, unmodelled(node.notes, node));
   }
 
-  function definitions(): Record<string, JsonSchema> {
-    const written: [number, string, JsonSchema][] = [];
-    // Writing one may add others to the map.
-    for (const [target, { order, name }] of named) written.push([order, name, write(target())]);
-    written.sort(([a], [b]) => a - b);
-    return Object.fromEntries(written.map(([, ...entry]) => entry));
-  }
-
-  return { write, definitions };
-}
-
-export function toJsonSchema(
-  root: Node,
-  options?: WriterOptions,
-): { schema: JsonSchema; defs: Record<string, JsonSchema> } {
-  const { write, definitions } = createSchemaWriter(options);
-  return { schema: write(root), defs: definitions() };
+  return write;
 }
 
 /** A whole schema, with the definitions that it uses. */
-export function toDocument(root: Node, options?: WriterOptions): JsonSchema {
-  const { schema, defs } = toJsonSchema(root, options);
-  return Object.keys(defs).length > 0 ? { ...schema, $defs: defs } : schema;
+export function toDocument(root: Node): JsonSchema {
+  const definitions: Definitions = new Map();
+  const write = createSchemaWriter(definitions);
+  const schema = write(root);
+  const written: [number, string, JsonSchema][] = [];
+  // Writing one may add others to the map.
+  for (const { order, name, target } of definitions.values())
+    written.push([order, name, write(target())]);
+  if (written.length === 0) return schema;
+  written.sort(([a], [b]) => a - b);
+  return { ...schema, $defs: Object.fromEntries(written.map(([, ...entry]) => entry)) };
 }
+
+export function toJsonSchema(root: Node): { schema: JsonSchema; defs: Record<string, JsonSchema> } {
+  const { $defs = {}, ...schema } = toDocument(root);
+  return { schema, defs: $defs as Record<string, JsonSchema> };
+}
+
+export { referenceTo };

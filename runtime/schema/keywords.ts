@@ -1,7 +1,6 @@
-// JSON Schema's keywords: which of them bear on validity, and which hold other schemas.
+// JSON Schema's keywords: which of them bear on validity, and on which type.
 
 import type { JsonSchema } from "../base/descriptor.js";
-import { isRecord } from "../base/json.js";
 
 const words = (text: string): string[] => text.split(/\s+/);
 
@@ -33,31 +32,14 @@ export function constrains(keyword: string): boolean {
   return CONSTRAINTS.has(keyword);
 }
 
-const HOLDS_DATA = /^(const|enum|dependentRequired)$/;
-const BY_KEY = /^(properties|patternProperties|dependencies|dependentSchemas|\$defs)$/;
-
-/** The schemas directly below one, each with the keyword that holds it. */
-export function subschemasOf(schema: JsonSchema): [JsonSchema, string][] {
-  const found: [JsonSchema, string][] = [];
-  for (const [keyword, value] of Object.entries(schema)) {
-    let held: unknown[] = [];
-    if (BY_KEY.test(keyword)) held = Object.values(value ?? {});
-    else if (constrains(keyword) && !HOLDS_DATA.test(keyword)) held = [value].flat();
-    for (const each of held) if (isRecord(each)) found.push([each, keyword]);
+/** Removes the constraints, so that only the prose is left, and gives them. */
+export function takeConstraints(keywords: JsonSchema): JsonSchema {
+  const constraints: JsonSchema = {};
+  for (const name of Object.keys(keywords).filter(constrains)) {
+    constraints[name] = keywords[name];
+    delete keywords[name];
   }
-  return found;
+  return constraints;
 }
 
-/** A copy of a schema in which each `$ref` is replaced, if `replace` has something for it. */
-export function withReferences(
-  schema: JsonSchema,
-  replace: (reference: string) => string | undefined,
-): JsonSchema {
-  const copy = JSON.parse(JSON.stringify(schema)) as JsonSchema;
-  const pending = [copy];
-  for (const each of pending) {
-    if (typeof each.$ref === "string") each.$ref = replace(each.$ref) ?? each.$ref;
-    for (const [below] of subschemasOf(each)) pending.push(below);
-  }
-  return copy;
-}
+export { subschemasOf, withReferences } from "./subschemas.js";

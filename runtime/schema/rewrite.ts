@@ -3,6 +3,10 @@
 import { lazy } from "../base/lazy.js";
 import type { NamedNode, Node } from "./node.js";
 
+export function requiredIf(isRequired: boolean, inner: Node): Node {
+  return isRequired ? inner : { kind: "optional", inner };
+}
+
 /** The node that a wrapper holds, with the wrapper's rules and notes added. */
 export function unwrap(wrapper: Node, inner: Node): Node {
   if (!wrapper.rules && !wrapper.notes) return inner;
@@ -10,43 +14,40 @@ export function unwrap(wrapper: Node, inner: Node): Node {
   return { ...inner, rules, notes: { ...inner.notes, ...wrapper.notes } };
 }
 
+type Scalar = "string" | "number" | "boolean" | "null" | "literal";
+type Childless = { kind: Scalar | "unknown" | "never" | "opaque" | "named" };
+
+/** `key` is that of an object's field, or `*` for the keys that it does not name. */
+type MapChild = (child: Node, key?: string) => Node;
+
 /** A copy of the node, with each node directly below it replaced. No name is followed. */
-export function mapChildren(node: Node, map: (child: Node, ...steps: string[]) => Node): Node {
-  switch (node.kind) {
-    case "string":
-    case "number":
-    case "boolean":
-    case "null":
-    case "literal":
-    case "unknown":
-    case "never":
-    case "opaque":
-    case "named":
-      return node;
-    case "conversion":
-    case "foreign":
-      return { ...node, wire: map(node.wire) };
-    case "optional":
-    case "nullable":
-      return { ...node, inner: map(node.inner) };
-    case "union":
-      return { ...node, members: node.members.map((member) => map(member)) };
-    case "list":
-      return {
-        ...node,
-        head: node.head.map((item) => map(item)),
-        rest: node.rest && map(node.rest),
-        tail: node.tail.map((item) => map(item)),
-      };
-    case "object":
-      return {
-        ...node,
-        fields: new Map([...node.fields].map(([key, field]) => [key, map(field, key)])),
-        patterns: node.patterns?.map(([pattern, value]) => [pattern, map(value, "*")] as const),
-        rest: node.rest && map(node.rest, "*"),
-        keys: node.keys && map(node.keys),
-      };
+export function mapChildren(node: Node, map: MapChild): Node {
+  const mapAll = (nodes: readonly Node[]): Node[] => nodes.map((child) => map(child));
+  if ("wire" in node) return { ...node, wire: map(node.wire) };
+  if ("inner" in node) return { ...node, inner: map(node.inner) };
+  if (node.kind === "union") return { ...node, members: mapAll(node.members) };
+  if (node.kind === "list") {
+    const { head, rest, tail } = node;
+    return { ...node, head: mapAll(head), rest: rest && map(rest), tail: mapAll(tail) };
   }
+  if (node.kind !== "object") return node satisfies Childless;
+  const { fields, patterns, rest, keys } = node;
+  return {
+    ...node,
+    fields: new Map([...fields].map(([key, field]) => [key, map(field, key)])),
+    patterns: patterns?.map(([pattern, value]) => [pattern, map(value, "*")] as const),
+    rest: rest && map(rest, "*"),
+    keys: keys && map(keys),
+  };
+}
+
+export function childrenOf(node: Node): Node[] {
+  const children: Node[] = [];
+  mapChildren(node, (child) => {
+    children.push(child);
+    return child;
+  });
+  return children;
 }
 
 /** Makes a node's replacement. `below` gives a copy of a node whose children have been replaced. */

@@ -1,11 +1,10 @@
 // Model APIs want one plain object at the root of a schema: not a name for one, and not a union.
 
-import type { JsonSchema } from "../base/descriptor.js";
 import { typeOf } from "../base/json.js";
-import { createSchemaWriter, isPublished } from "./json-schema.js";
+import { createSchemaWriter, publishedFields } from "./json-schema.js";
 import { tagsOf } from "./members.js";
-import { extrasAt, isNever, isOptional, type Node, type ObjectNode } from "./node.js";
-import { unwrap } from "./rewrite.js";
+import { extrasAt, isNever, isOptional, perNode, type Node, type ObjectNode } from "./node.js";
+import { requiredIf, unwrap } from "./rewrite.js";
 import { mayTake, wireLeavesOf } from "./wire.js";
 
 /** Heads the list of a root union's members. `toolshape diff` reads that list back. */
@@ -34,21 +33,23 @@ export function inlined(root: Node): Node {
 /** The members of a root that is nothing but objects. */
 export function objectsOf(root: Node): ObjectNode[] | undefined {
   const leaves = wireLeavesOf(root);
-  return leaves.length > 0 && leaves.every((leaf) => leaf.kind === "object") && !mayTake(root, null)
-    ? leaves
-    : undefined;
+  const areObjects = leaves.every((leaf) => leaf.kind === "object");
+  return areObjects && leaves.length > 0 && !mayTake(root, null) ? leaves : undefined;
 }
 
+/** A node's schema as JSON text, less its description. */
+type TextOf = (node: Node) => string;
+
 /** One node for a key that several members declare. */
-function merge(nodes: Node[]): Node {
-  const { write } = createSchemaWriter();
+function merge(declared: Node[], textOf: TextOf): Node {
+  const allowed = declared.filter((node) => !isNever(node));
   const descriptions = new Set<unknown>();
   const distinct = new Map<string, Node>();
-  for (const node of nodes.map((each) => unwrapped(each, false))) {
+  for (const each of allowed.length > 0 ? allowed : declared) {
+    const node = unwrapped(each, false);
     const { description, ...notes } = node.notes ?? {};
     if (description) descriptions.add(description);
-    const bare = { ...node, notes };
-    distinct.set(JSON.stringify(write(bare)), bare);
+    distinct.set(textOf(each), { ...node, notes });
   }
   const members = [...distinct.values()];
   const values = members.flatMap((member) => (member.kind === "literal" ? [...member.values] : []));
@@ -61,66 +62,36 @@ function merge(nodes: Node[]): Node {
   return { ...merged, notes: { ...merged.notes, description: [...descriptions].join("\n") } };
 }
 
-function publishedKeys({ fields }: ObjectNode): string[] {
-  return [...fields.keys()].filter((key) => isPublished(fields.get(key)!));
-}
-
-function requires({ fields }: ObjectNode, key: string): boolean {
-  return fields.has(key) && !isOptional(fields.get(key)!);
-}
-
-/** Each published key's schema as JSON text, less its description. */
-function schemaTexts(member: ObjectNode): Map<string, string> {
-  const { write } = createSchemaWriter();
-  const textOf = (field: Node): string =>
-    JSON.stringify({ ...write(unwrapped(field, false)), description: undefined });
-  return new Map(publishedKeys(member).map((key) => [key, textOf(member.fields.get(key)!)]));
-}
-
-function describeAlternatives(members: ObjectNode[]): string {
-  const schemas = members.map(schemaTexts);
-  const signatures = members.map((member, index) =>
-    [...schemas[index]!].map(([key, schema]) => {
+function describeAlternatives(members: ObjectNode[], textOf: TextOf): string {
+  const published = members.map((member) => new Map(publishedFields(member)));
+  const signatures = members.map((member) =>
+    publishedFields(member).map(([key, field]) => {
+      const name = isOptional(field) ? `${key}?` : key;
       const values = [...(tagsOf(member).get(key) ?? [])];
-      const name = requires(member, key) ? key : `${key}?`;
       if (values.length > 0 && values.length <= MAX_SHOWN)
         return `${name}: ${values.map((value) => JSON.stringify(value)).join(" | ")}`;
       // The published key takes what any member does, so the line says which is this member's.
-      const differs = schemas.some((other) => (other.get(key) ?? schema) !== schema);
-      const isShown = differs && schema.length <= MAX_SCHEMA && !schema.includes('"$ref"');
-      return isShown ? `${name}: ${schema}` : name;
+      const text = textOf(field);
+      const differs = published.some((other) => textOf(other.get(key) ?? field) !== text);
+      const isShown = differs && text.length <= MAX_SCHEMA && !text.includes('"$ref"');
+      return isShown ? `${name}: ${text}` : name;
     }),
   );
-  const isShared = (field: string): boolean => signatures.every((fields) => fields.includes(field));
-  const lines = signatures.map((fields, index) => {
-    const own = fields.filter((field) => !isShared(field));
+  const lines = signatures.map((signature, index) => {
+    const own = signature.filter((entry) => signatures.some((other) => !other.includes(entry)));
     const description = members[index]!.notes?.description;
     return `- { ${own.join(", ")} }${description ? ` ${description}` : ""}`;
   });
   return [ALTERNATIVES, ...new Set(lines)].join("\n");
 }
 
-function restOf(members: ObjectNode[]): Node | undefined {
-  const extras = members
-    .flatMap(({ rest, patterns = [] }) => [rest ?? [], patterns.map(([, value]) => value)].flat())
-    .filter((node) => !isNever(node));
-  const isChecked = members.every(({ rest }) => rest);
-  if (extras.length === 0) return isChecked ? { kind: "never" } : undefined;
+function restOf(members: ObjectNode[], textOf: TextOf): Node | undefined {
+  const extras = members.flatMap(({ rest, patterns = [] }) =>
+    [rest ?? [], patterns.map(([, value]) => value)].flat(),
+  );
+  if (members.every(({ rest }) => rest)) return merge(extras, textOf);
   // Said even where anything goes, so that a provider's strict mode does not close the object.
-  return isChecked ? merge(extras) : { kind: "unknown" };
-}
-
-function flatten(members: ObjectNode[], prose: JsonSchema = {}): ObjectNode {
-  const fields = new Map<string, Node>();
-  for (const key of new Set(members.flatMap(publishedKeys))) {
-    const declared = members.flatMap((member) => member.fields.get(key) ?? extrasAt(member, key));
-    const allowed = declared.filter((node) => !isNever(node));
-    const inner = merge(allowed.length > 0 ? allowed : declared);
-    const isRequired = members.every((member) => requires(member, key));
-    fields.set(key, isRequired ? inner : { kind: "optional", inner });
-  }
-  const description = [prose.description ?? [], describeAlternatives(members)].flat().join("\n");
-  return { kind: "object", fields, rest: restOf(members), notes: { ...prose, description } };
+  return extras.every(isNever) ? undefined : { kind: "unknown" };
 }
 
 /**
@@ -131,5 +102,21 @@ export function objectRoot(tree: Node): ObjectNode | undefined {
   const root = inlined(tree);
   if (root.kind === "object") return root;
   const members = objectsOf(root);
-  return members && flatten(members, root.notes);
+  if (!members) return undefined;
+
+  const write = createSchemaWriter(new Map());
+  const textOf = perNode((node: Node) =>
+    JSON.stringify({ ...write(unwrapped(node, false)), description: undefined }),
+  );
+  const fields = new Map<string, Node>();
+  for (const key of new Map(members.flatMap(publishedFields)).keys()) {
+    const declared = members.flatMap((member) => member.fields.get(key) ?? extrasAt(member, key));
+    const isRequired = members.every(
+      (member) => member.fields.has(key) && !isOptional(member.fields.get(key)!),
+    );
+    fields.set(key, requiredIf(isRequired, merge(declared, textOf)));
+  }
+  const prose = [root.notes?.description ?? [], describeAlternatives(members, textOf)].flat();
+  const notes = { ...root.notes, description: prose.join("\n") };
+  return { kind: "object", fields, rest: restOf(members, textOf), notes };
 }

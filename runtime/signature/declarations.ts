@@ -2,6 +2,7 @@
 
 import { createNamer } from "../schema/json-schema.js";
 import type { NamedNode } from "../schema/node.js";
+import { normalized } from "../schema/reading/normalized.js";
 import { commentOf, piecesOf, resultPieces, type Piece, type Signed } from "./pieces.js";
 import { commentLines, keyText, typeName } from "./text.js";
 
@@ -66,8 +67,8 @@ export function declarationsOf(tools: Iterable<Signed>): string {
     const returned = tool.result();
     const nameFor = ({ name }: NamedNode): string => uniqueType(typeName(tool.name, name));
     declarations.push(
-      declare(input, piecesOf(tool.input(), input), nameFor),
-      declare(result, returned ? resultPieces(returned, result) : ["unknown"], nameFor),
+      declare(input, piecesOf(normalized(tool.input()), input), nameFor),
+      declare(result, returned ? resultPieces(normalized(returned), result) : ["unknown"], nameFor),
     );
     const comment = commentText(commentLines(tool.descriptor().description ?? ""), INDENT);
     const key = keyText(uniqueKey(tool.name));

@@ -3,6 +3,7 @@
 
 import { createNamer } from "../schema/json-schema.js";
 import { resolve, type NamedNode } from "../schema/node.js";
+import { normalized } from "../schema/reading/normalized.js";
 import { piecesOf, resultPieces } from "./pieces.js";
 import type { Group, Piece, Signed } from "./pieces.js";
 import { keyText, shorten, typeName } from "./text.js";
@@ -159,9 +160,9 @@ function openAll(text: Text, room: number): number {
 /** As a method: `name(input: …): …`, then the named types that it refers to. */
 export function signatureOf(tool: Signed): string {
   const returned = tool.result();
-  const resultType = returned ? [": ", ...resultPieces(returned, "Result")] : [];
+  const resultType = returned ? [": ", ...resultPieces(normalized(returned), "Result")] : [];
   const slots = new Slots();
-  const input = slots.textOf(piecesOf(resolve(tool.input()), "Input"), "top");
+  const input = slots.textOf(piecesOf(resolve(normalized(tool.input())), "Input"), "top");
   const result = slots.textOf(resultType, "top");
   const signature = [`${keyText(tool.name)}(input: `, ...input, ")", ...result];
 

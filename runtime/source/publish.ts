@@ -37,12 +37,8 @@ export function outputTree(source: Source): Node {
   return treeOf(source, "output");
 }
 
-export function publishInput(
-  source: Source,
-  omit: readonly string[],
-  unknownKeys?: string,
-): ToolDescriptor["inputSchema"] {
-  const tree = inputTree(source, omit, unknownKeys);
+/** `tree` is the source's `inputTree`. A union of the user's own Zod schemas is no root. */
+export function inputSchemaOf(tree: Node, source: Source): ToolDescriptor["inputSchema"] {
   const document = toDocument((inferredTree(source) && objectRoot(tree)) ?? inlined(tree));
   if (document.type !== "object")
     throw new TypeError("Its root must be one object, such as z.object({ ... }).");
@@ -51,8 +47,20 @@ export function publishInput(
   return { $schema: DIALECT, type: "object", properties: {}, ...document };
 }
 
-export function publishOutput(source: Source): JsonSchema {
-  const root = inlined(relaxOutput(outputTree(source)));
+export function outputSchemaOf(tree: Node): JsonSchema {
+  const root = inlined(relaxOutput(tree));
   // Older clients take an output schema only if its root says that it is an object.
   return { $schema: DIALECT, ...(objectsOf(root) && { type: "object" }), ...toDocument(root) };
+}
+
+export function publishInput(
+  source: Source,
+  omit: readonly string[],
+  unknownKeys?: string,
+): ToolDescriptor["inputSchema"] {
+  return inputSchemaOf(inputTree(source, omit, unknownKeys), source);
+}
+
+export function publishOutput(source: Source): JsonSchema {
+  return outputSchemaOf(outputTree(source));
 }

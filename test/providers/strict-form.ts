@@ -8,6 +8,7 @@ import { marksOf, typeOfLeaf } from "../../runtime/providers/encoding.js";
 import { toStrict } from "../../runtime/providers/strict.js";
 import { catalogOf } from "../../runtime/registry/registry.js";
 import { isOptional, leavesOf } from "../../runtime/schema/node.js";
+import { normalized } from "../../runtime/schema/reading/normalized.js";
 import { objectRoot } from "../../runtime/schema/root.js";
 import { APIS } from "./clients.js";
 
@@ -104,7 +105,7 @@ export function strictly(api, input, toolOptions = {}) {
   const { tools, notes, answer } = adapt(registry, { strict: true });
   const [{ schema, strict = false }] = declared(tools);
   const published = registry.list()[0].inputSchema;
-  const root = objectRoot(catalogOf(registry).all.get("t").input());
+  const root = objectRoot(normalized(catalogOf(registry).all.get("t").input()));
   const subset = api === "anthropic" ? ANTHROPIC_STRICT : OPENAI_STRICT;
   const tree = strict && toStrict(root, subset, () => {});
   return {

@@ -1,6 +1,7 @@
 // A tree that is read from JSON Schema says what that schema says, and ends on any schema.
 import fc from "fast-check";
 import { fromJsonSchema } from "../../runtime/schema/from-json-schema.js";
+import { fromAnySchema } from "../../runtime/schema/reading/any-schema.js";
 import { toJsonSchema } from "../../runtime/schema/json-schema.js";
 import { leavesOf, resolve } from "../../runtime/schema/node.js";
 import { validatorFor } from "../support/ajv.js";
@@ -9,7 +10,7 @@ import { nested } from "../support/calls.js";
 import { documents, values } from "../support/json-schemas.js";
 
 function rewritten(document) {
-  const { schema, defs } = toJsonSchema(fromJsonSchema(document));
+  const { schema, defs } = toJsonSchema(fromAnySchema(document));
   return Object.keys(defs).length > 0 ? { ...schema, $defs: defs } : schema;
 }
 
@@ -63,7 +64,7 @@ test.each([
     { kind: "list", head: [{ kind: "string" }, { kind: "optional" }], rest: undefined },
   ],
 ])("%j", (schema, expected) => {
-  expect(fromJsonSchema(schema)).toMatchObject(expected);
+  expect(fromAnySchema(schema)).toMatchObject(expected);
 });
 
 test("an allOf of objects is one object", () => {
@@ -81,7 +82,7 @@ test("references are followed wherever they point, and each target gets a name o
     old: { $ref: "#/definitions/Root" },
   };
   const $defs = { "a/b[0]": { type: "null" } };
-  const tree = fromJsonSchema({ ...object(properties), $defs, definitions: { Root: false } });
+  const tree = fromAnySchema({ ...object(properties), $defs, definitions: { Root: false } });
   const names = [...tree.fields.values()].map(({ inner }) => inner);
   expect(names.map((each) => resolve(each).kind)).toEqual(["object", "null", "never"]);
   expect(new Set(names.map(({ name }) => name)).size).toBe(3);
@@ -112,12 +113,12 @@ describe("a hostile schema", () => {
     ],
   ])("ends: %s", (_name, $defs) => {
     const document = { ...ref(Object.keys($defs).length - 1), $defs };
-    expect(leavesOf(fromJsonSchema(document))).toHaveLength(1);
+    expect(leavesOf(fromAnySchema(document))).toHaveLength(1);
     expect(JSON.stringify(rewritten(document)).length).toBeLessThan(5_000_000);
   });
 
   test("is refused if it is nested too deeply", () => {
     const deep = nested(50_000, (items) => ({ type: "array", items }));
-    expect(() => fromJsonSchema(deep)).toThrow("nested more than 256 levels");
+    expect(() => fromAnySchema(deep)).toThrow("nested more than 256 levels");
   });
 });

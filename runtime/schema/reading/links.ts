@@ -2,13 +2,13 @@
 
 import type { JsonSchema } from "../../base/descriptor.js";
 import { MAX_DEPTH } from "../../base/json.js";
-import { listOf, takeConstraints, toKeywords } from "./take.js";
+import { takeConstraints } from "../keywords.js";
+import { keywordsOf, listOf, targetOf } from "../subschemas.js";
 
 /** How many characters of one document may be read a second time. */
 const MAX_COPIED = 2_000_000;
 
 export interface Links {
-  targetOf(reference: unknown): unknown;
   /** How many schemas apply to a value before any looks inside it. Infinite for a cycle. */
   widthOf(schema: unknown): number;
   /** Whether all that a schema is made of has this type. */
@@ -17,13 +17,6 @@ export interface Links {
   repeatsTarget(schema: JsonSchema): boolean;
   /** Asked before a part is read again. Once it says no, schemas stay as they are. */
   mayCopy(part: unknown, times?: number): boolean;
-}
-
-/** The steps of a reference into its own document. No other is followed. */
-export function stepsOf(reference: unknown): string[] | undefined {
-  if (typeof reference !== "string" || !/^#(\/|$)/.test(reference)) return undefined;
-  const steps = reference.split("/").slice(1);
-  return steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
 }
 
 export function createLinks(document: JsonSchema): Links {
@@ -35,18 +28,9 @@ export function createLinks(document: JsonSchema): Links {
     return copied < MAX_COPIED;
   }
 
-  function targetOf(reference: unknown): unknown {
-    return stepsOf(reference)?.reduce<unknown>((holder, step) => {
-      if (Object.hasOwn(Object(holder), step)) return (holder as JsonSchema)[step];
-      // Some writers escape a name as in a URL, and others do not.
-      const key = step.replace(/%[2-7][\da-f]/gi, decodeURIComponent);
-      return Object.hasOwn(Object(holder), key) ? (holder as JsonSchema)[key] : undefined;
-    }, document);
-  }
-
-  function partsOf(schema: unknown): unknown[] {
+  function linkedFrom(schema: unknown): unknown[] {
     const { $ref, anyOf, oneOf, allOf } = Object(schema) as JsonSchema;
-    const target = targetOf($ref);
+    const target = targetOf(document, $ref);
     const parts = listOf(anyOf).concat(listOf(oneOf), listOf(allOf));
     return target === undefined ? parts : [target, ...parts];
   }
@@ -54,7 +38,7 @@ export function createLinks(document: JsonSchema): Links {
   function widthOf(schema: unknown, level = 0): number {
     let width = widths.get(schema);
     if (width !== undefined) return width;
-    const parts = partsOf(schema);
+    const parts = linkedFrom(schema);
     if (parts.length === 0) return 1;
     widths.set(schema, Infinity);
     if (level > MAX_DEPTH) return Infinity;
@@ -65,7 +49,7 @@ export function createLinks(document: JsonSchema): Links {
   }
 
   function impliesType(schema: unknown, type: unknown): boolean {
-    const parts = partsOf(schema);
+    const parts = linkedFrom(schema);
     const holds = (part: unknown): boolean => {
       const own = Object(part) as JsonSchema;
       return (own.type === type && !own.nullable) || impliesType(part, type);
@@ -74,11 +58,11 @@ export function createLinks(document: JsonSchema): Links {
   }
 
   function repeatsTarget({ $ref, ...beside }: JsonSchema): boolean {
-    const target = targetOf($ref);
+    const target = targetOf(document, $ref);
     if (target === undefined || !mayCopy(target)) return false;
-    const [ours, its] = [beside, toKeywords(target)].map(takeConstraints);
+    const [ours, its] = [beside, keywordsOf(target)].map(takeConstraints);
     return JSON.stringify(ours) === JSON.stringify(its);
   }
 
-  return { targetOf, widthOf, impliesType, repeatsTarget, mayCopy };
+  return { widthOf, impliesType, repeatsTarget, mayCopy };
 }
