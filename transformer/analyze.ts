@@ -8,7 +8,6 @@ import { candidateCalls, recognize, type Call } from "./read/calls/calls.js";
 import { Context, memoize } from "./read/context.js";
 import { withWholeTypedefs } from "./read/comments/javascript.js";
 import { TypeReader } from "./read/reader.js";
-import { reportSameNames } from "./read/calls/same-names.js";
 import { readSchema, readTool } from "./read/calls/tool.js";
 import { readToolsOf } from "./read/calls/tools-of.js";
 
@@ -49,7 +48,6 @@ export function createAnalyzer(given: Compiler, options: Options): Analyzer {
     const calls = findCalls(file);
     if (calls.length === 0) return EMPTY_PLAN;
     const drafts = calls.map((call) => readCall(reader, call));
-    reportSameNames(reader.context, calls, drafts);
     const concluded = drafts.map((own) => own.map((draft) => conclude(draft, options)));
     const edits = calls.map((call, index) => writeEdit(call, concluded[index] ?? []));
     const inferences = concluded.flat();

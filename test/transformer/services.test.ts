@@ -174,17 +174,35 @@ describe("options", () => {
     ).toEqual([expect.stringMatching(/^91111 .*"actor"/)]);
   });
 
-  test.each(['fill: { tenantId: () => "t" }', 'omit: ["tenantId"]'])(
-    "a key that %s does not reach draws a warning",
-    (option) => {
-      const source = `const service = {
-        list: (tenantId?: string) => tenantId,
-        update: (id: string, data: { tenantId?: string }) => id,
-      };
-      toolsOf(service, { only: ["list", "update"], ${option} });`;
-      expect(warningsOf(source)).toEqual([expect.stringMatching(/^91505 Tool "update".*data/)]);
-    },
-  );
+  describe.each(['fill: { tenantId: () => "t" }', 'omit: ["tenantId"]'])("%s", (option) => {
+    const withUpdate = (parameters) => `interface Data { tenantId?: string; title: string }
+      const service = { list: (tenantId?: string) => tenantId, update: (${parameters}) => id };
+      export const tools = toolsOf(service, { only: ["list", "update"], ${option} });`;
+
+    test.each(["data: Data", "data?: Partial<Data>", "data: Data | null", "...data: Data[]"])(
+      "is refused where a model would set the key in %s",
+      (parameter) => {
+        expect(problemsOf(withUpdate(`id: string, ${parameter}`))).toEqual([
+          expect.stringMatching(/^91113 Tool "update".*"tenantId" inside its parameter data/),
+        ]);
+      },
+    );
+
+    test.each([
+      "{ tenantId, ...rest }: Data",
+      'data: Omit<Data, "tenantId">',
+      "data: { /** @hidden */ tenantId?: string }",
+    ])("keeps the key from a model in %s", (parameter) => {
+      const { inputOf } = serve(withUpdate(`id: string, ${parameter}`));
+      expect(JSON.stringify(inputOf("update"))).not.toContain("tenantId");
+    });
+  });
+
+  test("a misspelt option is named at start-up", () => {
+    const source = `// @ts-expect-error
+      export const tools = toolsOf({ /** @tool */ ping() {} }, { prefx: "a_" });`;
+    expect(() => serve(source)).toThrow(/prefx/);
+  });
 
   test("options of the type any are refused", () => {
     expect(problemsOf("declare const options: any; tool(options);")).toEqual([
@@ -199,18 +217,18 @@ describe("options", () => {
 describe("two services with one name", () => {
   const SERVICES = `const drafts = { remove: (id: number) => id }, users = { remove: (id: string) => id };`;
   const both = (options, rest = "") =>
-    problemsOf(
-      `${SERVICES} const tools = { ...toolsOf(drafts, ["remove"]), ...toolsOf(users, ${options}), ${rest} };`,
-    );
+    serve(
+      `${SERVICES} export const tools = { ...toolsOf(drafts, ["remove"]), ...toolsOf(users, ${options}), ${rest} };`,
+    ).registry.list();
 
-  test("are refused", () => {
-    expect(both('["remove"]')).toEqual([expect.stringMatching(/^91113 Tool "remove".*prefix/)]);
+  test("are refused at start-up", () => {
+    expect(() => both('["remove"]')).toThrow(/"remove".*prefix/);
   });
 
   test("pass with a prefix, or when a tool replaces both", () => {
-    expect(both('{ only: ["remove"], prefix: "users_" }')).toEqual([]);
-    expect(both('{ only: ["remove"], prefix: String(1) }')).toEqual([]);
-    expect(both('["remove"]', "remove: tool(() => 1)")).toEqual([]);
+    expect(both('{ only: ["remove"], prefix: "users_" }')).toHaveLength(2);
+    expect(both('{ only: ["remove"], prefix: String(1) }')).toHaveLength(2);
+    expect(both('["remove"]', "remove: tool(() => 1)")).toHaveLength(1);
   });
 });
 

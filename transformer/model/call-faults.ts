@@ -1,4 +1,4 @@
-// The errors and warnings about a call's options and a service's members. docs/errors.md has an entry for each.
+// The errors about a call's options and a service's members. docs/errors.md has an entry for each.
 
 import type { Fault } from "./problems.js";
 
@@ -23,10 +23,10 @@ export const callFaults = {
     what: "has a schemas list that is not known at build time",
     fix: "Write it as schemas: [Money, Page], in place or in a const",
   }),
-  sameName: (other: string): Fault => ({
+  unreachedKey: (option: string, key: string, parameter: string): Fault => ({
     code: 91113,
-    what: `has the name of a tool of the toolsOf at ${other}, and would replace it`,
-    fix: 'Give one of them a prefix, as in toolsOf(users, { prefix: "users_" }), or leave it out with only',
+    what: `has ${JSON.stringify(key)} inside its parameter ${parameter}, where ${option} does not reach, so a model would set it`,
+    fix: `Destructure an object parameter, as in { ${key}, ...rest }, or take the key as a parameter of its own. If a model should set it, give this member a toolsOf without that ${option}`,
   }),
   unsendableParameter: (name: string, isOptional: boolean): Fault => ({
     code: 91114,
@@ -40,10 +40,5 @@ export const callFaults = {
     code: 91210,
     what: "is hidden, but output: false sends the result as it is",
     fix: "Remove output: false",
-  }),
-  missesKey: (option: string, key: string, parameter: string): Fault => ({
-    code: 91505,
-    what: `has ${JSON.stringify(key)} inside its parameter ${parameter}, where ${option} does not reach, so a model sets it`,
-    fix: `Take it as a parameter of its own or, if a model should set it, give this member a toolsOf without that ${option}`,
   }),
 };

@@ -3,27 +3,16 @@
 
 import type ts from "typescript";
 import type { Node, Property } from "../../compiler/compiler.js";
-import { nameOf, type Context } from "../context.js";
-import { expressionOf, fixedValueOf, resolve } from "./expressions.js";
+import { nameNodeOf, nameOf, type Context } from "../context.js";
+import { expressionOf, hasModifier, resolve } from "./expressions.js";
 
 const REACHES_ARGUMENTS = /\b(?:arguments|eval)\b/;
 
-function isDecorated({ compiler }: Context, node: Node): boolean {
-  const { modifiers = [] } = node as ts.MethodDeclaration;
-  return [...modifiers].some(({ kind }) => kind === compiler.SyntaxKind.Decorator);
-}
-
 export function ignoresContext(context: Context, handler: Node): boolean {
-  const { ArrowFunction, FunctionExpression, FunctionDeclaration, MethodDeclaration } =
-    context.compiler.SyntaxKind;
+  const { ArrowFunction, GetAccessor, SetAccessor } = context.compiler.SyntaxKind;
   const node = resolve(context, handler) as ts.FunctionLikeDeclaration;
-  const kinds: number[] = [
-    ArrowFunction,
-    FunctionExpression,
-    FunctionDeclaration,
-    MethodDeclaration,
-  ];
-  if (!kinds.includes(node.kind) || !node.body) return false;
+  if (!node.body || !node.parameters) return false;
+  if (node.kind === GetAccessor || node.kind === SetAccessor) return false;
 
   const parameters = [...node.parameters].filter((each) => nameOf(each) !== "this");
   if (parameters.length > 1 || parameters[0]?.dotDotDotToken) return false;
@@ -33,14 +22,12 @@ export function ignoresContext(context: Context, handler: Node): boolean {
   return !REACHES_ARGUMENTS.test(text);
 }
 
-/** As the member is declared. The runtime checks that the function it finds there takes no more. */
+/** As the member is declared, since the runtime then passes no context to what it finds there. */
 export function memberIgnoresContext(context: Context, { declarations }: Property): boolean {
-  const { compiler } = context;
-  const [declaration, ...others] = declarations;
-  if (!declaration || others.length > 0 || isDecorated(context, declaration)) return false;
-  const isVariable = declaration.kind === compiler.SyntaxKind.VariableDeclaration;
-  const value = isVariable
-    ? fixedValueOf(compiler, declaration)
-    : expressionOf(compiler, declaration);
-  return value !== undefined && ignoresContext(context, value);
+  const { Decorator, VariableDeclaration } = context.compiler.SyntaxKind;
+  const [node, ...others] = declarations;
+  if (!node || others.length > 0 || hasModifier(node, Decorator)) return false;
+  // A variable goes by its name, which is followed only if it is a constant.
+  if (node.kind === VariableDeclaration) return ignoresContext(context, nameNodeOf(node) as Node);
+  return ignoresContext(context, expressionOf(context.compiler, node));
 }

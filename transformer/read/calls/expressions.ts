@@ -2,44 +2,46 @@
 
 import type ts from "typescript";
 import type { Compiler, Node } from "../../compiler/compiler.js";
-import { isInJavaScript } from "../../compiler/syntax.js";
+import { isInJavaScript, valueNodeOf } from "../../compiler/syntax.js";
 import { nameNodeOf, type Context } from "../context.js";
 
 /** `NodeFlags.Const`, which is the same on every compiler. */
 const CONST = 2;
 
 /** Parentheses, `as`, `satisfies` and `!`, none of which changes a value. */
-function isTransparent({ SyntaxKind }: Compiler, { kind }: Node): boolean {
-  const { ParenthesizedExpression, AsExpression, SatisfiesExpression, NonNullExpression } =
-    SyntaxKind;
-  return [ParenthesizedExpression, AsExpression, SatisfiesExpression, NonNullExpression].includes(
-    kind,
+function isTransparent({ SyntaxKind: kinds }: Compiler, { kind }: Node): boolean {
+  const isAssertion = kind === kinds.AsExpression || kind === kinds.NonNullExpression;
+  return (
+    isAssertion || kind === kinds.SatisfiesExpression || kind === kinds.ParenthesizedExpression
   );
 }
 
 export function unwrap(compiler: Compiler, node: Node): Node {
-  return isTransparent(compiler, node)
-    ? unwrap(compiler, (node as ts.AsExpression).expression)
-    : node;
+  if (!isTransparent(compiler, node)) return node;
+  return unwrap(compiler, (node as ts.AsExpression).expression);
 }
 
-/** The variable, property or export that an expression is the value of. */
-export function holderOf(compiler: Compiler, node: Node): Node | undefined {
-  const { parent } = node;
+/** Whether it gives a name to an expression: a variable, a property or a default export. */
+export function isHolder({ SyntaxKind: kinds }: Compiler, { kind }: Node): boolean {
+  const isProperty = kind === kinds.PropertyAssignment || kind === kinds.PropertyDeclaration;
+  return isProperty || kind === kinds.VariableDeclaration || kind === kinds.ExportAssignment;
+}
+
+export function holderOf(compiler: Compiler, { parent }: Node): Node | undefined {
   if (isTransparent(compiler, parent)) return holderOf(compiler, parent);
-  const { VariableDeclaration, PropertyAssignment, PropertyDeclaration, ExportAssignment } =
-    compiler.SyntaxKind;
-  return [VariableDeclaration, PropertyAssignment, PropertyDeclaration, ExportAssignment].includes(
-    parent.kind,
-  )
-    ? parent
-    : undefined;
+  return isHolder(compiler, parent) ? parent : undefined;
 }
 
-/** The expression of an object literal's entry or a class's field. A method is its own. */
-export function expressionOf({ SyntaxKind }: Compiler, entry: Node): Node {
-  if (entry.kind === SyntaxKind.ShorthandPropertyAssignment) return nameNodeOf(entry) as Node;
-  return (entry as ts.PropertyAssignment).initializer ?? entry;
+/** The expression that a declaration holds. A function or a method is its own. */
+export function expressionOf({ SyntaxKind }: Compiler, node: Node): Node {
+  if (node.kind === SyntaxKind.ShorthandPropertyAssignment) return nameNodeOf(node) as Node;
+  if (node.kind === SyntaxKind.ExportAssignment) return (node as ts.ExportAssignment).expression;
+  return valueNodeOf(node);
+}
+
+export function hasModifier(node: Node, ...kinds: number[]): boolean {
+  const { modifiers = [] } = node as ts.MethodDeclaration;
+  return [...modifiers].some(({ kind }) => kinds.includes(kind));
 }
 
 /** What a name declares, or a member of a module's namespace. Other objects' members can change. */
@@ -52,41 +54,21 @@ function bindingsOf(compiler: Compiler, node: Node): readonly Node[] {
   return isModule ? compiler.declarationsAt(name) : [];
 }
 
-/** The value that a declaration gives its name for good. */
-export function fixedValueOf({ SyntaxKind }: Compiler, declaration: Node): Node | undefined {
-  switch (declaration.kind) {
-    case SyntaxKind.VariableDeclaration:
-      return declaration.parent.flags & CONST
-        ? (declaration as ts.VariableDeclaration).initializer
-        : undefined;
-    case SyntaxKind.ExportAssignment:
-      return (declaration as ts.ExportAssignment).expression;
-    case SyntaxKind.FunctionDeclaration:
-      // TypeScript refuses an assignment to a function's name, and JavaScript does not.
-      return (declaration as ts.FunctionDeclaration).body && !isInJavaScript(declaration)
-        ? declaration
-        : undefined;
-    default:
-      return undefined;
-  }
+/** Whether a declaration gives its name a value for good. */
+function isFixed({ SyntaxKind }: Compiler, node: Node): boolean {
+  const { initializer, body } = node as { initializer?: Node; body?: Node };
+  if (node.kind === SyntaxKind.VariableDeclaration)
+    return Boolean(initializer && node.parent.flags & CONST);
+  // TypeScript refuses an assignment to a function's name, and JavaScript does not.
+  if (node.kind === SyntaxKind.FunctionDeclaration) return Boolean(body) && !isInJavaScript(node);
+  return node.kind === SyntaxKind.ExportAssignment;
 }
 
 /** Follows constants and imports to the expression or the function that they stand for. */
-export function resolve(context: Context, start: Node): Node {
+export function resolve(context: Context, start: Node, seen: readonly Node[] = []): Node {
   const { compiler } = context;
-  const seen = new Set<Node>();
-  let node = unwrap(compiler, start);
-  while (!seen.has(node)) {
-    seen.add(node);
-    const [value] = bindingsOf(compiler, node).flatMap(
-      (declaration) => fixedValueOf(compiler, declaration) ?? [],
-    );
-    if (value && context.ownerOf(value) !== "standard library") node = unwrap(compiler, value);
-  }
-  return node;
-}
-
-export function sourceTextOf(node: Node): string {
-  const file = node.getSourceFile();
-  return file.text.slice(node.getStart(file), node.end);
+  const node = unwrap(compiler, start);
+  const fixed = bindingsOf(compiler, node).find((each) => isFixed(compiler, each));
+  if (!fixed || seen.includes(fixed) || context.ownerOf(fixed) === "standard library") return node;
+  return resolve(context, expressionOf(compiler, fixed), [...seen, fixed]);
 }

@@ -1,62 +1,58 @@
 // Which top-level keys a parameter's type has, before it is read.
 
-import type { Type } from "../../compiler/compiler.js";
+import type { Property, Type } from "../../compiler/compiler.js";
 import type { Context } from "../context.js";
+import type { TypeReader } from "../reader.js";
 
-/** A type's members, less `undefined` and `null`. */
-export function solidMembersOf(context: Context, type: Type): Type[] {
-  const { Undefined, Void, Null } = context.compiler.TypeFlags;
-  return context.membersOf(type).filter(({ flags }) => !(flags & (Undefined | Void | Null)));
+/** Less `undefined` and `null`. */
+export function solid({ compiler }: Context, members: readonly Type[]): Type[] {
+  const { Undefined, Void, Null } = compiler.TypeFlags;
+  return members.filter(({ flags }) => !(flags & (Undefined | Void | Null)));
 }
 
-function objectsIn(context: Context, members: readonly Type[]): Type[] {
-  const { Object, Intersection } = context.compiler.TypeFlags;
-  return members.filter(({ flags }) => flags & (Object | Intersection));
+function objectsIn({ compiler: { TypeFlags } }: Context, members: readonly Type[]): Type[] {
+  return members.filter(({ flags }) => flags & (TypeFlags.Object | TypeFlags.Intersection));
 }
 
-export function declaresKey(context: Context, members: readonly Type[], key: string): boolean {
-  return objectsIn(context, members).some((member) => context.compiler.propertyOf(member, key));
-}
-
-export function requiresKey(context: Context, members: readonly Type[], key: string): boolean {
-  const { compiler } = context;
-  return objectsIn(context, members).some((member) => {
-    const property = compiler.propertyOf(member, key);
-    return property && !(property.flags & compiler.SymbolFlags.Optional);
-  });
+export function propertiesIn(context: Context, members: readonly Type[]): Property[] {
+  return objectsIn(context, members).flatMap(context.compiler.propertiesOf);
 }
 
 /** Whether it declares the key, or an index signature may let it through. */
 export function takesKey(context: Context, members: readonly Type[], key: string): boolean {
-  const { compiler } = context;
+  const { TypeFlags, indexSignaturesOf } = context.compiler;
   return (
-    declaresKey(context, members, key) ||
-    members.some(({ flags }) => flags & compiler.TypeFlags.NonPrimitive) ||
-    objectsIn(context, members).some((member) => compiler.indexSignaturesOf(member).length > 0)
+    propertiesIn(context, members).some(({ name }) => name === key) ||
+    members.some(({ flags }) => flags & TypeFlags.NonPrimitive) ||
+    objectsIn(context, members).some((member) => indexSignaturesOf(member).length > 0)
   );
 }
 
-/** By name, since the standard library, Node's types and each web runtime declare their own. */
-export function isSignal(context: Context, type: Type): boolean {
-  const { compiler } = context;
-  const isOne = (member: Type): boolean =>
-    Boolean(member.flags & compiler.TypeFlags.Object) &&
-    compiler.symbolOf(member)?.name === "AbortSignal" &&
-    compiler.propertyOf(member, "aborted") !== undefined;
-  const members = solidMembersOf(context, type);
-  return members.length > 0 && members.every(isOne);
+/** Whether an object, or each in a list, declares the key and does not hide it. */
+export function offersKey(reader: TypeReader, members: readonly Type[], key: string): boolean {
+  const { context, classify, walker, comments } = reader;
+  const values = members.flatMap((type) => context.compiler.listOf(type)?.elements ?? type);
+  const objects = values
+    .flatMap((type) => context.membersOf(type))
+    .filter((type) => classify(type).kind === "object");
+  const declared = propertiesIn(context, objects).filter(({ name }) => name === key);
+  return declared.some((property) => !walker.commentsOf(property).some(comments.hides));
 }
 
-/** The keys that are an `AbortSignal` in each member that declares them. */
-export function signalKeysOf(context: Context, members: readonly Type[]): string[] {
-  const signals = new Set<string>();
-  const others = new Set<string>();
-  for (const member of objectsIn(context, members)) {
-    for (const property of context.compiler.propertiesOf(member)) {
-      const own = property.type();
-      if (isSignal(context, own)) signals.add(property.name);
-      else if (solidMembersOf(context, own).length > 0) others.add(property.name);
-    }
-  }
-  return [...signals].filter((key) => !others.has(key)).sort();
+/** By name, since the standard library, Node's types and each web runtime declare their own. */
+export function isSignal(context: Context, members: readonly Type[]): boolean {
+  const { TypeFlags, symbolOf, propertyOf } = context.compiler;
+  const isNamed = (type: Type): boolean => symbolOf(type)?.name === "AbortSignal";
+  const isOne = (type: Type): unknown =>
+    type.flags & TypeFlags.Object && isNamed(type) && propertyOf(type, "aborted");
+  return members.some(isOne) && solid(context, members).every(isOne);
+}
+
+/** The keys that are an `AbortSignal` in each member of a union that has them. */
+export function signalKeysOf(context: Context, properties: readonly Property[]): string[] {
+  const valuesOf = (property: Property): readonly Type[] => context.membersOf(property.type());
+  const namesakes = (key: string): Property[] => properties.filter(({ name }) => name === key);
+  const some = properties.filter((each) => isSignal(context, valuesOf(each)));
+  const keys = [...new Set(some.map(({ name }) => name))].sort();
+  return keys.filter((key) => isSignal(context, namesakes(key).flatMap(valuesOf)));
 }

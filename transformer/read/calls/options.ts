@@ -1,10 +1,9 @@
-// Finds one option of a `tool` or `toolsOf` call, through spreads and variables.
+// Finds the options of a `tool` or `toolsOf` call, through spreads and variables.
 
 import type ts from "typescript";
 import type { Node, Type } from "../../compiler/compiler.js";
-import type { Literal } from "../../model/shape.js";
 import { nameNodeOf, nameOf, type Context } from "../context.js";
-import { brandOf, recognize } from "./calls.js";
+import { brandOf, recognize, type Call } from "./calls.js";
 import { expressionOf, resolve, unwrap } from "./expressions.js";
 
 export interface Option {
@@ -13,25 +12,30 @@ export interface Option {
   /** False if it may be absent or undefined. */
   isCertain: boolean;
   /** Its expression, where just one can be its value. */
-  node?: Node | undefined;
+  node?: Node;
   declarations: readonly Node[];
 }
 
-function optionWith(
-  context: Context,
-  all: readonly Type[],
-  declarations: readonly Node[],
-): Option | undefined {
-  const { Undefined, Never } = context.compiler.TypeFlags;
-  const types = all.filter(({ flags }) => !(flags & (Undefined | Never)));
-  if (types.length === 0) return undefined;
-  return { types, isCertain: types.length === all.length, declarations };
+/** Each way gives undefined for an option that is not there. */
+export interface CallOptions {
+  /** As its declared type has it, which is what counts for a handler and for a schema. */
+  declared(name: string): Option | undefined;
+  /** As it is written, also in a constant whose type has forgotten that, or in a variant's base. */
+  written(name: string): Option | undefined;
 }
 
-/** An expression as an option's value. */
-export function optionAt(context: Context, node: Node, entry = node): Option | undefined {
-  const option = optionWith(context, context.membersOf(context.compiler.typeAt(node)), [entry]);
-  return option && { ...option, node: unwrap(context.compiler, node) };
+/** `all` are the members of its type, with `undefined` if it has that. */
+function present(context: Context, all: readonly Type[], rest: Omit<Option, "types">) {
+  const { Undefined, Never } = context.compiler.TypeFlags;
+  const types = all.filter(({ flags }) => !(flags & (Undefined | Never)));
+  const isCertain = rest.isCertain && types.length === all.length;
+  return types.length > 0 ? { ...rest, types, isCertain } : undefined;
+}
+
+function byExpression(context: Context, value: Node, entry: Node): Option | undefined {
+  const all = context.membersOf(context.compiler.typeAt(value));
+  const node = unwrap(context.compiler, value);
+  return present(context, all, { isCertain: true, node, declarations: [entry] });
 }
 
 function byType(context: Context, options: Node, name: string): Option | undefined {
@@ -41,87 +45,72 @@ function byType(context: Context, options: Node, name: string): Option | undefin
     return { types: [type], isCertain: false, declarations: [] };
   const members = context.membersOf(type);
   const properties = members.flatMap((member) => compiler.propertyOf(member, name) ?? []);
-  const option = optionWith(
-    context,
-    [...new Set(properties.flatMap((property) => context.membersOf(property.type())))],
-    properties.flatMap(({ declarations }) => declarations),
-  );
-  return (
-    option && { ...option, isCertain: option.isCertain && properties.length === members.length }
-  );
+  const all = new Set(properties.flatMap((property) => context.membersOf(property.type())));
+  const declarations = properties.flatMap((property) => property.declarations);
+  const isCertain = properties.length === members.length;
+  return present(context, [...all], { isCertain, declarations });
 }
 
-/** `later` stands after `earlier` in a literal, and may be absent. */
+/** `later` comes from a spread that stands after `earlier`. */
 function either(earlier: Option | undefined, later: Option | undefined): Option | undefined {
-  if (!earlier || !later) return earlier ?? later;
-  return {
-    types: [...new Set([...earlier.types, ...later.types])],
-    isCertain: earlier.isCertain,
-    declarations: [...later.declarations, ...earlier.declarations],
-  };
+  if (!earlier || !later || later.isCertain) return later ?? earlier;
+  const types = [...new Set([...earlier.types, ...later.types])];
+  const declarations = [...later.declarations, ...earlier.declarations];
+  return { types, isCertain: earlier.isCertain, declarations };
 }
 
-/** It goes entry by entry, since the checker would work out a literal's type against all of `tool`'s signature. */
-function inLiteral(
+/** Goes entry by entry, since the checker would work out a literal's type against all of `tool`. */
+function byEntry(
   context: Context,
   literal: Node,
   name: string,
   inSpread: (expression: Node) => Option | undefined,
 ): Option | undefined {
-  const { compiler } = context;
-  const { SpreadAssignment, ComputedPropertyName, GetAccessor } = compiler.SyntaxKind;
-  let later: Option | undefined;
-  for (const entry of [...(literal as ts.ObjectLiteralExpression).properties].reverse()) {
-    if (entry.kind === SpreadAssignment) {
-      later = either(inSpread((entry as ts.SpreadAssignment).expression), later);
-      if (later?.isCertain) return later;
-    } else if (entry.kind === GetAccessor || nameNodeOf(entry)?.kind === ComputedPropertyName) {
-      return byType(context, literal, name);
-    } else if (nameOf(entry) === name) {
-      return either(optionAt(context, expressionOf(compiler, entry), entry), later);
-    }
+  const { SpreadAssignment, ComputedPropertyName, GetAccessor } = context.compiler.SyntaxKind;
+  let found: Option | undefined;
+  for (const entry of (literal as ts.ObjectLiteralExpression).properties) {
+    if (entry.kind === SpreadAssignment) found = either(found, inSpread(entry.expression));
+    else if (entry.kind === GetAccessor || nameNodeOf(entry)?.kind === ComputedPropertyName)
+      found = byType(context, literal, name);
+    else if (nameOf(entry) === name)
+      found = byExpression(context, expressionOf(context.compiler, entry), entry);
   }
-  return later;
+  return found;
 }
 
-/** An option as its declared type has it, which is what counts for a handler and for a schema. */
-export function declaredOption(context: Context, options: Node, name: string): Option | undefined {
-  if (options.kind !== context.compiler.SyntaxKind.ObjectLiteralExpression)
-    return byType(context, options, name);
-  return inLiteral(context, options, name, (spread) => declaredOption(context, spread, name));
-}
-
-/** An option as it is written, also in a constant whose type has forgotten that, or in the tool that this is a variant of. */
-export function writtenOption(
-  context: Context,
-  options: Node,
-  name: string,
-  visited: readonly Node[] = [],
-): Option | undefined {
+export function optionsAt(context: Context, options: Node): CallOptions {
   const { compiler } = context;
   const { ObjectLiteralExpression, CallExpression } = compiler.SyntaxKind;
-  const value = resolve(context, options);
-  if (visited.includes(value)) return undefined;
-  const within = (inner: Node): Option | undefined =>
-    writtenOption(context, inner, name, [...visited, value]);
-
-  if (value.kind === ObjectLiteralExpression) return inLiteral(context, value, name, within);
-  const call = value.kind === CallExpression && recognize(compiler, value as ts.CallExpression);
-  if (call && call.kind === "tool") return within(call.node.arguments[0] as Node);
-  // The runtime carries a definition's options into its variants.
-  if (brandOf(compiler, compiler.typeAt(options)) === "definition") return undefined;
-  return byType(context, options, name);
+  function declared(name: string, node = options): Option | undefined {
+    if (node.kind !== ObjectLiteralExpression) return byType(context, node, name);
+    return byEntry(context, node, name, (spread) => declared(name, spread));
+  }
+  function written(name: string, node = options, visited: Node[] = []): Option | undefined {
+    const value = resolve(context, node);
+    if (visited.includes(value)) return undefined;
+    const within = (inner: Node): Option | undefined => written(name, inner, [...visited, value]);
+    if (value.kind === ObjectLiteralExpression) return byEntry(context, value, name, within);
+    const base = value.kind === CallExpression && recognize(compiler, value as ts.CallExpression);
+    if (base && base.kind === "tool") return within(base.node.arguments[0] as Node);
+    // The runtime carries a definition's options into its variants.
+    const isDefinition = brandOf(compiler, compiler.typeAt(node)) === "definition";
+    return isDefinition ? undefined : byType(context, node, name);
+  }
+  return { declared, written };
 }
 
-/** An option's value, if it is a string or a boolean that is known at build time. */
-export function literalOf({ compiler }: Context, option: Option | undefined): Literal | undefined {
-  const { StringLiteral, BooleanLiteral } = compiler.TypeFlags;
-  const [type, ...others] = option?.isCertain ? option.types : [];
-  const isKnown = type && others.length === 0 && type.flags & (StringLiteral | BooleanLiteral);
-  return isKnown ? compiler.valueOf(type) : undefined;
-}
-
-export function textOf(context: Context, option: Option | undefined): string | undefined {
-  const value = literalOf(context, option);
-  return typeof value === "string" ? value : undefined;
+/** A function is short for `tool`'s `execute`, and a list for `toolsOf`'s `only`. */
+export function optionsOf(context: Context, { kind, node }: Call): CallOptions {
+  const { SyntaxKind, typeAt, isCallable, listOf } = context.compiler;
+  const argument = node.arguments[kind === "tool" ? 0 : 1];
+  if (!argument || (kind === "tool" && argument.kind === SyntaxKind.SpreadElement))
+    return { declared: () => undefined, written: () => undefined };
+  const isShort =
+    argument.kind !== SyntaxKind.ObjectLiteralExpression &&
+    context.membersOf(typeAt(argument)).some(kind === "tool" ? isCallable : listOf);
+  if (!isShort) return optionsAt(context, argument);
+  const shortFor = kind === "tool" ? "execute" : "only";
+  const find = (name: string): Option | undefined =>
+    name === shortFor ? byExpression(context, argument, argument) : undefined;
+  return { declared: find, written: find };
 }

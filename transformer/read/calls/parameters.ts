@@ -1,127 +1,124 @@
-// Reads the input of a function that may take it by position, as `move(id, column)` does.
+// A function's parameters, as a caller sees them.
 
-import type { Signature } from "../../compiler/compiler.js";
-import { callFaults } from "../../model/call-faults.js";
-import { faultyPart, type DraftPart } from "../../model/draft.js";
-import type { Argument } from "../../model/plan.js";
-import { omitKeys, withFlagsOf } from "../../model/root.js";
-import { emptyObject } from "../../model/shape.js";
-import type { TypeReader } from "../reader.js";
-import { causeAt, withParameterDocs, type Handler } from "./handler.js";
-import { readInput } from "./input.js";
-import { declaresKey, isSignal, takesKey } from "./keys.js";
-import { readParameterKeys, type ParameterKeys } from "./parameter-keys.js";
-import {
-  isContext,
-  isNamedInSettings,
-  isObject,
-  parametersOf,
-  positionOf,
-  type Parameter,
-} from "./parameter-list.js";
+import type ts from "typescript";
+import type { Node, Signature, Type } from "../../compiler/compiler.js";
+import { isInJavaScript, referencedName } from "../../compiler/syntax.js";
+import { memoize, nameOf, type Context } from "../context.js";
+import type { Position } from "../position.js";
+import { computed } from "../written/constituent.js";
+import { brandOf } from "./calls.js";
+import { rootAt, type Handler } from "./handler.js";
+import { isSignal } from "./keys.js";
 
-interface Read {
-  parts: DraftPart[];
-  /** Absent where the function is called as `tool` calls a handler. */
-  parameters?: Argument[];
-  filled: string[];
-  omitted: string[];
+export interface Parameter {
+  /** Undefined where it is destructured, or is a tuple's element with no label. */
+  name: string | undefined;
+  declaration: ts.ParameterDeclaration | undefined;
+  type: Type;
+  members: readonly Type[];
+  isRest: boolean;
+  /** Its annotation, or the constraint that it is read as. */
+  typeNode: Node | undefined;
+  counterpart: Position["counterpart"];
+  /** It is an element of a tuple, which a wrapper passes on. */
+  isElement?: boolean;
 }
 
-/** Whether it takes one object from the model, and at most the context after that. */
-function takesOneObject(reader: TypeReader, handler: Handler, all: Parameter[]): boolean {
-  const { context } = reader;
-  const [first, second, third] = all;
-  if (!first || third || (second && !isContext(context, second))) return false;
-  const isSupplied = isContext(context, first) || isSignal(context, first.type);
-  return !isNamedInSettings(handler, first) && !isSupplied && isObject(reader, first);
+/** A parameter of a member of `toolsOf`. A model sends only an "object" or another "value". */
+export interface Positional extends Parameter {
+  role: "context" | "filled" | "omitted" | "signal" | "object" | "value";
+  isOptional: boolean;
 }
 
-function readOneObject(
-  reader: TypeReader,
-  handler: Handler,
-  signature: Signature,
-  parameter: Parameter,
-): Read {
-  const { context } = reader;
-  const { settings } = handler;
-  const members = context.membersOf(parameter.type);
-  const filled = settings.fill.filter((key) => declaresKey(context, members, key));
-  const omitted = settings.omit.filter((key) => takesKey(context, members, key));
-  const own = { ...handler, settings: { ...settings, fill: filled, omit: omitted } };
-  const position = parameter.constraint && positionOf(reader, own, parameter);
-  return { parts: [readInput(reader, own, signature, position)], filled, omitted };
+const OBJECT_KINDS = ["object", "any object", "not null", "undefined"];
+
+function parameterOf(
+  context: Context,
+  type: Type,
+  declaration: Parameter["declaration"],
+  counterpart: Parameter["counterpart"],
+): Parameter {
+  const name = declaration && nameOf(declaration);
+  const typeNode = declaration && context.compiler.typeNodeOf(declaration);
+  const isRest = declaration?.dotDotDotToken !== undefined;
+  const members = context.membersOf(type);
+  return { name, declaration, type, members, isRest, typeNode, counterpart: memoize(counterpart) };
 }
 
-/** Warns of each key of an option that stands inside a parameter, where a model still sets it. */
-function missedKeys(
-  reader: TypeReader,
-  handler: Handler,
-  sent: Parameter[],
-  has: (key: string) => boolean,
-): DraftPart[] {
-  const { context } = reader;
-  const objects = sent.filter(
-    (each) => isObject(reader, each) && !isNamedInSettings(handler, each),
+export function declaredParametersOf(handler: Handler, signature: Signature): Parameter[] {
+  const { context } = handler;
+  return signature.parameters().map(({ type, declaration }, index) =>
+    parameterOf(context, type, declaration, (program) => {
+      // A parameter's own annotation spares the marked program from checking the whole call.
+      const annotation = declaration && !isInJavaScript(declaration) && declaration.type;
+      if (annotation && !context.isGeneric(annotation)) return program.membersAt(declaration);
+      const [own] = handler.counterpart(program).flatMap(program.compiler.callSignaturesOf);
+      return program.membersOf(own?.parameters()[index]?.type);
+    }),
   );
-  const warnings: DraftPart[] = [];
-  for (const option of ["fill", "omit"] as const) {
-    for (const key of handler.settings[option].filter((each) => !has(each))) {
-      const holder = objects.find(({ type }) => declaresKey(context, context.membersOf(type), key));
-      if (!holder) continue;
-      const fault = callFaults.missesKey(option, key, holder.name ?? String(holder.index + 1));
-      warnings.push(faultyPart("handler", fault));
-    }
-  }
-  return warnings;
 }
 
-function readByName(reader: TypeReader, handler: Handler, all: Parameter[]): Read {
-  const { context } = reader;
-  const { fill, omit } = handler.settings;
-  const sent = all.filter((each) => !isContext(context, each));
-  const taken = new Set(sent.flatMap(({ name }) => name ?? []));
-  const perParameter = all.map((parameter): ParameterKeys => {
-    if (!sent.includes(parameter)) return { argument: null, fields: [] };
-    const own = readParameterKeys(reader, handler, parameter, taken);
-    for (const { name } of own.fields) taken.add(name);
-    return own;
+/** A wrapper passes its handler's parameters on as `...args: Args`. Those are as good as named. */
+export function elementsOf(context: Context, rest: Parameter): Parameter[] {
+  const { elements = [], labels } = context.compiler.listOf(rest.type) ?? {};
+  return elements.map((type, index) => {
+    const label = labels?.[index] as Parameter["declaration"];
+    const parameter = parameterOf(context, type, label, (program) => {
+      const [tuple] = rest.counterpart(program) ?? [];
+      return program.membersOf(tuple && program.compiler.listOf(tuple)?.elements[index]);
+    });
+    return { ...parameter, isElement: true };
   });
-
-  const fields = perParameter.flatMap((own) => own.fields);
-  const has = (key: string): boolean => fields.some(({ name }) => name === key);
-  const filled = fill.filter(has);
-  const omitted = omit.filter(has);
-  // JSDoc gives a destructured parameter a name of its own, as in `@param options.limit`.
-  const isDestructuring = sent.some(({ name }) => name === undefined);
-  const described = withParameterDocs(handler, { ...emptyObject(), fields }, (path) =>
-    isDestructuring && !has(path[0] ?? "") ? path.slice(1) : path,
-  );
-  let shape = omitKeys(described, omitted, []);
-  for (const { whole } of perParameter) if (whole) shape = withFlagsOf(whole, shape);
-  const input: DraftPart = {
-    part: "input",
-    shape,
-    findings: perParameter.flatMap(({ findings = [] }) => findings),
-    parameters: fields.filter(({ name }) => sent.some((each) => each.name === name)),
-    signals: perParameter.flatMap(({ signals = [] }) => signals),
-  };
-  const parts = [input, ...missedKeys(reader, handler, sent, has)];
-  return { parts, parameters: perParameter.map(({ argument }) => argument), filled, omitted };
 }
 
-export function readParameters(reader: TypeReader, handler: Handler, signature: Signature): Read {
-  const { context } = reader;
-  const all = parametersOf(context, signature);
-  if (takesOneObject(reader, handler, all))
-    return readOneObject(reader, handler, signature, all[0] as Parameter);
-  // Behind a wrapper, a destructured parameter is a tuple's element with no label.
-  if (all.every((each) => each.declaration || isObject(reader, each)))
-    return readByName(reader, handler, all);
-  const cause = causeAt(context, signature.declaration, handler.node);
-  return {
-    parts: [faultyPart("handler", callFaults.unlabeledParameter(), cause)],
-    filled: [],
-    omitted: [],
-  };
+/**
+ * A type parameter that stands for one whole argument takes any value of its constraint. One that
+ * ties two arguments together does not, and stays unbound.
+ */
+function withConstraint(context: Context, signature: Signature, parameter: Parameter): Parameter {
+  const { typeParameters = [], parameters = [] } = signature.declaration ?? {};
+  if (parameter.typeNode?.kind !== context.compiler.SyntaxKind.TypeReference) return parameter;
+  const { text } = referencedName(parameter.typeNode) as ts.Identifier;
+  const own = [...typeParameters].find((each) => nameOf(each) === text);
+  const typeNode = own?.constraint;
+  if (!typeNode || context.isGeneric(typeNode) || !signature.typeParameters()[0]) return parameter;
+  const uses = [...parameters, ...typeParameters].filter((each) => context.mentions(each, [own]));
+  if (uses.filter((each) => each !== own).length > 1) return parameter;
+  const type = context.compiler.typeAt(typeNode);
+  const members = context.membersOf(type);
+  return { ...parameter, type, members, typeNode, counterpart: (at) => at.membersAt(typeNode) };
+}
+
+function roleOf({ reader, context, settings }: Handler, parameter: Parameter): Positional["role"] {
+  const { name, members, isRest } = parameter;
+  if (members.some((member) => brandOf(context.compiler, member) === "context")) return "context";
+  if (name && settings.fill.includes(name)) return "filled";
+  if (name && settings.omit.includes(name)) return "omitted";
+  if (isSignal(context, members)) return "signal";
+  const isObject = members.every((member) => OBJECT_KINDS.includes(reader.classify(member).kind));
+  return isObject && !isRest ? "object" : "value";
+}
+
+/** As `toolsOf` passes them: a tuple of fixed length is its elements. */
+export function positionalsOf(handler: Handler, signature: Signature): Positional[] {
+  const { context } = handler;
+  const { listOf, ElementFlags, TypeFlags } = context.compiler;
+  const flat = declaredParametersOf(handler, signature).flatMap((each) => {
+    const flags = each.isRest ? listOf(each.type)?.flags : undefined;
+    return flags?.every((own) => !(own & ElementFlags.Variable)) ? elementsOf(context, each) : each;
+  });
+  return flat.map((declared) => {
+    const { isRest, declaration, members } = declared;
+    const mayBeAbsent = members.some(({ flags }) => flags & TypeFlags.VoidLike);
+    const isOptional =
+      isRest || mayBeAbsent || Boolean(declaration?.questionToken ?? declaration?.initializer);
+    const parameter = withConstraint(context, signature, declared);
+    return { ...parameter, isOptional, role: roleOf(handler, parameter) };
+  });
+}
+
+export function positionOf({ reader }: Handler, parameter: Parameter): Position {
+  const { members, typeNode, counterpart, isElement } = parameter;
+  const root = rootAt(reader, members, typeNode, counterpart);
+  return isElement && typeNode ? { ...root, written: computed(root.written) } : root;
 }

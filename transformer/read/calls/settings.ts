@@ -1,106 +1,92 @@
-// The options that change what is read, and so must be known at build time: `omit`, `fill` and `schemas`.
+// The values of options, as far as they are known at build time.
 
 import type ts from "typescript";
 import type { Node, Type } from "../../compiler/compiler.js";
 import { callFaults } from "../../model/call-faults.js";
 import { faults, type Fault } from "../../model/problems.js";
+import type { Literal } from "../../model/shape.js";
 import { nameOf, type Context } from "../context.js";
 import { resolve } from "./expressions.js";
-import { writtenOption, type Option } from "./options.js";
+import type { CallOptions, Option } from "./options.js";
 
+/** The options that change what is read. One that cannot be known is empty, and has a fault. */
 export interface Settings {
   omit: readonly string[];
   fill: readonly string[];
   /** The list's entries, as expressions. */
   schemas: readonly Node[];
+  unknown: { omit?: Fault; fill?: Fault; schemas?: Fault };
 }
 
-export const NO_SETTINGS: Settings = { omit: [], fill: [], schemas: [] };
-
-function soleTypeOf({ types, isCertain }: Option): Type | undefined {
-  return isCertain && types.length === 1 ? types[0] : undefined;
+function soleTypeOf(option: Option | undefined): Type | undefined {
+  return option?.isCertain && option.types.length === 1 ? option.types[0] : undefined;
 }
 
-/** All of the items, or undefined if one is not known. */
 function allKnown<Item>(items: (Item | undefined)[]): Item[] | undefined {
   return items.includes(undefined) ? undefined : (items as Item[]);
 }
 
+export function literalOf({ compiler }: Context, option: Option | undefined): Literal | undefined {
+  const { StringLiteral, BooleanLiteral } = compiler.TypeFlags;
+  const type = soleTypeOf(option);
+  return type && type.flags & (StringLiteral | BooleanLiteral) ? compiler.valueOf(type) : undefined;
+}
+
 /** Only a list written in place, or a tuple of literals, says for certain which keys it holds. */
 export function keysInList({ compiler }: Context, option: Option): string[] | undefined {
-  const { ArrayLiteralExpression, SpreadElement } = compiler.SyntaxKind;
+  const { SyntaxKind, TypeFlags, ElementFlags, typeAt, valueOf } = compiler;
   const keyOf = (type: Type): string | undefined =>
-    type.flags & compiler.TypeFlags.StringOrNumberLiteral
-      ? String(compiler.valueOf(type))
-      : undefined;
-  const keysOf = (type: Type | undefined): (string | undefined)[] => {
+    type.flags & TypeFlags.StringOrNumberLiteral ? String(valueOf(type)) : undefined;
+  function keysOf(type: Type | undefined): (string | undefined)[] {
     const list = type && compiler.listOf(type);
-    const isFixed = list?.flags?.every((flags) => flags & compiler.ElementFlags.Required);
+    const isFixed = list?.flags?.every((flags) => flags & ElementFlags.Required);
     return list && isFixed ? list.elements.map(keyOf) : [undefined];
-  };
-  if (option.node?.kind !== ArrayLiteralExpression) return allKnown(keysOf(soleTypeOf(option)));
-  return allKnown(
-    (option.node as ts.ArrayLiteralExpression).elements.flatMap((element) =>
-      element.kind === SpreadElement
-        ? keysOf(compiler.typeAt((element as ts.SpreadElement).expression))
-        : [keyOf(compiler.typeAt(element))],
-    ),
+  }
+  if (option.node?.kind !== SyntaxKind.ArrayLiteralExpression)
+    return allKnown(keysOf(soleTypeOf(option)));
+  const keys = (option.node as ts.ArrayLiteralExpression).elements.flatMap((element) =>
+    element.kind === SyntaxKind.SpreadElement
+      ? keysOf(typeAt((element as ts.SpreadElement).expression))
+      : keyOf(typeAt(element)),
   );
+  return allKnown(keys);
 }
 
 function keysOfFill(context: Context, option: Option): string[] | undefined {
-  const { compiler } = context;
-  const { ObjectLiteralExpression } = compiler.SyntaxKind;
+  const { SyntaxKind, TypeFlags, SymbolFlags, indexSignaturesOf, propertiesOf } = context.compiler;
   const value = option.node && resolve(context, option.node);
   const written =
-    value?.kind === ObjectLiteralExpression &&
+    value?.kind === SyntaxKind.ObjectLiteralExpression &&
     allKnown((value as ts.ObjectLiteralExpression).properties.map(nameOf));
   if (written) return written;
 
   const type = soleTypeOf(option);
-  const isObject =
-    type && type.flags & (compiler.TypeFlags.Object | compiler.TypeFlags.Intersection);
-  if (!isObject || compiler.indexSignaturesOf(type).length > 0) return undefined;
-  const properties = compiler.propertiesOf(type);
-  const isVague = properties.some(({ flags }) => flags & compiler.SymbolFlags.Optional);
+  const isObject = type && type.flags & (TypeFlags.Object | TypeFlags.Intersection);
+  if (!isObject || indexSignaturesOf(type).length > 0) return undefined;
+  const properties = propertiesOf(type);
+  const isVague = properties.some(({ flags }) => flags & SymbolFlags.Optional);
   return isVague || properties.length === 0 ? undefined : properties.map(({ name }) => name).sort();
 }
 
-function elementsOf(context: Context, list: Node, visited: Node[] = []): (Node | undefined)[] {
+function elementsOf(context: Context, list?: Node, visited: Node[] = []): (Node | undefined)[] {
   const { ArrayLiteralExpression, SpreadElement } = context.compiler.SyntaxKind;
-  const value = resolve(context, list);
-  if (value.kind !== ArrayLiteralExpression || visited.includes(value)) return [undefined];
+  const value = list && resolve(context, list);
+  if (value?.kind !== ArrayLiteralExpression || visited.includes(value)) return [undefined];
   return (value as ts.ArrayLiteralExpression).elements.flatMap((element) =>
     element.kind === SpreadElement
       ? elementsOf(context, (element as ts.SpreadElement).expression, [...visited, value])
-      : [element],
+      : element,
   );
 }
 
-/** A setting that cannot be known is empty, and has a fault. */
-export function readSettings(
-  context: Context,
-  options: Node,
-): { settings: Settings; unknown: Map<keyof Settings, Fault> } {
-  const unknown = new Map<keyof Settings, Fault>();
-  function read<Item>(
-    name: keyof Settings,
-    itemsOf: (option: Option) => Item[] | undefined,
-    fault: () => Fault,
-  ): Item[] {
-    const option = writtenOption(context, options, name);
-    const items = option ? itemsOf(option) : [];
-    if (!items) unknown.set(name, fault());
-    return items ?? [];
-  }
-  const settings = {
-    omit: read("omit", (option) => keysInList(context, option), faults.unreadableOmit),
-    fill: read("fill", (option) => keysOfFill(context, option), callFaults.unreadableFill),
-    schemas: read(
-      "schemas",
-      ({ node }) => node && allKnown(elementsOf(context, node)),
-      callFaults.unreadableSchemas,
-    ),
-  };
-  return { settings, unknown };
+export function readSettings(context: Context, options: CallOptions): Settings {
+  const [toOmit, toFill, listed] = ["omit", "fill", "schemas"].map((name) => options.written(name));
+  const omit = toOmit ? keysInList(context, toOmit) : [];
+  const fill = toFill ? keysOfFill(context, toFill) : [];
+  const schemas = listed ? allKnown(elementsOf(context, listed.node)) : [];
+  const unknown: Settings["unknown"] = {};
+  if (!omit) unknown.omit = faults.unreadableOmit();
+  if (!fill) unknown.fill = callFaults.unreadableFill();
+  if (!schemas) unknown.schemas = callFaults.unreadableSchemas();
+  return { omit: omit ?? [], fill: fill ?? [], schemas: schemas ?? [], unknown };
 }

@@ -4,177 +4,123 @@ import type ts from "typescript";
 import type { Node } from "../../compiler/compiler.js";
 import { callFaults } from "../../model/call-faults.js";
 import { faultyPart, type Draft, type DraftPart } from "../../model/draft.js";
-import { isFault, type Fault } from "../../model/problems.js";
-import type { Literal } from "../../model/shape.js";
+import { faults, isFault } from "../../model/problems.js";
 import { HINT_NAMES } from "../../model/tags.js";
 import { siteOf, type Context } from "../context.js";
 import type { TypeReader } from "../reader.js";
 import { nameOfCall, type Call } from "./calls.js";
 import { ignoresContext } from "./context-use.js";
-import { holderOf, sourceTextOf, unwrap } from "./expressions.js";
-import { commentFaults, readPart, rootAt, signatureOf, type Handler } from "./handler.js";
-import { firstTypeOf, readInput } from "./input.js";
+import { holderOf, unwrap } from "./expressions.js";
+import { causeAt, handlerOf, readPart, rootAt, toolDraft } from "./handler.js";
+import type { Handler, HandlerSource } from "./handler.js";
+import { readInput } from "./input.js";
 import { takesKey } from "./keys.js";
-import { commentsOfHandler, metadataOf } from "./metadata.js";
-import {
-  declaredOption,
-  literalOf,
-  optionAt,
-  textOf,
-  writtenOption,
-  type Option,
-} from "./options.js";
-import { checkUnwrittenResult, readOutput, readResult } from "./results.js";
-import { NO_SETTINGS, readSettings } from "./settings.js";
+import { optionsAt, optionsOf, type CallOptions, type Option } from "./options.js";
+import { declaredParametersOf, elementsOf, type Parameter } from "./parameters.js";
+import { checkUnwrittenResult, readResultOrOutput } from "./results.js";
+import { literalOf, readSettings } from "./settings.js";
 
-/** The options of a call, or undefined if its argument is the handler itself. */
-function optionsOf(context: Context, call: ts.CallExpression): Node | undefined {
-  const { compiler } = context;
-  const { ObjectLiteralExpression, SpreadElement } = compiler.SyntaxKind;
-  const argument = call.arguments[0] as Node;
-  if (argument.kind === ObjectLiteralExpression) return argument;
-  if (argument.kind === SpreadElement) return undefined;
-  const members = context.membersOf(compiler.typeAt(argument));
-  return members.some((member) => compiler.isCallable(member)) ? undefined : argument;
+function mayBe(option: Option | undefined, typeFlags: number): boolean {
+  return option?.types.some(({ flags }) => flags & typeFlags) === true;
 }
 
-function executeOf(context: Context, call: ts.CallExpression): Option | undefined {
-  const options = optionsOf(context, call);
-  if (options) return declaredOption(context, options, "execute");
-  const argument = call.arguments[0] as Node;
-  const isSpread = argument.kind === context.compiler.SyntaxKind.SpreadElement;
-  return isSpread ? undefined : optionAt(context, argument);
-}
-
-/** What the option `output` may be, apart from a schema. */
-function outputWords({ compiler }: Context, output: Option | undefined): (string | false)[] {
-  const { StringLiteral, BooleanLike } = compiler.TypeFlags;
-  return (output?.types ?? []).flatMap((type): (string | false)[] => {
-    if (type.flags & StringLiteral) return [String(compiler.valueOf(type))];
-    return type.flags & BooleanLike ? [false] : [];
-  });
-}
-
-/** Those of the option `annotations` that are known at build time. */
-function annotationsOf(context: Context, node: Node): Record<string, Literal> {
-  const annotations: Record<string, Literal> = {};
-  for (const name of ["title", ...HINT_NAMES.map((hint) => `${hint}Hint`)]) {
-    const value = literalOf(context, writtenOption(context, node, name));
-    if (value !== undefined) annotations[name] = value;
-  }
-  return annotations;
-}
-
-/** A variant inherits `output: false`, which the type of its base does not show. */
-function outputOf(context: Context, options: Node): Option | undefined {
-  const written = writtenOption(context, options, "output");
-  return literalOf(context, written) === false
-    ? written
-    : declaredOption(context, options, "output");
-}
-
-function givenBy(context: Context, option: (name: string) => Option | undefined): Draft["given"] {
+/** What the tool sets itself, for `inspect` and `check`. */
+function givenBy(context: Context, options: CallOptions): Draft["given"] {
+  const { StringLiteral, BooleanLike } = context.compiler.TypeFlags;
   const given: Draft["given"] = {};
   for (const key of ["title", "description"] as const) {
-    const text = option(key);
-    if (text) given[key] = textOf(context, text) || true;
+    const option = options.declared(key);
+    const text = literalOf(context, option);
+    if (option) given[key] = typeof text === "string" && text !== "" ? text : true;
   }
-  const annotations = option("annotations")?.node;
-  if (annotations) given.annotations = annotationsOf(context, annotations);
-  if (option("input")?.isCertain) given.input = true;
-  const output = option("output");
-  const words = outputWords(context, output);
-  if (words.includes("infer")) given.output = "infer";
-  else if (output?.isCertain) given.output = words.includes(false) ? "none" : true;
+  const annotations = options.declared("annotations")?.node;
+  if (annotations) {
+    const names = ["title", ...HINT_NAMES.map((hint) => `${hint}Hint`)];
+    const { written } = optionsAt(context, annotations);
+    const entries = names.map((name) => [name, literalOf(context, written(name))]);
+    given.annotations = Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+  }
+  if (options.declared("input")?.isCertain) given.input = true;
+  const output = options.declared("output");
+  if (mayBe(output, StringLiteral)) given.output = "infer";
+  else if (output?.isCertain) given.output = mayBe(output, BooleanLike) ? "none" : true;
   return given;
 }
 
-function inferInput(reader: TypeReader, handler: Handler, unknown: Fault[]): DraftPart[] {
-  const { context } = reader;
-  const signature = signatureOf(context, handler.types);
-  if (isFault(signature)) return [faultyPart("handler", signature)];
-  const input = readInput(reader, handler, signature);
-  const type = firstTypeOf(context, signature);
-  const members = type ? context.membersOf(type) : [];
-  const missing = handler.settings.fill.filter((key) => !takesKey(context, members, key));
-  const found = [...unknown, ...(input.shape ? missing.map(callFaults.fillsUnknownKey) : [])];
-  return [...found.map((fault) => faultyPart("input", fault)), input];
+/** Whether it is a wrapper's `...args: Args`, and begins with one argument. */
+function isPassedOn({ context, node }: Handler, rest: Parameter): boolean {
+  const { SyntaxKind, ElementFlags, listOf } = context.compiler;
+  const flags = listOf(rest.type)?.flags;
+  if (!flags || (flags[0] ?? 0) & ElementFlags.Variable) return false;
+  return rest.declaration?.parent !== node && rest.typeNode?.kind === SyntaxKind.TypeReference;
 }
 
-/** Where an `input` may be given at run time, one is inferred only if nothing is wrong with it. */
-function inputParts(
-  reader: TypeReader,
-  handler: Handler,
-  input: Option | undefined,
-  unknown: Fault[],
-): DraftPart[] {
-  const parts = inferInput(reader, handler, unknown);
-  const isUntyped = input?.types.some(({ flags }) => flags & reader.context.compiler.TypeFlags.Any);
-  if (!input || isUntyped) return parts;
+function inferInput(handler: Handler): DraftPart[] {
+  const { context, signature, settings } = handler;
+  if (isFault(signature)) return [faultyPart("handler", signature)];
+  const unknown = Object.values(settings.unknown).map((fault) => faultyPart("input", fault));
+  const [declared] = declaredParametersOf(handler, signature);
+  const cause = causeAt(handler, declared?.declaration);
+  if (declared?.isRest && !isPassedOn(handler, declared))
+    return [...unknown, faultyPart("input", faults.restParameter(), cause)];
+
+  const first = declared?.isRest ? elementsOf(context, declared)[0] : declared;
+  const input = readInput(handler, signature, first);
+  const missing = settings.fill.filter((key) => !takesKey(context, first?.members ?? [], key));
+  const found = input.shape ? missing.map(callFaults.fillsUnknownKey) : [];
+  return [...unknown, ...found.map((fault) => faultyPart("input", fault)), input];
+}
+
+function inputParts(handler: Handler, options: CallOptions): DraftPart[] {
+  const input = options.declared("input");
+  if (input?.isCertain) {
+    // Beside an explicit input only `schemas` must be known, for the result.
+    const fault = handler.settings.unknown.schemas;
+    return fault && options.declared("schemas")?.isCertain ? [faultyPart("result", fault)] : [];
+  }
+  const parts = inferInput(handler);
+  if (!input || mayBe(input, handler.context.compiler.TypeFlags.Any)) return parts;
+  // Where an `input` may be given at run time, one is inferred only if nothing is wrong with it.
   return parts.length === 1 ? parts.map((part) => ({ ...part, isTentative: true })) : [];
 }
 
-function resultParts(
-  reader: TypeReader,
-  handler: Handler,
-  output: Option | undefined,
-): DraftPart[] {
-  const { context } = reader;
-  const words = outputWords(context, output);
-  const parts = words.includes(false) ? checkUnwrittenResult(reader, handler) : [];
-  const isAsked = words.includes("infer");
-  if (output?.isCertain && !isAsked) return parts;
-  if (!isAsked && !context.options.inferOutput) return [...parts, ...readResult(reader, handler)];
-  const signature = signatureOf(context, handler.types);
-  return isFault(signature)
-    ? [faultyPart("handler", signature)]
-    : [...parts, ...readOutput(reader, handler)];
+function resultParts(handler: Handler, options: CallOptions): DraftPart[] {
+  const { StringLiteral, BooleanLike } = handler.context.compiler.TypeFlags;
+  // A variant inherits `output: false`, which the type of its base does not show.
+  if (literalOf(handler.context, options.written("output")) === false)
+    return checkUnwrittenResult(handler);
+  const output = options.declared("output");
+  const parts = mayBe(output, BooleanLike) ? checkUnwrittenResult(handler) : [];
+  const isAsked = mayBe(output, StringLiteral);
+  return output?.isCertain && !isAsked
+    ? parts
+    : [...parts, ...readResultOrOutput(handler, isAsked)];
 }
 
 export function readTool(reader: TypeReader, call: Call): Draft {
   const { context } = reader;
   const { compiler } = context;
-  const options = optionsOf(context, call.node);
-  const option = (name: string): Option | undefined =>
-    options && declaredOption(context, options, name);
-  const given = givenBy(context, option);
-  const execute = executeOf(context, call.node);
-  const types = execute?.types ?? [];
-  const signature = signatureOf(context, types);
-  const read = options && readSettings(context, options);
-  const handler: Handler = {
-    node: execute?.node ?? unwrap(compiler, call.node.arguments[0] as Node),
+  const options = optionsOf(context, call);
+  const settings = readSettings(context, options);
+  const { node, types = [], declarations = [] } = options.declared("execute") ?? {};
+  const source: HandlerSource = {
+    node: node ?? unwrap(compiler, call.node.arguments[0] as Node),
     types,
-    counterpart: (program) =>
-      executeOf(program.context, program.nodeFor(call.node) as ts.CallExpression)?.types ?? [],
-    settings: read?.settings ?? NO_SETTINGS,
-    comments: commentsOfHandler(
-      reader,
-      execute?.declarations ?? [],
-      isFault(signature) ? undefined : signature,
-      holderOf(compiler, call.node),
-    ),
-    used: new Set(),
+    counterpart(program) {
+      const own = { ...call, node: program.nodeFor(call.node) as ts.CallExpression };
+      return optionsOf(program.context, own).declared("execute")?.types ?? [];
+    },
+    declarations,
+    holder: holderOf(compiler, call.node),
   };
-
-  const unknown = [...(read?.unknown.values() ?? [])];
-  const parts = given.input ? [] : inputParts(reader, handler, option("input"), unknown);
-  // Beside an explicit input only `schemas` must be known, for the result.
-  if (given.input && read?.unknown.has("schemas") && option("schemas")?.isCertain)
-    parts.push(faultyPart("result", callFaults.unreadableSchemas()));
-  parts.push(...resultParts(reader, handler, options && outputOf(context, options)));
-  parts.push(...commentFaults(reader, handler, !given.input));
+  const handler = handlerOf(reader, source, settings);
+  const parts = [...inputParts(handler, options), ...resultParts(handler, options)];
+  const name = nameOfCall(compiler, call, handler.node);
   return {
-    kind: "tool",
-    name: nameOfCall(compiler, call, handler.node),
-    site: siteOf(handler.node),
-    metadata: metadataOf(handler.comments),
-    given,
-    filled: handler.settings.fill,
-    omitted: handler.settings.omit,
-    schemas: handler.settings.schemas.map(sourceTextOf),
-    ignoresContext: execute?.node && ignoresContext(context, execute.node),
-    parts,
+    ...toolDraft(handler, name, parts, givenBy(context, options)),
+    filled: settings.fill,
+    omitted: settings.omit,
+    ignoresContext: node && ignoresContext(context, node),
   };
 }
 
@@ -186,12 +132,7 @@ export function readSchema(reader: TypeReader, call: Call): Draft {
   const part = readPart(reader, "type", position, { direction: "input" });
   if (part.shape && members.some((member) => reader.classify(member).kind === "undefined"))
     part.shape = { kind: "optional", inner: part.shape };
-  return {
-    kind: "schemaOf",
-    name: nameOfCall(context.compiler, call, undefined),
-    site: siteOf(call.node),
-    metadata: {},
-    given: {},
-    parts: [part],
-  };
+  const name = nameOfCall(context.compiler, call);
+  const site = siteOf(call.node);
+  return { kind: "schemaOf", name, site, metadata: {}, given: {}, parts: [part] };
 }

@@ -1,121 +1,150 @@
 // Reads a `toolsOf` call into one draft for each member that becomes a tool.
 
-import type ts from "typescript";
-import type { Node, Property, Type } from "../../compiler/compiler.js";
+import type { Node, Property, Signature, Type } from "../../compiler/compiler.js";
 import { callFaults } from "../../model/call-faults.js";
-import type { Doc } from "../../model/doc.js";
 import { faultyPart, type Draft, type DraftPart } from "../../model/draft.js";
-import { faults, isFault, type Fault } from "../../model/problems.js";
-import { siteOf, type Context } from "../context.js";
+import type { Argument } from "../../model/plan.js";
+import { faults, isFault, type Fault, type Part } from "../../model/problems.js";
+import { nameNodeOf, siteOf, type Context } from "../context.js";
 import type { TypeReader } from "../reader.js";
 import { nameOfCall, type Call } from "./calls.js";
-import { readMember } from "./member.js";
-import { commentsOfHandler } from "./metadata.js";
-import { optionAt, textOf, writtenOption, type Option } from "./options.js";
-import { keysInList, NO_SETTINGS, readSettings } from "./settings.js";
+import { memberIgnoresContext } from "./context-use.js";
+import { hasModifier } from "./expressions.js";
+import { causeAt, handlerOf, toolDraft, type Handler, type HandlerSource } from "./handler.js";
+import { readInput } from "./input.js";
+import { propertiesIn, takesKey } from "./keys.js";
+import { commentsOn, follow } from "./metadata.js";
+import { optionsOf } from "./options.js";
+import { positionalsOf } from "./parameters.js";
+import { readPositional } from "./positional.js";
+import { readResultOrOutput } from "./results.js";
+import { keysInList, literalOf, readSettings } from "./settings.js";
 
-/** The second argument is a list of names, which is short for `only`, or else the options. */
-function isList(context: Context, argument: Node): boolean {
-  const { compiler } = context;
-  if (argument.kind === compiler.SyntaxKind.ObjectLiteralExpression) return false;
-  return context.membersOf(compiler.typeAt(argument)).some((type) => compiler.listOf(type));
+/** `filled` and `omitted` are those keys of the options that the member has. */
+type MemberInput = Pick<Draft, "parts" | "filled" | "omitted"> & { parameters?: Argument[] };
+
+function refusal(name: string, node: Node, part: Part, fault: Fault): Draft {
+  const parts = [faultyPart(part, fault)];
+  return { kind: "tool", name, site: siteOf(node), metadata: {}, given: {}, parts };
 }
 
-function optionsOf(
-  context: Context,
-  { arguments: [, argument] }: ts.CallExpression,
-): Node | undefined {
-  return argument && !isList(context, argument) ? argument : undefined;
+function whyUnusable(context: Context, property: Property): string | undefined {
+  const { SyntaxKind: kinds, SymbolFlags, isCallable } = context.compiler;
+  const isPrivate = (node: Node): boolean =>
+    nameNodeOf(node)?.kind === kinds.PrivateIdentifier ||
+    hasModifier(node, kinds.PrivateKeyword, kinds.ProtectedKeyword);
+  if (property.declarations.some(isPrivate)) return "is not public";
+  if (property.hasSymbolKey) return "is keyed by a symbol";
+  if (property.flags & SymbolFlags.Optional) return "is optional";
+  return context.membersOf(property.type()).every(isCallable) ? undefined : "is not a function";
 }
 
-function onlyOf(context: Context, call: ts.CallExpression): Option | undefined {
-  const options = optionsOf(context, call);
-  if (options) return writtenOption(context, options, "only");
-  return call.arguments[1] && optionAt(context, call.arguments[1]);
+/** One object from the model, with at most the context after it, is read as `tool` reads it. */
+function readMemberInput(handler: Handler, signature: Signature): MemberInput {
+  const { context, settings } = handler;
+  const all = positionalsOf(handler, signature);
+  const [first, second, third] = all;
+  if (first?.role === "object" && !third && (!second || second.role === "context")) {
+    const keys = propertiesIn(context, first.members).map(({ name }) => name);
+    const fill = settings.fill.filter((key) => keys.includes(key));
+    const omit = settings.omit.filter((key) => takesKey(context, first.members, key));
+    const own = { ...handler, settings: { ...settings, fill, omit } };
+    return { parts: [readInput(own, signature, first)], filled: fill, omitted: omit };
+  }
+  // Behind a wrapper, a destructured parameter is a tuple's element with no label.
+  if (all.every(({ declaration, role }) => declaration || role !== "value"))
+    return readPositional(handler, all);
+  const cause = causeAt(handler, signature.declaration);
+  return { parts: [faultyPart("handler", callFaults.unlabeledParameter(), cause)] };
 }
 
-/** Undefined where it is known only at run time. */
-export function prefixOf(context: Context, call: ts.CallExpression): string | undefined {
-  const options = optionsOf(context, call);
-  const prefix = options && writtenOption(context, options, "prefix");
-  return prefix ? textOf(context, prefix) : "";
+function readMember(handler: Handler, property: Property, name: string): Draft {
+  const { context, node, signature } = handler;
+  const why = whyUnusable(context, property);
+  if (why) return refusal(name, node, "handler", faults.unusableMember(why));
+  if (isFault(signature)) return refusal(name, node, "handler", signature);
+  const { parts, parameters, filled, omitted } = readMemberInput(handler, signature);
+  const draft = toolDraft(handler, name, [...parts, ...readResultOrOutput(handler)]);
+  const ignoresContext = parameters
+    ? !parameters.includes(null)
+    : memberIgnoresContext(context, property);
+  return { ...draft, member: { name: property.name, parameters }, filled, omitted, ignoresContext };
 }
 
-/** A wrapper around a tagged function is another function, which its author has not offered. */
-function docsOf(reader: TypeReader, property: Property): { doc: Doc; declaration: Node }[] {
-  const sources = reader.walker.commentsOf(property);
-  const own = property.declarations.flatMap((declaration) => {
-    const doc = reader.comments.docOf(declaration);
-    return doc ? [{ doc, declaration }] : [];
-  });
-  return [...own, ...commentsOfHandler(reader, sources, undefined, undefined, false)];
+function sourceOf({ context, walker }: TypeReader, object: Node, member: Property): HandlerSource {
+  return {
+    node: member.declarations.find((each) => context.ownerOf(each) === "user") ?? object,
+    types: context.membersOf(member.type()),
+    counterpart(program) {
+      const [type] = program.membersAt(object) ?? [];
+      const own = type && program.compiler.propertyOf(type, member.name);
+      return program.membersOf(own?.type()) ?? [];
+    },
+    declarations: walker.commentsOf(member),
+  };
 }
 
 /** The members that are tagged `@tool`, and a warning for each other that seems meant to be. */
-function findTagged(reader: TypeReader, source: Type): [Property[], DraftPart[]] {
+function findTagged(reader: TypeReader, source: Type) {
+  const { compiler } = reader.context;
   const tagged: Property[] = [];
   const warnings: DraftPart[] = [];
   const placeOf = ({ declarations: [first] }: Property): string =>
     `${first?.getSourceFile().fileName} ${String(first?.pos).padStart(12)}`;
-  const properties = [...reader.context.compiler.propertiesOf(source)];
+  const properties = [...compiler.propertiesOf(source)];
   for (const property of properties.sort((a, b) => (placeOf(a) < placeOf(b) ? -1 : 1))) {
-    const docs = docsOf(reader, property);
-    if (docs.some(({ doc }) => doc.isTool)) {
-      tagged.push(property);
-      continue;
-    }
-    const findings = docs.flatMap(({ doc, declaration }) =>
+    // A wrapper around a tagged function is another function, which its author has not offered.
+    const found = new Set(property.declarations);
+    for (const each of reader.walker.commentsOf(property)) follow(compiler, each, found);
+    const comments = commentsOn(reader, found);
+    const findings = comments.flatMap(({ doc, declaration }) =>
       doc.doubts
         .filter(({ on }) => on === "member")
         .map(({ fault }) => ({ fault, path: [], site: () => siteOf(declaration) })),
     );
-    if (findings.length > 0) warnings.push({ part: "handler", owner: property.name, findings });
+    if (comments.some(({ doc }) => doc.isTool)) tagged.push(property);
+    else warnings.push({ part: "handler", owner: property.name, findings });
   }
-  return [tagged, warnings];
+  return { tagged, warnings };
 }
 
 export function readToolsOf(reader: TypeReader, call: Call): Draft[] {
   const { context } = reader;
   const { compiler } = context;
-  const source = call.node.arguments[0] as Node;
-  const refuse = (fault: Fault, name = nameOfCall(compiler, call, undefined)): Draft => ({
-    kind: "tool",
-    name,
-    site: siteOf(call.node),
-    metadata: {},
-    given: {},
-    parts: [faultyPart("source", fault)],
-  });
-  const type = compiler.typeAt(source);
+  const refuse = (fault: Fault): Draft =>
+    refusal(nameOfCall(compiler, call), call.node, "source", fault);
+  const object = call.node.arguments[0] as Node;
+  const type = compiler.typeAt(object);
   if (type.flags & compiler.TypeFlags.Union)
     return [refuse(faults.inexpressible("one of several types"))];
+  const options = optionsOf(context, call);
+  const only = options.written("only");
+  const names = only && keysInList(context, only);
+  if (only && !names) return [refuse(faults.unreadableNames())];
+  const settings = readSettings(context, options);
+  const unknown = Object.values(settings.unknown);
+  if (unknown.length > 0) return unknown.map(refuse);
 
-  const only = onlyOf(context, call.node);
-  const names = only && (keysInList(context, only) ?? faults.unreadableNames());
-  if (isFault(names)) return [refuse(names)];
-  const options = optionsOf(context, call.node);
-  const read = options && readSettings(context, options);
-  if (read && read.unknown.size > 0) return [...read.unknown.values()].map((each) => refuse(each));
-
-  const settings = read?.settings ?? NO_SETTINGS;
-  const service = { source, settings, prefix: prefixOf(context, call.node) ?? "" };
-  const [tagged, warnings] = names ? [[], []] : findTagged(reader, type);
-  const drafts = tagged.map((property) => readMember(reader, service, property));
+  const prefix = literalOf(context, options.written("prefix")) ?? "";
+  function read(property: Property): Draft {
+    const handler = handlerOf(reader, sourceOf(reader, object, property), settings);
+    return readMember(handler, property, `${prefix}${property.name}`);
+  }
+  const { tagged = [], warnings = [] } = names ? {} : findTagged(reader, type);
+  const drafts = tagged.map(read);
   for (const name of new Set(names)) {
     const property = compiler.propertyOf(type, name);
     const absent = faults.unusableMember("has no such member");
-    drafts.push(property ? readMember(reader, service, property) : refuse(absent, name));
+    drafts.push(property ? read(property) : refusal(name, call.node, "source", absent));
   }
-  const [first = refuse(faults.noTools()), ...others] = drafts;
-  first.parts.push(...warnings);
+  drafts[0] ??= refuse(faults.noTools());
+  drafts[0].parts.push(...warnings);
 
   // A member that could not be read may have had any key.
-  if (drafts.length === 0 || drafts.some(({ member }) => !member)) return [first, ...others];
-  const isUnused = (key: string, list: "filled" | "omitted"): boolean =>
-    !drafts.some((draft) => draft[list]?.includes(key));
-  const unused = [
-    ...settings.fill.filter((key) => isUnused(key, "filled")).map(callFaults.fillsUnknownKey),
-    ...settings.omit.filter((key) => isUnused(key, "omitted")).map(faults.omitsUnknownKey),
-  ];
-  return [...drafts, ...unused.map((fault) => refuse(fault))];
+  if (drafts.some(({ member }) => !member)) return drafts;
+  const isFilled = (key: string): boolean => drafts.some(({ filled }) => filled?.includes(key));
+  const isOmitted = (key: string): boolean => drafts.some(({ omitted }) => omitted?.includes(key));
+  const unfilled = settings.fill.filter((key) => !isFilled(key)).map(callFaults.fillsUnknownKey);
+  const kept = settings.omit.filter((key) => !isOmitted(key)).map(faults.omitsUnknownKey);
+  return [...drafts, ...[...unfilled, ...kept].map(refuse)];
 }

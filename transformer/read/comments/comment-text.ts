@@ -24,104 +24,76 @@ function isNear(text: string, position: number): boolean {
   return NEAR.test(text);
 }
 
-/** `end` is where a trailing comment may begin, in lists whose members can have one. */
-function commentBetween(
-  node: Node,
-  text: string,
-  start: number,
-  end: number | undefined,
-  followsMember: boolean,
-): Comment | undefined {
-  let position = start + ((followsMember && matchAt(TRAILING, text, start)?.[0].length) || 0);
-  let blocks: string[] = [];
-  const detached: string[] = [];
-  let unread = "";
-  function add(comment: string, isApart: boolean): void {
-    if (!comment.startsWith("/**") || comment === "/**/") {
-      if (comment.includes("@") && !DISABLED.test(comment)) unread += `${comment}\n`;
-      return;
-    }
-    // What stands apart, such as a file's header, is no description. Its tags still count.
-    if (isApart) {
-      detached.push(...blocks);
-      blocks = [];
-    }
-    if (!(declaresType(comment) && isInJavaScript(node))) blocks.push(unmask(comment));
-  }
+interface RawComment {
+  text: string;
+  /** A blank line stands before it. */
+  isApart?: boolean;
+}
 
+/** The comments from `start` up to the next token. */
+function leading(text: string, start: number, followsMember = false): RawComment[] {
+  const found: RawComment[] = [];
+  let position = start + (followsMember ? (matchAt(TRAILING, text, start)?.[0].length ?? 0) : 0);
   let trivia = matchAt(TRIVIA, text, position);
   while (trivia) {
     const [all, space = "", comment = ""] = trivia;
-    add(comment, /\n\s*\n/.test(space));
+    found.push({ text: comment, isApart: /\n\s*\n/.test(space) });
     position += all.length;
     trivia = matchAt(TRIVIA, text, position);
   }
-  const trailing = end === undefined ? undefined : matchAt(TRAILING, text, end)?.[1];
-  if (trailing) add(trailing, false);
+  return found;
+}
+
+/** The comment that ends the line of a member that ends here. */
+function trailing(text: string, end: number): RawComment[] {
+  const comment = matchAt(TRAILING, text, end)?.[1];
+  return comment ? [{ text: comment }] : [];
+}
+
+function parseAll(node: Node, comments: readonly RawComment[]): Comment | undefined {
+  const blocks: string[] = [];
+  const detached: string[] = [];
+  let unread = "";
+  for (const { text, isApart } of comments) {
+    if (text.startsWith("/**") && text !== "/**/") {
+      // What stands apart, such as a file's header, is no description. Its tags still count.
+      if (isApart) detached.push(...blocks.splice(0));
+      if (!(declaresType(text) && isInJavaScript(node))) blocks.push(unmask(text));
+    } else if (text.includes("@") && !DISABLED.test(text)) unread += `${text}\n`;
+  }
   if (blocks.length + detached.length + unread.length === 0) return undefined;
-  const comment = parseComment(blocks);
-  if (detached.length > 0) comment.tags.unshift(...parseComment(detached).tags);
-  comment.unread = unread;
-  return comment;
+  const { prose, tags } = parseComment(blocks);
+  return { prose, tags: [...parseComment(detached).tags, ...tags], unread };
 }
 
-/** The compiler ignores a comment between a decorator and what it decorates, but its author meant it. */
-function withCommentsAfterDecorators(
-  { SyntaxKind }: Compiler,
-  declaration: Node,
-  before: Comment | undefined,
-): Comment | undefined {
-  const { modifiers } = declaration as ts.PropertyDeclaration;
-  if (!modifiers) return before;
-  const { text } = declaration.getSourceFile();
-  const after = [...modifiers]
-    .filter(({ kind, end }) => kind === SyntaxKind.Decorator && isNear(text, end))
-    .flatMap(({ end }) => commentBetween(declaration, text, end, undefined, false) ?? []);
-  if (after.length === 0) return before;
-  const all = before ? [before, ...after] : after;
-  return {
-    prose: all.flatMap(({ prose }) => prose || []).join("\n"),
-    tags: all.flatMap(({ tags }) => tags),
-    unread: all.map(({ unread = "" }) => unread).join(""),
-  };
-}
-
-export function commentOfDeclaration(compiler: Compiler, declaration: Node): Comment | undefined {
-  const comment = withCommentsAfterDecorators(
-    compiler,
-    declaration,
-    commentAround(compiler, declaration),
-  );
-  const { typeParameters } = declaration as ts.InterfaceDeclaration;
-  if (!typeParameters || isInJavaScript(declaration)) return comment;
-  const file = declaration.getSourceFile();
-  const onTypeParameters = [...typeParameters]
-    .map((each) => file.text.slice(each.pos, each.getStart(file)))
-    .join("\n");
-  return onTypeParameters.includes("@")
-    ? { prose: "", tags: [], ...comment, onTypeParameters }
-    : comment;
-}
-
-function commentAround({ SyntaxKind }: Compiler, declaration: Node): Comment | undefined {
-  const { text } = declaration.getSourceFile();
-  if (text[declaration.pos] === "@" && isInJavaScript(declaration))
-    return commentOfTag(text, declaration.pos);
+function commentAround({ SyntaxKind }: Compiler, node: Node, text: string): Comment | undefined {
   // A variable's comment stands before its statement, unless the statement declares several.
   const isFirstVariable =
-    declaration.kind === SyntaxKind.VariableDeclaration &&
-    (declaration.parent as ts.VariableDeclarationList).declarations?.[0] === declaration &&
-    !isNear(text, declaration.pos);
-  const { pos, end } = isFirstVariable ? declaration.parent.parent : declaration;
+    node.kind === SyntaxKind.VariableDeclaration &&
+    (node.parent as ts.VariableDeclarationList).declarations?.[0] === node &&
+    !isNear(text, node.pos);
+  const { pos, end } = isFirstVariable ? node.parent.parent : node;
+  const { modifiers } = node as ts.PropertyDeclaration;
   // Most declarations have none, which the characters around them show at once.
-  if (!isNear(text, pos) && !isNear(text, end)) return undefined;
-  return commentBetween(
-    declaration,
-    text,
-    pos,
-    end,
-    pos > 0 && !"{(".includes(text.charAt(pos - 1)),
-  );
+  if (!modifiers && !isNear(text, pos) && !isNear(text, end)) return undefined;
+  const found = leading(text, pos, pos > 0 && !"{(".includes(text.charAt(pos - 1)));
+  found.push(...trailing(text, end));
+  // The compiler ignores a comment between a decorator and what it decorates, but its author meant it.
+  for (const modifier of modifiers ?? [])
+    if (modifier.kind === SyntaxKind.Decorator) found.push(...leading(text, modifier.end));
+  return parseAll(node, found);
+}
+
+export function commentOfDeclaration(compiler: Compiler, node: Node): Comment | undefined {
+  const file = node.getSourceFile();
+  if (file.text[node.pos] === "@" && isInJavaScript(node)) return commentOfTag(file.text, node.pos);
+  const comment = commentAround(compiler, node, file.text);
+  const { typeParameters } = node as ts.InterfaceDeclaration;
+  if (!typeParameters || isInJavaScript(node)) return comment;
+  const texts = [...typeParameters].map((each) => file.text.slice(each.pos, each.getStart(file)));
+  const onTypeParameters = texts.join("\n");
+  if (!onTypeParameters.includes("@")) return comment;
+  return { prose: "", tags: [], ...comment, onTypeParameters };
 }
 
 /** For a mapped type's value or an index signature's key, where the member that it is in begins. */
@@ -138,38 +110,23 @@ export function commentOfType({ SyntaxKind }: Compiler, node: Node): Comment | u
   const { parent, pos, end } = node;
   const { text } = node.getSourceFile();
   const head = headOf(SyntaxKind, node);
-  const above =
-    head !== undefined && isNear(text, head) && commentBetween(node, text, head, undefined, false);
+  const above = head !== undefined && parseAll(node, leading(text, head));
   if (above && (above.tags.length > 0 || above.unread)) return { ...above, prose: "" };
   if (node.kind === SyntaxKind.UnionType) return undefined;
   if (parent.kind === SyntaxKind.UnionType) {
-    const isAfterComment =
-      text[pos - 1] === "|" &&
-      text
-        .slice(Math.max(0, pos - 200), pos - 1)
-        .trimEnd()
-        .endsWith("*/");
-    if (!isAfterComment && !isNear(text, pos) && !isNear(text, end)) return undefined;
+    const beforeBar = text[pos - 1] === "|" ? text.slice(Math.max(0, pos - 200), pos - 1) : "";
+    const mayHaveOne = beforeBar.trimEnd().endsWith("*/") || isNear(text, pos) || isNear(text, end);
+    if (!mayHaveOne) return undefined;
     const { types } = parent as ts.UnionTypeNode;
     const previous = types[types.indexOf(node as ts.TypeNode) - 1];
-    return commentBetween(
-      node,
-      text,
-      previous?.end ?? parent.pos,
-      end < parent.end ? end : undefined,
-      Boolean(previous),
-    );
+    const before = leading(text, previous?.end ?? parent.pos, Boolean(previous));
+    return parseAll(node, end < parent.end ? [...before, ...trailing(text, end)] : before);
   }
   const isInTuple = parent.kind === SyntaxKind.TupleType;
   const mayTrail = isInTuple
     ? isNear(text, end)
     : parent.end === end + (matchAt(BEFORE_SEMICOLON, text, end)?.[0].length ?? NaN);
   if (parent.pos === pos || !(mayTrail || isNear(text, pos))) return undefined;
-  return commentBetween(
-    node,
-    text,
-    pos,
-    mayTrail ? end : undefined,
-    isInTuple && text[pos - 1] === ",",
-  );
+  const before = leading(text, pos, isInTuple && text[pos - 1] === ",");
+  return parseAll(node, mayTrail ? [...before, ...trailing(text, end)] : before);
 }
