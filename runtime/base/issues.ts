@@ -59,26 +59,6 @@ export function alsoTaking(what: Allowance, issues: readonly Issue[]): Issue[] {
   return issues.map((issue) => (issue.path?.length ? issue : { ...issue, ...what }));
 }
 
-/** The issues of one container's children. */
-export class Issues {
-  readonly list: Issue[] = [];
-  #count = 0;
-  #weight = 0;
-
-  add(key: PropertyKey, { issues }: Refusal): this {
-    const [count, weight] = [countOf(issues), weightOf(issues)];
-    this.#count += count;
-    this.#weight += weight;
-    this.list.push({ code: "nested", path: [key], issues, count, weight });
-    return this;
-  }
-
-  /** One more than is shown, so that the feedback can say that there were more. */
-  get isFull(): boolean {
-    return this.#count > MAX_ISSUES || this.#weight > MAX_WEIGHT;
-  }
-}
-
 export const TOO_LONG: Issue = {
   code: "custom",
   message: "A string is too long to be checked against its pattern",

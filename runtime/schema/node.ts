@@ -2,6 +2,7 @@
 
 import type { JsonSchema } from "../base/descriptor.js";
 import { isRecord } from "../base/json.js";
+import { entryOf } from "./maps.js";
 import type { Matcher, Rule } from "./rules.js";
 
 export type Direction = "input" | "output";
@@ -107,13 +108,7 @@ export function perNode<N extends Node | readonly Node[], T>(
   compute: (node: N) => T,
 ): (node: N) => T {
   const results = new WeakMap<N, T>();
-  return (node) => {
-    const known = results.get(node);
-    if (known !== undefined) return known;
-    const result = compute(node);
-    results.set(node, result);
-    return result;
-  };
+  return (node) => entryOf(results, node, compute);
 }
 
 const targetOf = perNode((node: NamedNode): Node => {
@@ -132,12 +127,6 @@ export const leavesOf = perNode((given: Node): Node[] => {
   if ("inner" in node) return leavesOf(node.inner);
   return node.kind === "union" ? node.members.flatMap(leavesOf) : [node];
 });
-
-/** A node as it is on the wire. */
-export function wireOf(given: Node): Node {
-  const node = resolve(given);
-  return "wire" in node ? wireOf(node.wire) : node;
-}
 
 export function isOptional(given: Node): boolean {
   const node = resolve(given);

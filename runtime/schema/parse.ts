@@ -1,15 +1,17 @@
 // Decides what an inferred schema accepts, and makes the value that goes on.
 //
-// A union picks its member by tests, of which the costly ones are remembered. The value is then
+// A union picks its member by trials, of which the costly ones are remembered. The value is then
 // built in one pass, in which the other members travel along as rivals, so that their keys are not
 // lost. Each container gives up after 21 issues. So the cost of any value is in step with its size.
 
-import { alsoTaking, heaviest, Issues, Refusal, TOO_LONG, type Issue } from "../base/issues.js";
+import { alsoTaking, countOf, heaviest, MAX_ISSUES, MAX_WEIGHT } from "../base/issues.js";
+import { Refusal, TOO_LONG, weightOf, type Issue } from "../base/issues.js";
 import { isRecord } from "../base/json.js";
 import { CONVERSIONS } from "./conversions.js";
-import { addressed, candidatesFor, containersOf, contradictedTag } from "./members.js";
-import { declaredAt, declares, fieldsOf, has, isContainer, ranked } from "./members.js";
-import { scalarsFirst, withRivals, type Container, type Members } from "./members.js";
+import { entryOf } from "./maps.js";
+import { candidatesFor, containersOf, contradictedTag, declaredAt, declares } from "./members.js";
+import { fieldsOf, has, isContainer, ranked, scalarsFirst, withRivals } from "./members.js";
+import type { Container, Members } from "./members.js";
 import { isNever, isOptional, itemAt, minimumLength, resolve, signaturesAt } from "./node.js";
 import type { ConversionNode, ForeignNode, ListNode, Node, ObjectNode } from "./node.js";
 import { createIdentify, meaningOf, RULES, type Identify } from "./rules.js";
@@ -23,41 +25,39 @@ export interface ParseOptions {
   readonly shared?: unknown;
 }
 
-/**
- * "test" and "explain" are trials, which take a node alone and build nothing. A test stops at the
- * first issue. An explanation finds them all, and is asked for only once a value has been refused.
- */
-type Mode = "build" | "test" | "explain";
+/** The first two are trials, which take a node without its rivals, and build nothing. */
+const enum Mode {
+  /** Stops at the first issue. */
+  Test,
+  /** Finds all the issues, once a value is to be refused. */
+  Explain,
+  Build,
+}
+
+/** What the trials of one mode found, for each node and value. */
+type Trials = Map<Node, Map<unknown, Refusal | undefined>>;
 
 /**
  * To remember every verdict on a wide value would take more memory than the value. So past the
  * first thousand, a cheap one is worked out again instead.
  */
-export function isWorthRemembering(steps: number, remembered = 0): boolean {
+export function isWorthRemembering(steps: number, remembered: number): boolean {
   return remembered < 1000 || steps >= 24;
 }
 
 const NONE: Members = [];
+/** What a test remembers of any refusal. */
 const MISFIT = new Refusal([]);
-const STRAY = Symbol("stray");
-const HIDDEN = Symbol("hidden");
+/** In place of the value of a key that does not go on. */
+const DROPPED = Symbol();
 const NOT_TOGETHER = "Not allowed together with the other keys";
-
-/** What is known of pairs of a node and a value. */
-class Memo<T> extends Map<Node, Map<unknown, T>> {
-  keep(node: Node, input: unknown, known: T): T {
-    if (!this.has(node)) this.set(node, new Map());
-    this.get(node)!.set(input, known);
-    return known;
-  }
-}
 
 function refuse(issue: Issue, input: unknown): Refusal {
   return new Refusal([{ ...issue, input }]);
 }
 
 function say(message: string, input: unknown, path?: string[]): Refusal {
-  return refuse({ code: "custom", message, path }, input);
+  return new Refusal([{ code: "custom", message, path, input }]);
 }
 
 function expected(type: string, input: unknown): Refusal {
@@ -76,53 +76,50 @@ function contenders(node: Node, rivals: Members, value: Container): Members {
   return members.length > 1 ? members : NONE;
 }
 
+function isNamedBy(members: Members, key: string): boolean {
+  return members.some((member) => fieldsOf(member).has(key));
+}
+
 /** Refuses a key that only members with another tag declare, as TypeScript does in a literal. */
 function ruledOut(key: string, value: Container, members: Members): Refusal | undefined {
   const owners = members.filter((member) => declares(member, key, value));
-  const [tag, ...others] = owners.map((member) => contradictedTag(member, value));
-  if (tag === undefined || tag === key || others.includes(undefined)) return undefined;
-  return say(`Not allowed with this value of ${JSON.stringify(tag)}`, value[key]);
-}
-
-/** A user's schema parses a value alone, and would lose a key that only its rivals name. */
-function lostKey(node: ForeignNode, rivals: Members, value: Container): string | undefined {
-  const members = contenders(node, rivals, value);
-  const isLost = (key: string): boolean =>
-    members.some((member) => fieldsOf(member).has(key)) && !declares(node, key, value);
-  return members === NONE ? undefined : Object.keys(value).find(isLost);
+  const tags = owners.map((member) => contradictedTag(member, value));
+  if (tags[0] !== key && !tags.includes(undefined))
+    return say(`Not allowed with this value of ${JSON.stringify(tags[0])}`, value[key]);
 }
 
 /** The state of parsing one value. */
 export class Parse {
-  #mode: Mode = "build";
+  readonly #options: ParseOptions;
+  readonly #trials: Trials[] = [];
+  #mode = Mode.Build;
   #steps = 0;
-  #tested: Memo<boolean> | undefined;
-  #explained: Memo<Refusal> | undefined;
   #identify: Identify | undefined;
   #hasAsked = false;
 
-  constructor(readonly options: ParseOptions) {}
+  constructor(options: ParseOptions) {
+    this.#options = options;
+  }
 
   /** The parsed value, or a `Refusal`. */
   value(node: Node, input: unknown, rivals: Members = NONE): unknown {
     this.#steps++;
-    switch (node.kind) {
+    const { kind } = node;
+    switch (kind) {
       case "string":
       case "boolean":
-        return typeof input === node.kind ? this.#ruled(node, input) : expected(node.kind, input);
+        return typeof input === kind ? (this.#broken(node, input) ?? input) : expected(kind, input);
       case "number":
-        return Number.isFinite(input) ? this.#ruled(node, input) : expected("number", input);
+        return Number.isFinite(input)
+          ? (this.#broken(node, input) ?? input)
+          : expected(kind, input);
       case "null":
-        return input === null ? input : expected("null", input);
+        return input === null ? input : expected(kind, input);
       case "never":
-        return expected("never", input);
+        return expected(kind, input);
       case "unknown":
       case "opaque":
         return input;
-      case "conversion":
-        return this.#converted(node, input, rivals);
-      case "foreign":
-        return this.#foreign(node, input, rivals);
       case "literal":
         if (node.values.has(input as null)) return input;
         return refuse({ code: "invalid_value", choices: node.values }, input);
@@ -130,16 +127,22 @@ export class Parse {
       case "nullable": {
         if (input === undefined && node.fallback !== undefined)
           return this.value(node.inner, structuredClone(node.fallback));
-        if (input === (node.kind === "optional" ? undefined : null)) return input;
-        const result = this.value(node.inner, input, rivals);
-        if (!(result instanceof Refusal)) return result;
-        const what = node.kind === "optional" ? { takesAbsence: true } : { takesNull: true };
-        return new Refusal(alsoTaking(what, result.issues));
+        const takesNull = kind === "nullable";
+        if (input === (takesNull ? null : undefined)) return input;
+        const parsed = this.value(node.inner, input, rivals);
+        if (!(parsed instanceof Refusal)) return parsed;
+        return new Refusal(
+          alsoTaking(takesNull ? { takesNull } : { takesAbsence: true }, parsed.issues),
+        );
       }
       case "named":
-        if (this.#mode === "build") return this.value(resolve(node), input, rivals);
+        if (this.#mode === Mode.Build) return this.value(resolve(node), input, rivals);
         // All recursion passes here, so no trial walks a large subtree twice.
-        return this.#fits(resolve(node), input) ? input : this.#whyNot(resolve(node), input);
+        return this.#trial(resolve(node), input) ?? input;
+      case "conversion":
+        return this.#converted(node, input, rivals);
+      case "foreign":
+        return this.#foreign(node, input, rivals);
       case "union":
         return this.#union(node.members, input, rivals);
       case "list":
@@ -147,58 +150,52 @@ export class Parse {
       case "object":
         return this.#object(node, input, rivals);
       default:
-        return node satisfies never;
+        return kind satisfies never;
     }
   }
 
-  #ruled({ rules }: Node, value: unknown, found?: Issue[]): unknown {
-    if (!rules) return found ? new Refusal(found) : value;
-    if (typeof value === "string") this.#steps += value.length >> 4;
+  /** Refuses a value that breaks the node's rules, or already has issues. */
+  #broken({ rules = [] }: Node, input: unknown, issues: Issue[] = []): Refusal | undefined {
     for (const rule of rules) {
+      const { name, value: bound } = rule;
       const { holds, issue } = meaningOf(rule);
-      if (rule.name === "uniqueItems") this.#identify ??= createIdentify();
+      if (typeof input === "string") this.#steps += input.length >> 4;
+      if (name === "uniqueItems") this.#identify ??= createIdentify();
       try {
-        if (holds(value, rule.value, this.#identify!)) continue;
+        if (holds(input, bound, this.#identify!)) continue;
       } catch {
         // Arguments have been measured, so only a regular expression can run out of stack.
-        return refuse(TOO_LONG, value);
+        return refuse(TOO_LONG, input);
       }
-      (found ??= []).push({ ...issue(rule.value, value), input: value });
+      issues.push({ ...issue(bound, input), input });
       // So that an upper bound protects a costly pattern.
-      if (rule.name === "maxLength" || rule.name === "maxItems") break;
+      if (name === "maxLength" || name === "maxItems") break;
     }
-    return found ? new Refusal(found) : value;
-  }
-
-  /**
-   * The form in which items are compared. Parsing can make them equal, so that is the parsed one.
-   * But a trial builds none, and a user's schema may give instances that cannot be compared.
-   */
-  #comparable(input: unknown, parsed: unknown): unknown {
-    return this.#mode !== "build" || this.#hasAsked ? input : parsed;
+    if (issues.length > 0) return new Refusal(issues);
   }
 
   #converted(node: ConversionNode, input: unknown, rivals: Members): unknown {
     const parsed = this.value(node.wire, input, rivals);
     if (parsed instanceof Refusal) return parsed;
-    const ruled = this.#ruled(node, this.#comparable(input, parsed));
-    if (ruled instanceof Refusal) return ruled;
-    const value = CONVERSIONS[node.name].decode(parsed as never);
-    if (value === undefined) return refuse(RULES.format.issue("uri", ""), input);
-    if (!Array.isArray(parsed)) return value;
+    const value = this.#broken(node, input) ?? CONVERSIONS[node.name].decode(parsed as never);
+    if (value instanceof Refusal || !Array.isArray(parsed))
+      return value ?? refuse(RULES.format.issue("uri", ""), input);
 
-    let count = (value as Set<unknown>).size;
-    if (node.name === "map") {
+    // A set or a map would keep only one of two equal items or keys.
+    const isMap = node.name === "map";
+    let { size } = value as Set<unknown>;
+    if (isMap && size === parsed.length) {
       const identify = (this.#identify ??= createIdentify());
-      const keys = new Set((ruled as unknown[][]).map(([key]) => identify(key)));
-      count = Math.min(count, keys.size);
+      const pairs = (this.#hasAsked ? input : parsed) as unknown[][];
+      size = new Set(pairs.map(([key]) => identify(key))).size;
     }
-    if (count === parsed.length) return value;
-    return say(`${node.name === "map" ? "Keys" : "Items"} must be unique`, input);
+    return size === parsed.length
+      ? value
+      : say(`${isMap ? "Keys" : "Items"} must be unique`, input);
   }
 
   #foreign(node: ForeignNode, input: unknown, rivals: Members): unknown {
-    const { ask } = this.options;
+    const { ask } = this.#options;
     if (!ask) return this.value(node.wire, input, rivals);
     if (node.isListed && isContainer(input) && this.#mindsStraysOf(input)) {
       // All else is for the user's schema to judge, which may take more than it publishes.
@@ -207,39 +204,37 @@ export class Parse {
       if (slips.length > 0) return new Refusal(slips);
     }
     this.#hasAsked = true;
-    const parsed = ask(node, input, this.#mode !== "build");
+    const parsed = ask(node, input, this.#mode !== Mode.Build);
     if (parsed instanceof Refusal) return parsed;
-    const lost = isRecord(input) ? lostKey(node, rivals, input) : undefined;
-    if (lost !== undefined) return say(NOT_TOGETHER, input, [lost]);
-    const ruled = this.#ruled(node, input);
-    return ruled instanceof Refusal ? ruled : parsed;
+    if (isRecord(input)) {
+      // The user's schema parses the value alone, and would lose a key that only its rivals name.
+      const members = contenders(node, rivals, input);
+      for (const key in input)
+        if (isNamedBy(members, key) && !declares(node, key, input))
+          return say(NOT_TOGETHER, input, [key]);
+    }
+    return this.#broken(node, input) ?? parsed;
   }
 
-  #trial(mode: Mode, node: Node, input: unknown): unknown {
-    const outer = this.#mode;
+  /** Refuses a value that does not fit the node alone. Unless it is a test, it says why. */
+  #trial(node: Node, input: unknown, isTest = this.#mode === Mode.Test): Refusal | undefined {
+    const mode = isTest ? Mode.Test : Mode.Explain;
+    const trials = (this.#trials[mode] ??= new Map());
+    const known = entryOf(trials, node, () => new Map());
+    if (known.has(input)) return known.get(input);
+
+    const outerMode = this.#mode;
+    const stepsBefore = this.#steps;
     this.#mode = mode;
     const result = this.value(node, input);
-    this.#mode = outer;
-    return result;
-  }
-
-  #fits(node: Node, input: unknown): boolean {
-    const verdicts = this.#tested?.get(node);
-    if (verdicts?.has(input)) return verdicts.get(input)!;
-    const before = this.#steps;
-    const fits = !(this.#trial("test", node, input) instanceof Refusal);
-    if (!isWorthRemembering(this.#steps - before, verdicts?.size)) return fits;
-    // From now on, this test is one step.
-    this.#steps = before + 1;
-    return (this.#tested ??= new Memo()).keep(node, input, fits);
-  }
-
-  /** For a value that does not fit the node. */
-  #whyNot(node: Node, input: unknown): Refusal {
-    if (this.#mode === "test") return MISFIT;
-    const memo = (this.#explained ??= new Memo());
-    const known = memo.get(node)?.get(input);
-    return known ?? memo.keep(node, input, this.#trial("explain", node, input) as Refusal);
+    this.#mode = outerMode;
+    const refusal = result instanceof Refusal ? result : undefined;
+    if (isWorthRemembering(this.#steps - stepsBefore, known.size)) {
+      known.set(input, refusal && isTest ? MISFIT : refusal);
+      // From now on, this trial is one step.
+      this.#steps = stepsBefore + 1;
+    }
+    return refusal;
   }
 
   #union(nodes: Members, input: unknown, rivals: Members): unknown {
@@ -249,23 +244,23 @@ export class Parse {
     if (members.length === 0) return this.#firstFit(nodes, input);
     if (members.length === 1) return this.value(members[0]!, input, rivals);
 
-    const groups = ranked(addressed(members, input as Container), input as Container);
+    const groups = ranked(members, input as Container);
     for (const group of groups) {
-      const fit = group.find((member) => this.#fits(member, input));
-      if (!fit) continue;
-      return this.#mode === "build" ? this.value(fit, input, [...members, ...rivals]) : input;
+      const fit = group.find((member) => !this.#trial(member, input, true));
+      if (fit)
+        return this.#mode === Mode.Build ? this.value(fit, input, [...members, ...rivals]) : input;
     }
-    const refusals = groups[0]!.map((member) => this.#whyNot(member, input));
+    if (this.#mode === Mode.Test) return MISFIT;
+    const refusals = groups[0]!.map((member) => this.#trial(member, input)!);
     return this.#withSlips(noneOf(refusals, input), nodes, input);
   }
 
   #firstFit(nodes: Members, input: unknown): unknown {
-    const members = scalarsFirst(nodes);
     const refusals: Refusal[] = [];
-    for (const member of members) {
-      const result = this.value(member, input);
-      if (!(result instanceof Refusal)) return result;
-      refusals.push(result);
+    for (const member of scalarsFirst(nodes)) {
+      const parsed = this.value(member, input);
+      if (!(parsed instanceof Refusal)) return parsed;
+      refusals.push(parsed);
     }
     return noneOf(refusals, input);
   }
@@ -279,12 +274,21 @@ export class Parse {
 
   /** A trial has no rivals, so it cannot tell which keys would be stripped. */
   #mindsStraysOf(input: Container): boolean {
-    const { strays, shared } = this.options;
-    return strays !== "strip" && this.#mode === "build" && input !== shared;
+    const { strays, shared } = this.#options;
+    return strays !== "strip" && this.#mode === Mode.Build && input !== shared;
   }
 
-  #givesUp(issues: Issues): boolean {
-    return this.#mode === "test" || issues.isFull;
+  /** Adds a child's refusal to its container's issues, and tells whether to look no further. */
+  #givesUp(found: Issue[], key: string | number, { issues }: Refusal): boolean {
+    found.push({
+      code: "nested",
+      path: [key],
+      issues,
+      count: countOf(issues),
+      weight: weightOf(issues),
+    });
+    // One more than is shown, so that the feedback can say that there were more.
+    return this.#mode === Mode.Test || countOf(found) > MAX_ISSUES || weightOf(found) > MAX_WEIGHT;
   }
 
   #child(node: Node, key: string | number, parent: Container, members: Members): unknown {
@@ -297,113 +301,111 @@ export class Parse {
   #list(node: ListNode, input: unknown, rivals: Members): unknown {
     if (!Array.isArray(input)) return expected("array", input);
     const { length } = input;
-    const [least, most] = [minimumLength(node), node.rest ? Infinity : node.head.length];
+    const least = minimumLength(node);
+    const most = node.head.length;
     if (length < least) return refuse(RULES.minItems.issue(least, input), input);
-    if (length > most) return refuse(RULES.maxItems.issue(most, input), input);
+    if (length > most && !node.rest) return refuse(RULES.maxItems.issue(most, input), input);
 
     const parent = input as unknown as Container;
     const members = contenders(node, rivals, parent);
     // Made at its full size, since a list that grows takes room for 17 items at once.
-    const output = this.#mode === "build" ? new Array<unknown>(length) : input;
-    let issues: Issues | undefined;
+    const output = this.#mode === Mode.Build ? new Array<unknown>(length) : input;
+    const issues: Issue[] = [];
     for (let index = 0; index < length; index++) {
       const item = this.#child(itemAt(node, index, length)!, index, parent, members);
       if (item instanceof Refusal) {
-        issues ??= new Issues();
-        if (this.#givesUp(issues.add(index, item))) return new Refusal(issues.list);
+        if (this.#givesUp(issues, index, item)) return new Refusal(issues);
       } else if (output !== input) {
         output[index] = item;
       }
     }
-    const ruled = this.#ruled(node, issues ? input : this.#comparable(input, output), issues?.list);
-    return ruled instanceof Refusal ? ruled : output;
+    // Parsing can make items equal, so the parsed ones are compared, if they can be. A user's
+    // schema may give instances that cannot.
+    const compared = issues.length > 0 || this.#hasAsked ? input : output;
+    return this.#broken(node, compared, issues) ?? output;
   }
 
   #object(node: ObjectNode, input: unknown, rivals: Members): unknown {
     if (!isRecord(input)) return expected("object", input);
     const members = contenders(node, rivals, input);
-    const isPassedOver = members !== NONE && !addressed(members, input).includes(node);
+    const isPassedOver =
+      members !== NONE && !ranked(members, input).some((group) => group.includes(node));
     // A member that converts the value could not stand in for one that does not.
-    if (isPassedOver && members.every((member) => !("wire" in member)))
+    if (isPassedOver && !members.some((member) => "wire" in member))
       return this.#union(members, input, NONE);
 
     const output: Container = {};
-    let issues: Issues | undefined;
+    let issues: Issue[] = [];
     for (const [key, field] of node.fields) {
       let value: unknown;
       if (has(input, key) && (input[key] !== undefined || isOptional(field))) {
         value = this.#child(field, key, input, members);
-      } else if (field.fallback !== undefined) {
+      } else if (field.fallback !== undefined || !isOptional(field)) {
         value = this.value(field, undefined);
-      } else if (!isOptional(field)) {
-        value = this.value(field, undefined) ?? expected("nonoptional", undefined);
+        if (value === undefined) value = expected("nonoptional", value);
       } else {
         // An absent `toString?: number` must read as undefined, not as the inherited function.
         if (key in Object.prototype)
           Object.defineProperty(output, key, { writable: true, configurable: true });
         continue;
       }
-      if (value instanceof Refusal) {
-        issues ??= new Issues();
-        if (this.#givesUp(issues.add(key, value))) return new Refusal(issues.list);
-      } else {
-        output[key] = value;
-      }
+      if (!(value instanceof Refusal)) output[key] = value;
+      else if (this.#givesUp(issues, key, value)) return new Refusal(issues);
     }
 
     const mindsStrays = this.#mindsStraysOf(input);
     const readsExtras = node.rest || node.patterns || node.keys || members !== NONE || mindsStrays;
-    let hasStrays = false;
+    let hasDropped = false;
     for (const key of readsExtras ? Object.keys(input) : []) {
       if (node.fields.has(key)) continue;
       const value = this.#unlessHidden(node, key, input, members);
-      if (value instanceof Refusal) {
-        issues ??= new Issues();
-        if (this.#givesUp(issues.add(key, value))) return new Refusal(issues.list);
-      } else if (value === STRAY) {
-        hasStrays = true;
-      } else if (value !== HIDDEN) {
-        output[key] = value;
-      }
+      if (value === DROPPED) hasDropped = true;
+      else if (!(value instanceof Refusal)) output[key] = value;
+      else if (this.#givesUp(issues, key, value)) return new Refusal(issues);
     }
-    if (hasStrays && mindsStrays) {
-      const slips = strayIssues(this.options.strays, members === NONE ? [node] : members, input);
-      if (slips.length > 0) return new Refusal([...slips, ...(issues?.list ?? [])]);
-    }
-    return issues ? new Refusal(issues.list) : output;
+    if (hasDropped && mindsStrays)
+      issues = [
+        ...strayIssues(this.#options.strays, members === NONE ? [node] : members, input),
+        ...issues,
+      ];
+    return issues.length > 0 ? new Refusal(issues) : output;
   }
 
   /** A hidden key is judged as any other, so that no refusal gives it away, and only then dropped. */
   #unlessHidden(node: ObjectNode, key: string, parent: Container, members: Members): unknown {
     const value = this.#extra(node, key, parent, members);
-    if (value instanceof Refusal || value === STRAY) return value;
-    const hides = (member: Node): boolean =>
-      member.kind === "object" && !!member.hidden?.includes(key);
+    if (value instanceof Refusal || value === DROPPED) return value;
+    const hides = (member: Node): boolean | undefined =>
+      (member as ObjectNode).hidden?.includes(key);
     // What a rival publishes may not be dropped in silence.
-    if (members.some((member) => fieldsOf(member).has(key)))
-      return hides(node) ? say(NOT_TOGETHER, parent[key]) : value;
-    return hides(node) || members.some(hides) ? HIDDEN : value;
+    if (isNamedBy(members, key)) return hides(node) ? say(NOT_TOGETHER, parent[key]) : value;
+    return hides(node) || members.some(hides) ? DROPPED : value;
   }
 
   /** The value of a key that the object does not name. */
   #extra(node: ObjectNode, key: string, parent: Container, members: Members): unknown {
     const input = parent[key];
-    if (node.keys && !this.#fits(node.keys, key))
-      return refuse({ code: "invalid_key", issues: this.#whyNot(node.keys, key).issues }, key);
+    const badKey = node.keys && this.#trial(node.keys, key);
+    if (badKey) return refuse({ code: "invalid_key", issues: badKey.issues }, key);
     const own = signaturesAt(node, key);
+    const [first] = own;
     const theirs = members.flatMap((member) => declaredAt(member, key, parent));
-    if (own.length === 0 && (theirs.length === 0 || input === undefined)) return STRAY;
+    if (!first && (theirs.length === 0 || input === undefined)) return DROPPED;
     if (key === "__proto__") return say("This key is not allowed", key);
-    if (own.length === 0) return ruledOut(key, parent, members) ?? this.#union(theirs, input, NONE);
+    if (!first) return ruledOut(key, parent, members) ?? this.#union(theirs, input, NONE);
 
     if (own.length === 1) {
-      const forms = isNever(own[0]!) && node.patterns?.flatMap(([{ form }]) => form ?? []);
-      if (!forms || forms.length === 0) return this.value(own[0]!, input, theirs);
-      return say(`Not allowed: a key has the form \`${forms.join("` or `")}\``, key);
+      const forms =
+        isNever(first) && node.patterns?.flatMap(([{ form }]) => form ?? []).join("` or `");
+      return forms
+        ? say(`Not allowed: a key has the form \`${forms}\``, key)
+        : this.value(first, input, theirs);
     }
     // Several index signatures match, and each must hold.
-    const broken = own.find((each) => !this.#fits(each, input));
-    if (broken) return this.#whyNot(broken, input);
-    return this.#mode === "build" ? this.value(own[0]!, input, [...own, ...theirs]) : input;
+    for (const signature of own) {
+      const refusal = this.#trial(signature, input);
+      if (refusal) return refusal;
+    }
+    return this.#mode === Mode.Build ? this.value(first, input, [...own, ...theirs]) : input;
   }
 }

@@ -1,5 +1,7 @@
 // The ways in which a model misspells a key.
 
+import { indexBy } from "./maps.js";
+
 /** Keys with the same spelling differ only in case, `_` or `-`. */
 export function spellingOf(key: string): string {
   return key.replace(/[_-]/g, "").toLowerCase();
@@ -7,27 +9,18 @@ export function spellingOf(key: string): string {
 
 /** Keys by their spelling. */
 export function bySpelling(keys: Iterable<string>): Map<string, string[]> {
-  const groups = new Map<string, string[]>();
-  for (const key of keys) {
-    const spelling = spellingOf(key);
-    if (!groups.has(spelling)) groups.set(spelling, []);
-    groups.get(spelling)!.push(key);
-  }
-  return groups;
+  return indexBy(keys, (key) => [spellingOf(key)]);
 }
 
 /** Whether one letter is added, dropped, replaced, or swapped with the next. */
 export function isOneLetterApart(a: string, b: string): boolean {
-  if (Math.abs(a.length - b.length) > 1 || a === b) return false;
-  // Leaves out what the two share at the start and at the end.
-  let start = 0;
-  while (a[start] === b[start]) start++;
-  let [endOfA, endOfB] = [a.length, b.length];
-  while (endOfA > start && endOfB > start && a[endOfA - 1] === b[endOfB - 1]) {
-    endOfA--;
-    endOfB--;
-  }
-  if (Math.max(endOfA, endOfB) === start + 1) return true;
-  const isTwoEach = endOfA === start + 2 && endOfB === start + 2;
-  return isTwoEach && a[start] === b[start + 1] && a[start + 1] === b[start];
+  const added = b.length - a.length;
+  if (added < 0) return isOneLetterApart(b, a);
+  if (added > 1 || a === b) return false;
+  let at = 0;
+  while (a[at] === b[at]) at++;
+  // From the first letter that differs, `b` would go on as `a` does but for that letter.
+  const isSwapped = added === 0 && a[at] === b[at + 1] && a[at + 1] === b[at];
+  const next = at + (isSwapped ? 2 : 1);
+  return a.slice(next - added) === b.slice(next);
 }

@@ -4,7 +4,7 @@ import { MAX_ISSUES, type Issue } from "../base/issues.js";
 import { isRecord } from "../base/json.js";
 import { declares, fieldsOf, sentAt, type Container, type Members } from "./members.js";
 import { isNever, perNode, type Node } from "./node.js";
-import { bySpelling, isOneLetterApart, spellingOf } from "./slips.js";
+import { isOneLetterApart, spellingOf } from "./slips.js";
 import { wireLeavesOf } from "./wire.js";
 
 /**
@@ -16,48 +16,51 @@ export type Strays = "strip" | "slips" | "refuse" | "destructive";
 /** Shorter keys are one letter from too many others. */
 const MIN_LETTERS = 5;
 
-/** A member's published keys, by their spelling. No hidden key is among them. */
-const publishedBy = perNode((member: Node) =>
-  bySpelling([...fieldsOf(member)].flatMap(([key, field]) => (isNever(field) ? [] : key))),
+/** A published key. No hidden key is one. */
+interface Published {
+  readonly key: string;
+  readonly spelling: string;
+  readonly field: Node;
+}
+
+const publishedBy = perNode((member: Node): Published[] =>
+  [...fieldsOf(member)].flatMap(([key, field]) =>
+    isNever(field) ? [] : { key, spelling: spellingOf(key), field },
+  ),
 );
 
-/** For each spelling, the member's fields that hold an object with such a key. */
-const publishedBelow = perNode((member: Node) => {
-  const holders = new Map<string, string[]>();
-  for (const [holder, field] of fieldsOf(member))
-    for (const spelling of new Set(
-      wireLeavesOf(field).flatMap((leaf) => [...publishedBy(leaf).keys()]),
-    ))
-      holders.set(spelling, [...(holders.get(spelling) ?? []), holder]);
-  return holders;
+/** The spellings of the keys that a field's objects publish. */
+const spellingsIn = perNode((field: Node) => {
+  const published = wireLeavesOf(field).flatMap(publishedBy);
+  return new Set(published.map(({ spelling }) => spelling));
 });
 
-function quoted(keys: string[], joint: string): string {
-  return [...new Set(keys)].map((key) => JSON.stringify(key)).join(joint);
+function quoted(keys: Published[], joint: string): string {
+  return [...new Set(keys.map(({ key }) => JSON.stringify(key)))].join(joint);
 }
 
 /** What to send instead, if the stray key shows that another was meant. */
-function adviceFor(key: string, members: Members, value: Container): string | undefined {
-  const isAbsent = (other: string): boolean => sentAt(value, other) === undefined;
-  const absentAs = (spelling: string): string[] =>
-    members.flatMap((member) => publishedBy(member).get(spelling) ?? []).filter(isAbsent);
-  const spelling = spellingOf(key);
-  const meant = absentAs(spelling);
+function adviceFor(stray: string, published: Published[], value: Container): string | undefined {
+  const isAbsent = ({ key }: Published): boolean => sentAt(value, key) === undefined;
+  const absentWith = (test: (spelling: string) => boolean): Published[] =>
+    published.filter((each) => test(each.spelling) && isAbsent(each));
+
+  const sent = spellingOf(stray);
+  let meant = absentWith((spelling) => spelling === sent);
   if (meant.length === 0)
-    for (const member of members)
-      for (const other of publishedBy(member).keys())
-        if (other.length >= MIN_LETTERS && isOneLetterApart(other, spelling))
-          meant.push(...absentAs(other));
+    meant = absentWith(
+      (spelling) => spelling.length >= MIN_LETTERS && isOneLetterApart(spelling, sent),
+    );
   if (meant.length > 0) return `did you mean ${quoted(meant, " or ")}?`;
 
-  const held = value[key];
-  const wrapped = isRecord(held) ? Object.keys(held).map(spellingOf).flatMap(absentAs) : [];
+  const held = isRecord(value[stray]) ? Object.keys(value[stray]).map(spellingOf) : [];
+  const wrapped = absentWith((spelling) => held.includes(spelling));
   if (wrapped.length > 0) return `send ${quoted(wrapped, ", ")} one level up, not inside this key`;
 
-  const holders = members
-    .flatMap((member) => publishedBelow(member).get(spelling) ?? [])
-    .filter((holder) => isAbsent(holder) || value[holder] === null);
-  return holders.length > 0 ? `send it inside ${quoted(holders, " or ")}` : undefined;
+  const holders = published.filter(
+    ({ key, field }) => spellingsIn(field).has(sent) && (sentAt(value, key) ?? null) === null,
+  );
+  if (holders.length > 0) return `send it inside ${quoted(holders, " or ")}`;
 }
 
 /** The issues of an object's keys that are not kept. By default, those that no member declares. */
@@ -69,34 +72,31 @@ export function strayIssues(
 ): Issue[] {
   const issues: Issue[] = [];
   if (strays === "strip") return issues;
-  const refuse = (key: string, advice: string): void => {
+  const published = members.length > 1 ? members.flatMap(publishedBy) : publishedBy(members[0]!);
+  function refuse(key: string, advice?: string): void {
+    const listsKeys = issues.length === 0 && published.length > 0;
+    advice ??= `leave this key out${listsKeys ? `. The keys here are ${quoted(published, ", ")}` : ""}`;
     const message = `Unknown key: ${advice}`;
     issues.push({ code: "custom", path: [key], input: value[key], message, isStray: true });
-  };
-  const published = (): string[] =>
-    members.flatMap((member) => [...publishedBy(member).values()].flat());
-  const leaveOut = (): string => {
-    const keys = issues.length === 0 ? quoted(published(), ", ") : "";
-    return `leave this key out${keys && `. The keys here are ${keys}`}`;
-  };
+  }
 
   const sent = Object.keys(value).filter((key) => value[key] !== undefined);
   const unknown = sent.filter((key) => !isKept(key));
   for (const key of unknown) {
-    const advice = adviceFor(key, members, value);
-    if (advice || strays !== "slips") refuse(key, advice ?? leaveOut());
+    const advice = adviceFor(key, published, value);
+    if (advice || strays !== "slips") refuse(key, advice);
     if (issues.length > MAX_ISSUES) break;
   }
   const isLeftEmpty = sent.length > 0 && unknown.length === sent.length;
-  if (isLeftEmpty && issues.length === 0 && published().length > 0) refuse(sent[0]!, leaveOut());
+  if (isLeftEmpty && issues.length === 0 && published.length > 0) refuse(sent[0]!);
   return issues;
 }
 
 /** Those of the issues, at any depth, that `strayIssues` made. */
 export function straysAmong(issues: readonly Issue[]): Issue[] {
   return issues.flatMap((issue) => {
-    const below = issue.code === "nested" ? straysAmong(issue.issues!) : [];
-    if (below.length > 0) return { ...issue, issues: below };
-    return issue.isStray ? issue : [];
+    if (issue.isStray) return issue;
+    const below = straysAmong(issue.issues ?? []);
+    return below.length > 0 ? { ...issue, issues: below } : [];
   });
 }
