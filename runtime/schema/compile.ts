@@ -25,13 +25,14 @@ const MAX_COMPARISONS = 16;
 
 const lines = (statements: string[]): string => statements.join("\n");
 const demand = (test: string): string => `if (!(${test})) return NO;`;
+const take = (parsed: string): string => demand(`(v = ${parsed}) !== NO`);
 
 /** Undefined where the runtime forbids generated code. */
 export function compile(root: Node, options: ParseOptions): Compiled | undefined {
   const constants = new Map<unknown, string>();
   const names = new Map<Node, string>();
 
-  /** Nothing of a schema is written into the code but keys and literals, as JSON. */
+  /** Nothing of a schema is written into the code but keys, literals and defaults, as JSON. */
   function constant(value: unknown): string {
     if (Object(value) !== value) return JSON.stringify(value);
     return entryOf(constants, value, () => `c${constants.size}`);
@@ -78,15 +79,15 @@ export function compile(root: Node, options: ParseOptions): Compiled | undefined
         return `if (v !== null) { ${parse(node.inner)} }`;
       case "optional":
         if (node.fallback === undefined) return `if (v !== undefined) { ${parse(node.inner)} }`;
-        return `if (v === undefined) v = structuredClone(${constant(node.fallback)}); ${parse(node.inner)}`;
+        return `if (v === undefined) v = ${JSON.stringify(node.fallback)}; ${parse(node.inner)}`;
       case "conversion":
-        if (node.wire.kind !== "string" || node.rules) return;
-        return `${parse(node.wire)} v = ${constant(CONVERSIONS[node.name].decode)}(v) ?? NO; ${demand("v !== NO")}`;
+        if (node.wire.kind !== "string") return;
+        return parse(node.wire) + take(`${constant(CONVERSIONS[node.name].decode)}(v) ?? NO`);
     }
   }
 
   function parse(node: Node): string {
-    return inline(resolve(node)) ?? `v = ${call(node)}; ${demand("v !== NO")}`;
+    return inline(resolve(node)) ?? take(call(node));
   }
 
   /** Statements for `key`, which the object does not name. */
@@ -159,7 +160,7 @@ export function compile(root: Node, options: ParseOptions): Compiled | undefined
       const parsed = new Parse(options).value(node, value);
       return parsed instanceof Refusal || breaksLimits(value, levels) ? NOT_TAKEN : parsed;
     };
-    return `v = ${constant(run)}(v, levels);`;
+    return take(`${constant(run)}(v, levels)`);
   }
 
   function body(node: Node): string | undefined {

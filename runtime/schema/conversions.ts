@@ -48,7 +48,7 @@ function toMap(wire: [unknown, unknown][] | object): Map<unknown, unknown> {
 
 export const CONVERSIONS: Record<ConversionName, Conversion> = {
   date: { tag: "Date", decode: toDate, encode: (date: Date) => date.toISOString() },
-  bigint: { tag: "BigInt", decode: BigInt, encode: (value: bigint) => String(value) },
+  bigint: { tag: "BigInt", decode: BigInt, encode: String },
   url: {
     tag: "URL",
     decode: (text: string) => (URL.canParse(text) ? new URL(text) : undefined),

@@ -4,7 +4,7 @@
 import { lazy } from "../base/lazy.js";
 import type { JsonSchema, ToolAnnotations } from "../base/descriptor.js";
 import type { Format } from "./formats.js";
-import type { ConversionName, ExtraKeys, Literal, Node } from "./node.js";
+import type { ConversionName, ExtraKeys, Literal, Node, ObjectNode } from "./node.js";
 import type { Matcher, Rule } from "./rules.js";
 import { template } from "./template.js";
 
@@ -63,31 +63,30 @@ const BOUNDS: Partial<Record<Node["kind"], string>> = { string: "Length", list: 
 class Chain {
   constructor(readonly node: Node) {}
 
-  rule(name: string, value: unknown): Chain {
-    const rules = [...(this.node.rules ?? []), { name, value } as Rule];
-    return new Chain({ ...this.node, rules });
+  #with(changes: Partial<ObjectNode>): Chain {
+    return chain({ ...this.node, ...changes } as Node);
   }
   meta(notes: JsonSchema): Chain {
-    return new Chain({ ...this.node, notes: { ...this.node.notes, ...notes } });
+    return this.#with({ notes: { ...this.node.notes, ...notes } });
   }
   describe(description: string): Chain {
     return this.meta({ description });
   }
   optional(): Chain {
-    return new Chain({ kind: "optional", inner: this.node });
+    return chain({ kind: "optional", inner: this.node });
   }
   nullable(): Chain {
-    return new Chain({ kind: "nullable", inner: this.node });
+    return chain({ kind: "nullable", inner: this.node });
   }
   /** Since format 3. It comes after `optional`. */
   default(fallback: unknown): Chain {
-    return new Chain({ ...this.node, fallback }).meta({ default: fallback });
+    return this.#with({ fallback }).meta({ default: fallback });
   }
   viaToJson(): Chain {
-    return new Chain({ ...this.node, viaToJson: true });
+    return this.#with({ viaToJson: true });
   }
   catchall(rest: Chain): Chain {
-    return new Chain({ ...this.node, rest: rest.node } as Node);
+    return this.#with({ rest: rest.node });
   }
   min(bound: number): Chain {
     return this.#bound("min", bound);
@@ -96,52 +95,55 @@ class Chain {
     return this.#bound("max", bound);
   }
   #bound(side: string, bound: number): Chain {
-    const { kind } = "wire" in this.node ? this.node.wire : this.node;
-    return this.rule(side + (BOUNDS[kind] ?? "imum"), bound);
+    return ruled(this, side + (BOUNDS[this.node.kind] ?? "imum"), bound);
   }
   gt(bound: number): Chain {
-    return this.rule("exclusiveMinimum", bound);
+    return ruled(this, "exclusiveMinimum", bound);
   }
   lt(bound: number): Chain {
-    return this.rule("exclusiveMaximum", bound);
+    return ruled(this, "exclusiveMaximum", bound);
   }
   int(): Chain {
-    return this.rule("integer", true);
+    return ruled(this, "integer", true);
   }
   multipleOf(step: number): Chain {
-    return this.rule("multipleOf", step);
+    return ruled(this, "multipleOf", step);
   }
   regex(pattern: Matcher): Chain {
-    return this.rule("pattern", pattern);
+    return ruled(this, "pattern", pattern);
   }
 }
 
+const chain = (node: Node): Chain => new Chain(node);
 const nodesOf = (chains: readonly Chain[]): Node[] => chains.map(({ node }) => node);
-const union = (members: readonly Chain[]): Chain =>
-  new Chain({ kind: "union", members: nodesOf(members) });
-const literal = (values: Literal | readonly Literal[]): Chain =>
-  new Chain({ kind: "literal", values: new Set(Array.isArray(values) ? values : [values]) });
-const list = (head: readonly Chain[], rest?: Chain, tail: readonly Chain[] = []): Chain =>
-  new Chain({ kind: "list", head: nodesOf(head), rest: rest?.node, tail: nodesOf(tail) });
 
-function object(shape: Record<string, Chain>, extra: ExtraKeys<Chain> = {}): Chain {
-  const fields = new Map<string, Node>();
-  for (const key of Object.keys(shape)) fields.set(key, shape[key]!.node);
-  const patterns = extra.patterns?.map(([pattern, value]) => [pattern, value.node] as const);
-  const { rest, hidden, keys } = extra;
-  return new Chain({
-    kind: "object",
-    fields,
-    patterns,
-    hidden,
-    rest: rest?.node,
-    keys: keys?.node,
-  });
+function ruled({ node }: Chain, name: string, value: unknown): Chain {
+  return chain({ ...node, rules: [...(node.rules ?? []), { name, value } as Rule] });
 }
 
-const format = (name: Format): Chain => new Chain({ kind: "string" }).rule("format", name);
+const plain = (kind: "string" | "number" | "boolean" | "null" | "unknown" | "never") => () =>
+  chain({ kind });
+const string = plain("string");
+const format = (name: Format): Chain => ruled(string(), "format", name);
+const union = (members: readonly Chain[]): Chain =>
+  chain({ kind: "union", members: nodesOf(members) });
+const literal = (values: Literal | readonly Literal[]): Chain =>
+  chain({ kind: "literal", values: new Set(Array.isArray(values) ? values : [values]) });
+const list = (head: readonly Chain[], rest?: Chain, tail: readonly Chain[] = []): Chain =>
+  chain({ kind: "list", head: nodesOf(head), rest: rest?.node, tail: nodesOf(tail) });
 const conversion = (name: ConversionName, wire: Chain): Chain =>
-  new Chain({ kind: "conversion", name, wire: wire.node });
+  chain({ kind: "conversion", name, wire: wire.node });
+
+function object(shape: Record<string, Chain>, extra: ExtraKeys<Chain> = {}): Chain {
+  return chain({
+    kind: "object",
+    fields: new Map(Object.keys(shape).map((key) => [key, shape[key]!.node])),
+    patterns: extra.patterns?.map(([pattern, value]) => [pattern, value.node]),
+    hidden: extra.hidden,
+    rest: extra.rest?.node,
+    keys: extra.keys?.node,
+  });
+}
 
 /** At most 1,000 digits, since reading more takes time out of step with their number. */
 const DECIMAL = /^-?\d{1,1000}$/u;
@@ -150,19 +152,19 @@ let namedCount = 0;
 
 /** The `z` that emitted code is given. */
 const kit = {
-  string: () => new Chain({ kind: "string" }),
-  number: () => new Chain({ kind: "number" }),
-  boolean: () => new Chain({ kind: "boolean" }),
-  null: () => new Chain({ kind: "null" }),
-  unknown: () => new Chain({ kind: "unknown" }),
-  never: () => new Chain({ kind: "never" }),
+  string,
+  number: plain("number"),
+  boolean: plain("boolean"),
+  null: plain("null"),
+  unknown: plain("unknown"),
+  never: plain("never"),
   /** A `Date` in the handler and an RFC 3339 string on the wire. */
   jsonDate: () => conversion("date", format("date-time")),
-  jsonBigint: () => conversion("bigint", new Chain({ kind: "string" }).regex(DECIMAL)),
+  jsonBigint: () => conversion("bigint", string().regex(DECIMAL)),
   jsonUrl: () => conversion("url", format("uri")),
   jsonBytes: () => conversion("bytes", format("byte")),
   /** Takes the wire form: an array, with any bounds. */
-  jsonSet: (wire: Chain) => conversion("set", wire.rule("uniqueItems", true)),
+  jsonSet: (wire: Chain) => conversion("set", ruled(wire, "uniqueItems", true)),
   /** Takes the wire form: an object with a `rest`, or an array of pairs. */
   jsonMap: (wire: Chain) => conversion("map", wire),
   format,
@@ -172,18 +174,18 @@ const kit = {
   array: (element: Chain) => list([], element),
   tuple: list,
   spreadTuple: list,
-  items: (chain: Chain, rules: object) =>
-    Object.entries(rules).reduce((sum, [name, value]) => sum.rule(name, value), chain),
+  items: (list: Chain, rules: object) =>
+    Object.entries(rules).reduce((sum, [name, value]) => ruled(sum, name, value), list),
   object,
   exactObject: object,
   union,
   losslessUnion: union,
   discriminatedUnion: (_key: string, members: readonly Chain[]) => union(members),
   named: (name: string, define: () => Chain) =>
-    new Chain({ kind: "named", name, order: namedCount++, target: lazy(() => define().node) }),
+    chain({ kind: "named", name, order: namedCount++, target: lazy(() => define().node) }),
 };
 
 export function toTree(build: Build, listed: Listed): Node {
-  const schema = (index: number, asType?: Chain): Chain => new Chain(listed(index, asType?.node));
+  const schema = (index: number, asType?: Chain): Chain => chain(listed(index, asType?.node));
   return (build({ ...kit, schema }) as Chain).node;
 }

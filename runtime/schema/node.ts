@@ -9,11 +9,14 @@ export type Direction = "input" | "output";
 export type Literal = string | number | boolean | null;
 
 interface Common {
+  /** Of a string, a number or a list, or of a name for one. */
   readonly rules?: readonly Rule[];
   /** Published, and never checked: prose, and from JSON Schema any keyword that no rule models. */
   readonly notes?: JsonSchema;
   /** The definitions that a `$ref` in `notes`, or in an opaque node, points at. */
   readonly refers?: readonly NamedNode[];
+  /** Finds the definition for a `$ref` in `notes`, or in an opaque node. */
+  readonly definitionAt?: ((reference: string) => NamedNode | undefined) | undefined;
   /** In a result: the value is an instance, and this node describes what its `toJSON` gives. */
   readonly viaToJson?: boolean;
   /** On an optional field: the wire value that is parsed in place of an absent key. */

@@ -14,13 +14,21 @@ import { fieldsOf, has, isContainer, ranked, scalarsFirst, withRivals } from "./
 import type { Container, Members } from "./members.js";
 import { isNever, isOptional, itemAt, minimumLength, resolve, signaturesAt } from "./node.js";
 import type { ConversionNode, ForeignNode, ListNode, Node, ObjectNode } from "./node.js";
-import { createIdentify, meaningOf, RULES, type Identify } from "./rules.js";
+import { createIdentify, meaningOf, RULES } from "./rules.js";
 import { strayIssues, straysAmong, type Strays } from "./strays.js";
 
 export interface ParseOptions {
   readonly strays: Strays;
-  /** Gives the verdict of a user's schema. Without it, the node's `wire` decides. */
-  readonly ask?: (node: ForeignNode, input: unknown, isTrial: boolean) => unknown;
+  /**
+   * Gives the verdict of a user's schema. Without it, the node's `wire` decides. `isDefault` says
+   * that the input belongs to the tree, so that the schema may have only a copy.
+   */
+  readonly ask?: (
+    node: ForeignNode,
+    input: unknown,
+    isTrial: boolean,
+    isDefault: boolean,
+  ) => unknown;
   /** An object whose own stray keys are for the caller to judge. */
   readonly shared?: unknown;
 }
@@ -92,10 +100,11 @@ function ruledOut(key: string, value: Container, members: Members): Refusal | un
 export class Parse {
   readonly #options: ParseOptions;
   readonly #trials: Trials[] = [];
+  readonly #identify = createIdentify();
   #mode = Mode.Build;
   #steps = 0;
-  #identify: Identify | undefined;
   #hasAsked = false;
+  #isInDefault = false;
 
   constructor(options: ParseOptions) {
     this.#options = options;
@@ -119,14 +128,14 @@ export class Parse {
         return expected(kind, input);
       case "unknown":
       case "opaque":
-        return input;
+        return this.#isInDefault ? structuredClone(input) : input;
       case "literal":
         if (node.values.has(input as null)) return input;
         return refuse({ code: "invalid_value", choices: node.values }, input);
       case "optional":
       case "nullable": {
         if (input === undefined && node.fallback !== undefined)
-          return this.value(node.inner, structuredClone(node.fallback));
+          return this.#default(node.inner, node.fallback);
         const takesNull = kind === "nullable";
         if (input === (takesNull ? null : undefined)) return input;
         const parsed = this.value(node.inner, input, rivals);
@@ -154,15 +163,23 @@ export class Parse {
     }
   }
 
+  /** It is copied only where it would go on as it is, so a verdict on it holds for the next run. */
+  #default(node: Node, fallback: unknown): unknown {
+    const wasInDefault = this.#isInDefault;
+    this.#isInDefault = true;
+    const parsed = this.value(node, fallback);
+    this.#isInDefault = wasInDefault;
+    return parsed;
+  }
+
   /** Refuses a value that breaks the node's rules, or already has issues. */
   #broken({ rules = [] }: Node, input: unknown, issues: Issue[] = []): Refusal | undefined {
     for (const rule of rules) {
       const { name, value: bound } = rule;
       const { holds, issue } = meaningOf(rule);
       if (typeof input === "string") this.#steps += input.length >> 4;
-      if (name === "uniqueItems") this.#identify ??= createIdentify();
       try {
-        if (holds(input, bound, this.#identify!)) continue;
+        if (holds(input, bound, this.#identify)) continue;
       } catch {
         // Arguments have been measured, so only a regular expression can run out of stack.
         return refuse(TOO_LONG, input);
@@ -177,21 +194,17 @@ export class Parse {
   #converted(node: ConversionNode, input: unknown, rivals: Members): unknown {
     const parsed = this.value(node.wire, input, rivals);
     if (parsed instanceof Refusal) return parsed;
-    const value = this.#broken(node, input) ?? CONVERSIONS[node.name].decode(parsed as never);
-    if (value instanceof Refusal || !Array.isArray(parsed))
-      return value ?? refuse(RULES.format.issue("uri", ""), input);
+    const value = CONVERSIONS[node.name].decode(parsed as never);
+    if (!Array.isArray(parsed)) return value ?? refuse(RULES.format.issue("uri", ""), input);
 
     // A set or a map would keep only one of two equal items or keys.
     const isMap = node.name === "map";
-    let { size } = value as Set<unknown>;
-    if (isMap && size === parsed.length) {
-      const identify = (this.#identify ??= createIdentify());
-      const pairs = (this.#hasAsked ? input : parsed) as unknown[][];
-      size = new Set(pairs.map(([key]) => identify(key))).size;
-    }
-    return size === parsed.length
-      ? value
-      : say(`${isMap ? "Keys" : "Items"} must be unique`, input);
+    const pairs = (this.#hasAsked ? input : parsed) as unknown[][];
+    const distinct = isMap ? new Set(pairs.map(([key]) => this.#identify(key))) : value;
+    const isUnique = [distinct, value].every(
+      (each) => (each as Set<unknown>).size === parsed.length,
+    );
+    return isUnique ? value : say(`${isMap ? "Keys" : "Items"} must be unique`, input);
   }
 
   #foreign(node: ForeignNode, input: unknown, rivals: Members): unknown {
@@ -204,16 +217,14 @@ export class Parse {
       if (slips.length > 0) return new Refusal(slips);
     }
     this.#hasAsked = true;
-    const parsed = ask(node, input, this.#mode !== Mode.Build);
-    if (parsed instanceof Refusal) return parsed;
-    if (isRecord(input)) {
-      // The user's schema parses the value alone, and would lose a key that only its rivals name.
-      const members = contenders(node, rivals, input);
-      for (const key in input)
-        if (isNamedBy(members, key) && !declares(node, key, input))
-          return say(NOT_TOGETHER, input, [key]);
-    }
-    return this.#broken(node, input) ?? parsed;
+    const parsed = ask(node, input, this.#mode !== Mode.Build, this.#isInDefault);
+    if (parsed instanceof Refusal || !isRecord(input)) return parsed;
+    // The user's schema parses the value alone, and would lose a key that only its rivals name.
+    const members = contenders(node, rivals, input);
+    for (const key in input)
+      if (isNamedBy(members, key) && !declares(node, key, input))
+        return say(NOT_TOGETHER, input, [key]);
+    return parsed;
   }
 
   /** Refuses a value that does not fit the node alone. Unless it is a test, it says why. */

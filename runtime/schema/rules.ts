@@ -1,7 +1,10 @@
 // What each constraint means, and what to say when it is broken. Every parser asks this table.
 
 import type { Issue } from "../base/issues.js";
+import { lazy } from "../base/lazy.js";
 import { FORMATS, type Format } from "./formats.js";
+import { entryOf } from "./maps.js";
+import { isContainer } from "./members.js";
 
 /** A regular expression, or a template literal type with its `form`. */
 export interface Matcher {
@@ -45,13 +48,10 @@ function isMultiple(value: number, step: number): boolean {
 
 /** Under JSON Schema's names, by which they are published. */
 export const RULES = {
-  integer: meaning<number, true>(
-    (value) => Number.isSafeInteger(value),
-    (_, value) => {
-      if (!Number.isInteger(value)) return { code: "invalid_type", expected: "int" };
-      return (value > 0 ? over : under)("int")(Math.sign(value) * Number.MAX_SAFE_INTEGER);
-    },
-  ),
+  integer: meaning<number, true>(Number.isSafeInteger, (_, value) => {
+    if (!Number.isInteger(value)) return { code: "invalid_type", expected: "int" };
+    return (value > 0 ? over : under)("int")(Math.sign(value) * Number.MAX_SAFE_INTEGER);
+  }),
   minimum: meaning<number>((value, bound) => value >= bound, under("number")),
   maximum: meaning<number>((value, bound) => value <= bound, over("number")),
   exclusiveMinimum: meaning<number>((value, bound) => value > bound, under("number", false)),
@@ -71,7 +71,7 @@ export const RULES = {
       code: "invalid_format",
       format: "regex",
       pattern: `/${pattern.source}/u`,
-      ...(pattern.form && { message: `Invalid string: expected the form \`${pattern.form}\`` }),
+      message: pattern.form && `Invalid string: expected the form \`${pattern.form}\``,
     }),
   ),
   format: meaning<string, Format>(
@@ -104,29 +104,24 @@ const LONG_CONTENT = 24;
 
 /** It reads each large container once, however many unique lists that stands in. */
 export function createIdentify(): Identify {
-  const byObject = new Map<object, string>();
-  const byContent = new Map<string, string>();
+  /** The short text for a large container, and for its content. Most parses need none. */
+  const ids = lazy(() => new Map<object | string, string>());
 
   function contentOf(value: object): string {
-    if (Symbol.iterator in value) return `[${Array.from(value as unknown[], identify).join()}]`;
+    if (Symbol.iterator in value) return `[${Array.from(value as unknown[], identify)}]`;
     const entries = Object.entries(value).filter(([, item]) => item !== undefined);
-    return `{${entries
-      .map(([key, item]) => identify(key) + identify(item))
-      .sort()
-      .join()}}`;
+    const contents = entries.map(([key, item]) => identify(key) + identify(item));
+    return `{${contents.sort()}}`;
   }
 
   function identify(value: unknown): string {
     if (typeof value === "bigint") return `${value}n`;
-    if (typeof value !== "object" || value === null) return JSON.stringify(value);
-    // A date or a URL. A key of this name that a client sent is no function.
-    if (typeof Reflect.get(value, "toJSON") === "function") return JSON.stringify(value);
-    if (byObject.has(value)) return byObject.get(value)!;
-    const content = contentOf(value);
+    // A date and a URL have `toJSON`. A key of this name that a client sent is no function.
+    if (!isContainer(value) || typeof value.toJSON === "function") return JSON.stringify(value);
+    const content = ids().get(value) ?? contentOf(value);
     if (content.length < LONG_CONTENT) return content;
-    const id = byContent.get(content) ?? `#${byContent.size}`;
-    byContent.set(content, id);
-    byObject.set(value, id);
+    const id = entryOf(ids(), content, () => `#${ids().size}`);
+    ids().set(value, id);
     return id;
   }
   return identify;

@@ -23,7 +23,7 @@ interface Published {
   readonly field: Node;
 }
 
-const publishedBy = perNode((member: Node): Published[] =>
+export const publishedBy = perNode((member: Node): Published[] =>
   [...fieldsOf(member)].flatMap(([key, field]) =>
     isNever(field) ? [] : { key, spelling: spellingOf(key), field },
   ),
@@ -72,7 +72,7 @@ export function strayIssues(
 ): Issue[] {
   const issues: Issue[] = [];
   if (strays === "strip") return issues;
-  const published = members.length > 1 ? members.flatMap(publishedBy) : publishedBy(members[0]!);
+  const published = members.length === 1 ? publishedBy(members[0]!) : members.flatMap(publishedBy);
   function refuse(key: string, advice?: string): void {
     const listsKeys = issues.length === 0 && published.length > 0;
     advice ??= `leave this key out${listsKeys ? `. The keys here are ${quoted(published, ", ")}` : ""}`;

@@ -22,27 +22,29 @@ export function template(
   texts: readonly string[],
   placeholders: readonly (keyof typeof PLACEHOLDERS)[],
 ): Matcher {
-  const [first = "", last = ""] = [texts[0], texts.at(-1)];
-  const shown = placeholders.map((name) => (/^[A-Z]/.test(name) ? `${name}<string>` : name));
+  const [first = "", ...delimiters] = texts;
+  const last = texts.at(-1)!;
 
   function test(text: string): boolean {
-    if (text.length < first.length + last.length) return false;
-    if (!text.startsWith(first) || !text.endsWith(last)) return false;
-    const body = text.slice(0, text.length - last.length);
-    let start = first.length;
+    let rest = text.slice(first.length, text.length - last.length);
+    if (first + rest + last !== text) return false;
     return placeholders.every((name, index) => {
       // A placeholder ends at the first delimiter, or with none, after one character.
-      const delimiter = texts[index + 1] ?? "";
-      let end = body.length;
-      if (index < placeholders.length - 1)
-        end = delimiter
-          ? body.indexOf(delimiter, start)
-          : start + ((body.codePointAt(start) ?? 0) > 0xffff ? 2 : 1);
-      if (end < 0 || end > body.length || !PLACEHOLDERS[name](body.slice(start, end))) return false;
-      start = end + delimiter.length;
-      return true;
+      const delimiter = delimiters[index]!;
+      let end = rest.length;
+      if (index < placeholders.length - 1) {
+        const [character] = rest;
+        end = delimiter ? rest.indexOf(delimiter) : (character?.length ?? -1);
+      }
+      const filling = rest.slice(0, end);
+      rest = rest.slice(end + delimiter.length);
+      return end >= 0 && PLACEHOLDERS[name](filling);
     });
   }
-  const form = first + shown.map((name, index) => `\${${name}}${texts[index + 1]}`).join("");
-  return { source, test, form };
+
+  const parts = placeholders.map((name, index) => {
+    const argument = /^[A-Z]/.test(name) ? "<string>" : "";
+    return `\${${name}${argument}}${delimiters[index]}`;
+  });
+  return { source, test, form: first + parts.join("") };
 }

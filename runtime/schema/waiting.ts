@@ -28,7 +28,12 @@ export function parseTree(tree: Node, value: unknown, { strays, shared }: ParseO
   let replayed = 0;
   let hasWaited = false;
 
-  function ask({ parse }: ForeignNode, input: unknown, isTrial: boolean): unknown {
+  function ask(
+    { parse }: ForeignNode,
+    input: unknown,
+    isTrial: boolean,
+    isDefault: boolean,
+  ): unknown {
     if (!isTrial && early[replayed] === parse && early[replayed + 1] === input) {
       replayed += 3;
       return early[replayed - 1];
@@ -38,13 +43,14 @@ export function parseTree(tree: Node, value: unknown, { strays, shared }: ParseO
     const results = byInput.get(input) ?? { all: [], used: 0 };
     const { all, used } = results;
     if (used === all.length) {
+      const start = (): unknown => parse(isDefault ? structuredClone(input) : input);
       // Once one verdict is pending, the others queue behind it.
       const isQueued = waiting.length > 0;
-      let result = isQueued ? undefined : Refusal.adopt(parse(input));
+      let result = isQueued ? undefined : Refusal.adopt(start());
       if (isQueued || result instanceof Promise) {
         const started = result;
         waiting.push(async () => {
-          all[used] = Refusal.adopt(await (started ?? parse(input)));
+          all[used] = Refusal.adopt(await (started ?? start()));
         });
         hasWaited = true;
         result = input;
@@ -61,7 +67,7 @@ export function parseTree(tree: Node, value: unknown, { strays, shared }: ParseO
   }
 
   async function settle(): Promise<unknown> {
-    while (waiting.length > 0) await Promise.all(waiting.splice(0, BATCH).map((start) => start()));
+    while (waiting.length > 0) await Promise.all(waiting.splice(0, BATCH).map((wait) => wait()));
     replayed = 0;
     for (const byInput of known!.values()) for (const each of byInput.values()) each.used = 0;
     return run();

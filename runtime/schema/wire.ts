@@ -10,14 +10,15 @@ export const wireLeavesOf = perNode((node: Node): Node[] =>
 /** Whether a value is of a JSON type, or is a literal, that the node has. Rules are not asked. */
 export function mayTake(given: Node, value: unknown): boolean {
   const node = resolve(given);
-  const { kind } = node;
   if ("wire" in node) return mayTake(node.wire, value);
-  if ("inner" in node) return (kind === "nullable" && value === null) || mayTake(node.inner, value);
-  if (kind === "union") return node.members.some((member) => mayTake(member, value));
-  if (kind === "literal") return node.values.has(value as Literal);
-  if (kind === "list") return Array.isArray(value);
-  if (kind === "unknown" || kind === "opaque") return true;
-  return typeOf(value) === (kind satisfies JsonType | "never" | "named");
+  const { kind } = node;
+  if (kind === "nullable" && value === null) return true;
+  if ("inner" in node) return mayTake(node.inner, value);
+  if (node.kind === "union") return node.members.some((member) => mayTake(member, value));
+  if (node.kind === "literal") return node.values.has(value as Literal);
+  if (node.kind === "list") return Array.isArray(value);
+  node.kind satisfies JsonType | "unknown" | "opaque" | "never" | "named";
+  return kind === typeOf(value) || kind === "unknown" || kind === "opaque";
 }
 
 type JsonType = "string" | "number" | "boolean" | "null" | "object";

@@ -16,8 +16,6 @@ export type Parser = (value: unknown) => unknown;
 /** Compiling costs about as much as this many parses. */
 export const HOT_AFTER = 250;
 
-const NEEDS_CALLBACK = Symbol("needs a callback");
-
 function withinLimits(parse: Parser): Parser {
   return (args) => {
     const path = breaksLimits(args, MAX_DEPTH);
@@ -40,8 +38,8 @@ function compiledWhenHot(parse: Parser, tree: Node, options: ParseOptions): Pars
         const parsed = compiled(value, MAX_DEPTH);
         if (parsed !== NOT_TAKEN) return parsed;
       } catch (error) {
-        // Anything else ran out of stack, which `parse` gives its own answer to.
-        if (error === NEEDS_CALLBACK) compiled = undefined;
+        // `neverAsk` ends its use. Anything else ran out of stack, which `parse` gives its own answer to.
+        if (error === NOT_TAKEN) compiled = undefined;
       }
     } else if (++calls === HOT_AFTER && mayGenerateCode()) {
       compiled = compile(tree, options);
@@ -52,7 +50,7 @@ function compiledWhenHot(parse: Parser, tree: Node, options: ParseOptions): Pars
 
 /** Generated code may give up halfway, and a user's callbacks would then run twice. */
 function neverAsk(): never {
-  throw NEEDS_CALLBACK;
+  throw NOT_TAKEN;
 }
 
 export function createInputParser(

@@ -146,6 +146,22 @@ describe.each([
     expect(await send({ all: [...all, 0] })).toContain("- all[2500]: ");
   });
 
+  test("runs once for each default, on a copy of it", async () => {
+    const check = jest.fn(() => true);
+    const row = (kit) =>
+      kit.object({
+        listed: kit.schema(0).optional().default({ seen: [] }),
+        open: kit.unknown().optional().default({ seen: [] }),
+      });
+    const input = (kit) => kit.object({ rows: kit.array(row(kit)) });
+    const { send } = using([z.unknown().refine(made(check))], { input });
+    const { rows } = await send({ rows: [{}, {}] });
+    expect(check).toHaveBeenCalledTimes(2);
+    for (const { seen } of Object.values(rows[0])) seen.push(1);
+    const untouched = { listed: { seen: [] }, open: { seen: [] } };
+    expect([rows[1], await send({ rows: [{}] })]).toEqual([untouched, { rows: [untouched] }]);
+  });
+
   test("that throws is a private failure", async () => {
     const fail = () => {
       throw new RangeError("Maximum call stack");
