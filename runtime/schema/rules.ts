@@ -1,10 +1,10 @@
 // What each constraint means, and what to say when it is broken. Every parser asks this table.
 
 import type { Issue } from "../base/issues.js";
+import { isRecord } from "../base/json.js";
 import { lazy } from "../base/lazy.js";
 import { FORMATS, type Format } from "./formats.js";
 import { entryOf } from "./maps.js";
-import { isContainer } from "./members.js";
 
 /** A regular expression, or a template literal type with its `form`. */
 export interface Matcher {
@@ -117,7 +117,9 @@ export function createIdentify(): Identify {
   function identify(value: unknown): string {
     if (typeof value === "bigint") return `${value}n`;
     // A date and a URL have `toJSON`. A key of this name that a client sent is no function.
-    if (!isContainer(value) || typeof value.toJSON === "function") return JSON.stringify(value);
+    const isContainer =
+      Array.isArray(value) || (isRecord(value) && typeof value.toJSON !== "function");
+    if (!isContainer) return JSON.stringify(value);
     const content = ids().get(value) ?? contentOf(value);
     if (content.length < LONG_CONTENT) return content;
     const id = entryOf(ids(), content, () => `#${ids().size}`);
