@@ -25,6 +25,7 @@ const NOT_LOCAL = /^(unevaluated|\$dynamic|\$recursive)/;
 export type ToFields = (
   schemas: JsonSchema,
   readField: (key: string) => Node,
+  required: ReadonlySet<string>,
 ) => ReadonlyMap<string, Node>;
 
 const allFields: ToFields = (schemas, readField) =>
@@ -166,9 +167,9 @@ class Reader {
       notes.propertyNames = take(keywords, "propertyNames");
 
     const nesting = this.#nesting;
-    const fields = this.toFields(schemas, (key) =>
-      requiredIf(required.has(key), this.read(schemas[key], nesting)),
-    );
+    const readField = (key: string): Node =>
+      requiredIf(required.has(key), this.read(schemas[key], nesting));
+    const fields = this.toFields(schemas, readField, required);
     const shell = this.readPlainly({ ...keywords, properties: properties && {} }) as ObjectNode;
     return this.noted({ ...shell, fields }, notes);
   }
