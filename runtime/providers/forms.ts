@@ -8,7 +8,7 @@ import { toDocument } from "../schema/json-schema.js";
 import type { Node } from "../schema/node.js";
 import { normalized } from "../schema/reading/normalized.js";
 import { objectRoot } from "../schema/root.js";
-import { subschemasOf } from "../schema/subschemas.js";
+import { edited } from "../schema/subschemas.js";
 import { checkUnions } from "./ambiguity.js";
 import type { Dialect, Limits, StrictSubset, Subset } from "./dialects.js";
 import { NotStrict } from "./encoding.js";
@@ -37,9 +37,8 @@ function checkSize(args: unknown): void {
   if (path) throw new Unreadable("This number is too large", path.reverse());
 }
 
-/** Puts each `$ref` that has keywords beside it inside an `anyOf`. */
-function isolateReferences(schema: JsonSchema): void {
-  for (const [below] of subschemasOf(schema)) isolateReferences(below);
+/** Puts a `$ref` that has keywords beside it inside an `anyOf`. */
+function isolateReference(schema: JsonSchema): void {
   const { $ref, anyOf } = schema;
   if (!$ref || anyOf || Object.keys(schema).length === 1) return;
   delete schema.$ref;
@@ -48,11 +47,7 @@ function isolateReferences(schema: JsonSchema): void {
 
 function documentFor(tree: Node, subset: Subset | undefined): JsonSchema {
   const document = toDocument(tree);
-  if (!subset?.bareRefs) return document;
-  // What a node does not model is written without a copy, and may be frozen.
-  const copy = structuredClone(document);
-  isolateReferences(copy);
-  return copy;
+  return subset?.bareRefs ? edited(document, isolateReference) : document;
 }
 
 /** A copy, since SDKs edit what they are given, with no unpaired surrogate in its text. */

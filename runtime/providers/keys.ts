@@ -6,7 +6,7 @@ import { leavesOf, type Node } from "../schema/node.js";
 import type { Naming } from "./dialects.js";
 import { withLine } from "./keywords.js";
 import { renamings } from "./names.js";
-import { nodesOf, rewrite, type Report } from "./tree.js";
+import { mentionedBy, nodesOf, rewrite, type Report } from "./tree.js";
 import { GIVEN_TWICE, Unreadable } from "./unreadable.js";
 
 export interface Renamed {
@@ -24,7 +24,7 @@ export function renameKeys(root: Node, naming: Naming | undefined, report: Repor
   if (!names?.size) return { tree: root, originals };
 
   // The way back cannot follow a value through opaque JSON Schema, so what that uses stays as it is.
-  const behindOpaque = nodes.flatMap((node) => node.refers ?? []).flatMap(nodesOf);
+  const behindOpaque = nodes.flatMap(mentionedBy).flatMap(nodesOf);
   const fixed = new Set(behindOpaque.map((node) => node.kind === "object" && node.fields));
 
   const tree = rewrite(root, (node, path) => {

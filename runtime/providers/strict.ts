@@ -121,7 +121,7 @@ class Rewriter {
     // A constraint needs a type beside it, which these do not have.
     const isUntyped = node.kind === "union" || node.kind === "named";
     return restate(
-      { ...node, refers: undefined },
+      { ...node, definitionAt: undefined },
       (keyword, value) => keeps(keyword, value) && !(isUntyped && constrains(keyword)),
       (constraint) => this.report(path, stillEnforced(provider, constraint)),
     );
@@ -139,8 +139,8 @@ class Rewriter {
 
   #reference(node: NamedNode, path: Path): Node {
     if (isNever(resolve(node))) return NEVER;
-    const { order, target } = this.#refer(node, path);
-    return { kind: "named", name: node.name.replace(/[^\w.-]/g, "_"), order, target };
+    const { target } = this.#refer(node, path);
+    return { kind: "named", name: node.name.replace(/[^\w.-]/g, "_"), target };
   }
 
   #definition(definition: Node, path: Path): Node {
@@ -250,7 +250,7 @@ function checkNotes({ notes = {} }: Node, path: Path): void {
 
 function areAlike(items: readonly Node[]): boolean {
   if (items.length < 2) return true;
-  const write = createSchemaWriter(new Map());
+  const write = createSchemaWriter();
   return new Set(items.map((item) => JSON.stringify(write(item)))).size === 1;
 }
 

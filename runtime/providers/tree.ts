@@ -3,10 +3,23 @@
 import { lazy } from "../base/lazy.js";
 import type { NamedNode, Node } from "../schema/node.js";
 import { childrenOf, mapChildren, unwrap } from "../schema/rewrite.js";
+import { edited } from "../schema/subschemas.js";
 
 /** Keys from the root. `*` stands for any key of a record. */
 export type Path = readonly string[];
 export type Report = (path: Path, message: string) => void;
+
+/** The definitions that a node's unmodelled keywords refer to. */
+export function mentionedBy(node: Node): NamedNode[] {
+  const { definitionAt, notes } = node;
+  const mentioned: NamedNode[] = [];
+  if (!definitionAt) return mentioned;
+  edited({ ...(node.kind === "opaque" && node.json), ...notes }, ({ $ref }) => {
+    const definition = typeof $ref === "string" && definitionAt($ref);
+    if (definition) mentioned.push(definition);
+  });
+  return mentioned;
+}
 
 /** Every node as it is written out: a definition once, and any other node at each of its uses. */
 export function nodesOf(root: Node): Node[] {
@@ -14,7 +27,7 @@ export function nodesOf(root: Node): Node[] {
   const definitions = new Set<Node>();
   for (const node of nodes) {
     for (const child of childrenOf(node)) nodes.push(child);
-    for (const { target } of node.kind === "named" ? [node] : (node.refers ?? [])) {
+    for (const { target } of node.kind === "named" ? [node] : mentionedBy(node)) {
       if (!definitions.has(target())) nodes.push(target());
       definitions.add(target());
     }
@@ -46,7 +59,12 @@ export function rewrite(root: Node, replace: (node: Node, path: Path) => Node): 
     const copy = mapChildren(node, (child, key) =>
       visit(child, key === undefined ? path : [...path, key]),
     );
-    return node.refers ? { ...copy, refers: node.refers.map((each) => refer(each, path)) } : copy;
+    if (!node.definitionAt) return copy;
+    const definitionAt = (reference: string): NamedNode | undefined => {
+      const definition = node.definitionAt!(reference);
+      return definition && refer(definition, path);
+    };
+    return { ...copy, definitionAt };
   }
 
   const tree = visit(root, []);

@@ -1,34 +1,34 @@
 // What clients make of a published schema.
 
 import type { JsonSchema } from "../base/descriptor.js";
-import { isOptional, type ObjectNode } from "./node.js";
-import { createRewriter } from "./rewrite.js";
-import { subschemasOf } from "./subschemas.js";
+import { isRecord } from "../base/json.js";
+import { anyOf } from "./json-schema.js";
+import { edited, listOf, subschemasOf } from "./subschemas.js";
 
-/** Clients take an inherited `toString` for a key that was sent, unless a pattern names it. */
-function withoutInherited(node: ObjectNode): ObjectNode {
-  const fields = new Map(node.fields);
-  const patterns = [...(node.patterns ?? [])];
-  for (const [key, field] of node.fields) {
-    if (!(key in Object.prototype) || !isOptional(field)) continue;
-    fields.delete(key);
-    patterns.push([new RegExp(`^${key}$`), field]);
+function relax(schema: JsonSchema): void {
+  const { multipleOf, prefixItems, items, maxItems, required } = schema;
+  // They divide, and 0.07 / 0.01 is not 7.
+  if (multipleOf && !Number.isInteger(multipleOf)) delete schema.multipleOf;
+
+  // The 1.x client reads draft 7, where `items` covers a tuple's first elements too.
+  const head = listOf(prefixItems);
+  if (head.length > 0 && maxItems !== head.length && isRecord(items))
+    schema.items = anyOf([...head, items] as JsonSchema[]);
+
+  // They take an inherited `toString` for a key that was sent, unless a pattern names it.
+  const properties = schema.properties as JsonSchema;
+  for (const key in properties) {
+    if (!(key in Object.prototype) || listOf(required).includes(key)) continue;
+    const patterns = schema.patternProperties as JsonSchema;
+    schema.patternProperties = { ...patterns, [`^${key}$`]: properties[key] };
+    delete properties[key];
   }
-  return { ...node, fields, patterns };
 }
 
 /** Clients check results against the output schema, so it loses what they would misjudge. */
-export const relaxOutput = createRewriter((given, below) => {
-  // They divide, and 0.07 / 0.01 is not 7.
-  const rules = given.rules?.filter(
-    ({ name, value }) => name !== "multipleOf" || Number.isInteger(value),
-  );
-  const node = { ...below(given), rules };
-  if (node.kind === "object") return withoutInherited(node);
-  if (node.kind !== "list" || !node.rest || node.head.length === 0) return node;
-  // The 1.x client reads draft 7, where `items` covers a tuple's first elements too.
-  return { ...node, rest: { kind: "union", members: [...node.head, node.rest] } };
-});
+export function relaxOutput(document: JsonSchema): JsonSchema {
+  return edited(document, relax);
+}
 
 /** A client drops a tool whose `x-mcp-header` breaks the protocol's rules. */
 export function checkHeaders(document: JsonSchema): void {

@@ -7,12 +7,10 @@ import { typeOf } from "../base/json.js";
 import { lazy } from "../base/lazy.js";
 import { distributed, MAX_NESTED_MERGES, merged, partsOf } from "./all-of.js";
 import { FORMATS } from "./formats.js";
-import { createNamer } from "./json-schema.js";
 import type { Literal, NamedNode, Node } from "./node.js";
 import { requiredIf } from "./rewrite.js";
 import { RULES, type Matcher, type Rule } from "./rules.js";
-import { keywordsOf, listOf, referenceTo, stepsOf } from "./subschemas.js";
-import { targetOf, withReferences } from "./subschemas.js";
+import { keywordsOf, listOf, stepsOf, targetOf } from "./subschemas.js";
 
 export type Read = (schema: unknown) => Node;
 /** Adds keywords to a node's notes. */
@@ -27,27 +25,20 @@ export function fromJsonSchema(
 ): Node {
   const read = extend?.(readPlainly, noted) ?? readPlainly;
   const definitions = new Map<unknown, NamedNode>();
-  const nameFor = createNamer();
   let merges = 0;
 
-  function named(reference: unknown): NamedNode | undefined {
+  function definitionAt(reference: unknown): NamedNode | undefined {
     const target = targetOf(document, reference);
     if (target !== undefined && !definitions.has(target)) {
-      const name = nameFor(stepsOf(reference as string).at(-1) ?? "Root");
-      definitions.set(target, { kind: "named", name, order: 0, target: lazy(() => read(target)) });
+      const name = stepsOf(reference as string).pop() ?? "Root";
+      definitions.set(target, { kind: "named", name, target: lazy(() => read(target)) });
     }
     return definitions.get(target);
   }
 
   function noted(node: Node, keywords: JsonSchema): Node {
     if (Object.keys(keywords).length === 0) return node;
-    const refers = [...(node.refers ?? [])];
-    const notes = withReferences(keywords, (reference) => {
-      const definition = named(reference);
-      if (definition) refers.push(definition);
-      return definition && referenceTo(definition.name);
-    });
-    return { ...node, notes: { ...node.notes, ...notes }, refers };
+    return { ...node, notes: { ...node.notes, ...keywords }, definitionAt };
   }
 
   const readIfAny = (schema: unknown): Node | undefined =>
@@ -55,6 +46,7 @@ export function fromJsonSchema(
 
   function object(keywords: JsonSchema): Node {
     const properties = take(keywords, "properties");
+    const patterns = take(keywords, "patternProperties") as JsonSchema | undefined;
     const required = new Set(listOf(keywords.required));
     const fields = new Map<string, Node>();
     for (const [key, schema] of Object.entries(properties ?? {}))
@@ -64,9 +56,12 @@ export function fromJsonSchema(
       kind: "object",
       fields,
       rest: readIfAny(take(keywords, "additionalProperties") ?? (properties ? undefined : true)),
-      patterns: Object.entries(take(keywords, "patternProperties") ?? {}).map(
-        ([source, schema]) => [toMatcher(source) ?? { source, test: () => true }, read(schema)],
-      ),
+      patterns:
+        patterns &&
+        Object.entries(patterns).map(([source, schema]) => [
+          toMatcher(source) ?? { source, test: () => true },
+          read(schema),
+        ]),
       // In a tree, `keys` does not apply to the keys that are named.
       keys: fields.size === 0 ? readIfAny(take(keywords, "propertyNames")) : undefined,
     };
@@ -99,7 +94,7 @@ export function fromJsonSchema(
   /** Takes what says which kind of value this is. Undefined if nothing does. */
   function takeKind(keywords: JsonSchema): Node | undefined {
     if (JSON.stringify(keywords.not) === "{}") return { kind: "never" };
-    if (keywords.$ref) return named(take(keywords, "$ref"));
+    if (keywords.$ref) return definitionAt(take(keywords, "$ref"));
     const written = take(keywords, "type");
     const type = written === "integer" ? "number" : written;
     const listing = "const" in keywords ? "const" : "enum";

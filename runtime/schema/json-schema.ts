@@ -7,8 +7,8 @@ import { isNever, isOptional, minimumLength } from "./node.js";
 import type { ListNode, Literal, NamedNode, Node, ObjectNode } from "./node.js";
 import { referenceTo, withReferences } from "./subschemas.js";
 
-/** The definitions that are referred to, by target: trees of two sources may share a name. */
-type Definitions = Map<NamedNode["target"], NamedNode>;
+/** What tells one definition from another, since trees of two sources may share a name. */
+type Definition = NamedNode["target"];
 
 /** A tuple's `items` repeats its elements up to this length, or nested tuples would keep doubling. */
 const MAX_REPEATED = 1000;
@@ -17,7 +17,7 @@ function hasOnly(schema: JsonSchema, keyword: string): boolean {
   return keyword in schema && Object.keys(schema).length === 1;
 }
 
-function anyOf(schemas: readonly JsonSchema[]): JsonSchema {
+export function anyOf(schemas: readonly JsonSchema[]): JsonSchema {
   const members = schemas.flatMap<JsonSchema>((schema) =>
     hasOnly(schema, "anyOf") ? (schema.anyOf as JsonSchema[]) : schema,
   );
@@ -64,22 +64,25 @@ export function createNamer(): (wanted: string) => string {
   };
 }
 
-/** The writer adds each definition that it refers to, under a name of its own. */
-export function createSchemaWriter(definitions: Definitions): (node: Node) => JsonSchema {
+/** The writer adds each definition that it refers to to `names`, under a name of its own. */
+export function createSchemaWriter(
+  names = new Map<Definition, string>(),
+): (node: Node) => JsonSchema {
   const nameFor = createNamer();
 
-  function refer(node: NamedNode): string {
-    const { name, target } = node;
-    if (!definitions.has(target)) definitions.set(target, { ...node, name: nameFor(name) });
-    return referenceTo(definitions.get(target)!.name);
+  function refer({ name, target }: NamedNode): string {
+    if (!names.has(target)) names.set(target, nameFor(name));
+    return referenceTo(names.get(target)!);
   }
 
   /** Keywords that no node models, pointing at definitions by their names here. */
-  function unmodelled(json: JsonSchema | undefined, { refers }: Node): JsonSchema | undefined {
-    if (!json || !refers?.length) return json;
-    const byReference = new Map(refers.map((each) => [referenceTo(each.name), each]));
+  function unmodelled(
+    json: JsonSchema | undefined,
+    { definitionAt }: Node,
+  ): JsonSchema | undefined {
+    if (!json || !definitionAt) return json;
     return withReferences(json, (reference) => {
-      const definition = byReference.get(reference);
+      const definition = definitionAt(reference);
       return definition && refer(definition);
     });
   }
@@ -171,16 +174,12 @@ export function createSchemaWriter(definitions: Definitions): (node: Node) => Js
 
 /** A whole schema, with the definitions that it uses. */
 export function toDocument(root: Node): JsonSchema {
-  const definitions: Definitions = new Map();
-  const write = createSchemaWriter(definitions);
+  const names = new Map<Definition, string>();
+  const write = createSchemaWriter(names);
   const schema = write(root);
-  const written: [number, string, JsonSchema][] = [];
   // Writing one may add others to the map.
-  for (const { order, name, target } of definitions.values())
-    written.push([order, name, write(target())]);
-  if (written.length === 0) return schema;
-  written.sort(([a], [b]) => a - b);
-  return { ...schema, $defs: Object.fromEntries(written.map(([, ...entry]) => entry)) };
+  const written = Array.from(names, ([target, name]) => [name, write(target())]);
+  return names.size > 0 ? { ...schema, $defs: Object.fromEntries(written) } : schema;
 }
 
 export function toJsonSchema(root: Node): { schema: JsonSchema; defs: Record<string, JsonSchema> } {

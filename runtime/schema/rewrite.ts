@@ -11,7 +11,8 @@ export function requiredIf(isRequired: boolean, inner: Node): Node {
 export function unwrap(wrapper: Node, inner: Node): Node {
   if (!wrapper.rules && !wrapper.notes) return inner;
   const rules = [...(inner.rules ?? []), ...(wrapper.rules ?? [])];
-  return { ...inner, rules, notes: { ...inner.notes, ...wrapper.notes } };
+  const definitionAt = inner.definitionAt ?? wrapper.definitionAt;
+  return { ...inner, rules, notes: { ...inner.notes, ...wrapper.notes }, definitionAt };
 }
 
 type Scalar = "string" | "number" | "boolean" | "null" | "literal";

@@ -104,7 +104,7 @@ export function objectRoot(tree: Node): ObjectNode | undefined {
   const members = objectsOf(root);
   if (!members) return undefined;
 
-  const write = createSchemaWriter(new Map());
+  const write = createSchemaWriter();
   const textOf = perNode((node: Node) =>
     JSON.stringify({ ...write(unwrapped(node, false)), description: undefined }),
   );

@@ -17,26 +17,34 @@ export function keywordsOf(schema: unknown): JsonSchema {
 
 /** The schemas directly below one, each with the keyword that holds it. */
 export function subschemasOf(schema: JsonSchema): [JsonSchema, string][] {
-  return Object.entries(schema).flatMap(([keyword, value]) => {
-    if (HOLDS_DATA.test(keyword)) return [];
-    const held = HOLDS_BY_KEY.test(keyword) ? Object.values(value ?? {}) : [value].flat();
-    return held.filter(isRecord).map((each): [JsonSchema, string] => [each, keyword]);
-  });
+  const found: [JsonSchema, string][] = [];
+  for (const [keyword, value] of Object.entries(schema)) {
+    if (value !== Object(value) || HOLDS_DATA.test(keyword)) continue;
+    const holdsMany = Array.isArray(value) || HOLDS_BY_KEY.test(keyword);
+    for (const each of holdsMany ? Object.values(value as object) : [value])
+      if (isRecord(each)) found.push([each, keyword]);
+  }
+  return found;
 }
 
-/** The schema with each `$ref` replaced, if `replace` has something for it. */
+/** A copy of a schema, in which `edit` has changed it and each schema below it. */
+export function edited(schema: JsonSchema, edit: (each: JsonSchema) => void): JsonSchema {
+  const pending = [JSON.parse(JSON.stringify(schema)) as JsonSchema];
+  for (const each of pending) {
+    for (const [below] of subschemasOf(each)) pending.push(below);
+    edit(each);
+  }
+  return pending[0]!;
+}
+
+/** A copy of a schema in which each `$ref` is replaced, if `replace` has something for it. */
 export function withReferences(
   schema: JsonSchema,
   replace: (reference: string) => string | undefined,
 ): JsonSchema {
-  const text = JSON.stringify(schema);
-  if (!text.includes("$ref")) return schema;
-  const pending = [JSON.parse(text) as JsonSchema];
-  for (const each of pending) {
+  return edited(schema, (each) => {
     if (typeof each.$ref === "string") each.$ref = replace(each.$ref) ?? each.$ref;
-    for (const [below] of subschemasOf(each)) pending.push(below);
-  }
-  return pending[0]!;
+  });
 }
 
 export function referenceTo(name: string): string {
@@ -52,10 +60,11 @@ export function stepsOf(reference: string): string[] {
 /** What a reference points at in its own document. No other document is looked at. */
 export function targetOf(document: JsonSchema, reference: unknown): unknown {
   if (typeof reference !== "string" || !/^#(\/|$)/.test(reference)) return undefined;
-  return stepsOf(reference).reduce<unknown>((holder, step) => {
+  let target: JsonSchema | undefined = document;
+  for (const step of stepsOf(reference)) {
     // Some writers escape a name as in a URL, and others do not.
-    const spellings = [step, step.replace(/%[2-7][\da-f]/gi, decodeURIComponent)];
-    const key = spellings.find((each) => Object.hasOwn(Object(holder), each));
-    return key === undefined ? undefined : (holder as JsonSchema)[key];
-  }, document);
+    const decoded = step.replace(/%[2-7][\da-f]/gi, decodeURIComponent);
+    target = (target?.[step] ?? target?.[decoded]) as JsonSchema | undefined;
+  }
+  return target;
 }

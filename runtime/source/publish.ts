@@ -48,9 +48,10 @@ export function inputSchemaOf(tree: Node, source: Source): ToolDescriptor["input
 }
 
 export function outputSchemaOf(tree: Node): JsonSchema {
-  const root = inlined(relaxOutput(tree));
+  const root = inlined(tree);
   // Older clients take an output schema only if its root says that it is an object.
-  return { $schema: DIALECT, ...(objectsOf(root) && { type: "object" }), ...toDocument(root) };
+  const type = objectsOf(root) && { type: "object" };
+  return { $schema: DIALECT, ...type, ...relaxOutput(toDocument(root)) };
 }
 
 export function publishInput(

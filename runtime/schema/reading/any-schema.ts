@@ -64,8 +64,8 @@ class Reader {
   }
 
   #opaque(schema: JsonSchema): Node {
-    const { notes, refers } = this.noted({ kind: "unknown" }, schema);
-    return { kind: "opaque", json: notes!, refers };
+    const { definitionAt } = this.noted({ kind: "unknown" }, schema);
+    return { kind: "opaque", json: schema, definitionAt };
   }
 
   #modelled(schema: JsonSchema): Node | undefined {
