@@ -4,7 +4,7 @@
 import { andThen } from "../base/eventually.js";
 import { MAX_ISSUES, Refusal } from "../base/issues.js";
 import { isRecord, MAX_DEPTH } from "../base/json.js";
-import { candidatesFor, declaredAt, fieldsOf } from "../schema/members.js";
+import { candidatesFor, containersOf, declaredAt, fieldsOf } from "../schema/members.js";
 import type { Container, Members } from "../schema/members.js";
 import { isNever, isOptional, perNode, type Node } from "../schema/node.js";
 import { bySpelling, spellingOf } from "../schema/slips.js";
@@ -57,10 +57,10 @@ function spelledLike(members: Members, key: string): string[] {
   return [...new Set(members.flatMap((member) => spellingsOf(member).get(spelling) ?? []))];
 }
 
-/** The leaves that the value's tags pick, or all of its kind if a tag fits none. */
+/** The leaves that the value's tags pick, or all objects if a tag fits none. */
 function membersFor(leaves: Members, value: Container): Members {
   const picked = candidatesFor(leaves, value);
-  return picked instanceof Refusal ? leaves.filter((leaf) => mayTake(leaf, value)) : picked;
+  return picked instanceof Refusal ? containersOf(leaves).object : picked;
 }
 
 /** An unknown key takes an absent one's name, where neither has another match. */

@@ -2,26 +2,28 @@
 import fc from "fast-check";
 import { fromJsonSchema } from "../../runtime/schema/from-json-schema.js";
 import { fromAnySchema } from "../../runtime/schema/reading/any-schema.js";
-import { toJsonSchema } from "../../runtime/schema/json-schema.js";
+import { normalized } from "../../runtime/schema/reading/normalized.js";
+import { toDocument } from "../../runtime/schema/json-schema.js";
 import { leavesOf, resolve } from "../../runtime/schema/node.js";
 import { validatorFor } from "../support/ajv.js";
 import { SCALE, SEED } from "../support/arbitraries.js";
 import { nested } from "../support/calls.js";
 import { documents, values } from "../support/json-schemas.js";
 
-function rewritten(document) {
-  const { schema, defs } = toJsonSchema(fromAnySchema(document));
-  return Object.keys(defs).length > 0 ? { ...schema, $defs: defs } : schema;
-}
+const rewritten = (document) => toDocument(fromAnySchema(document));
 
 const ref = (name) => ({ $ref: `#/$defs/${name}` });
 const object = (properties, required = []) => ({ type: "object", properties, required });
 
-test("property: a schema that is read and written again takes the same values", () => {
+test.each([
+  ["by the core", fromJsonSchema],
+  ["by the core, and then normalized", (document) => normalized(fromJsonSchema(document))],
+  ["as anyone's", fromAnySchema],
+])("property: a schema that is read %s and written again takes the same values", (_, read) => {
   const samples = fc.sample(values, { seed: SEED, numRuns: 400 });
   let taken = 0;
   for (const document of fc.sample(documents, { seed: SEED, numRuns: 100 * SCALE })) {
-    const again = rewritten(document);
+    const again = toDocument(read(document));
     const [before, after] = [validatorFor(document), validatorFor(again)];
     const value = samples.find((each) => before(each) !== after(each));
     if (value) throw new Error(JSON.stringify({ document, again, value }));
@@ -85,7 +87,7 @@ test("references are followed wherever they point, and each target gets a name o
   const tree = fromAnySchema({ ...object(properties), $defs, definitions: { Root: false } });
   const names = [...tree.fields.values()].map(({ inner }) => inner);
   expect(names.map((each) => resolve(each).kind)).toEqual(["object", "null", "never"]);
-  expect(new Set(names.map(({ name }) => name)).size).toBe(3);
+  expect(Object.keys(toDocument(tree).$defs)).toEqual(["Root", "a/b[0]", "Root2"]);
 });
 
 test("what is not modelled is written unchanged, with the definitions that it uses", () => {
