@@ -31,13 +31,13 @@ export function fromJsonSchema(
     const target = targetOf(document, reference);
     if (target !== undefined && !definitions.has(target)) {
       const name = stepsOf(reference as string).pop() ?? "Root";
-      definitions.set(target, { kind: "named", name, target: lazy(() => read(target)) });
+      definitions.set(target, { kind: "named", name, order: 0, target: lazy(() => read(target)) });
     }
     return definitions.get(target);
   }
 
   function noted(node: Node, keywords: JsonSchema): Node {
-    if (Object.keys(keywords).length === 0) return node;
+    if (isEmpty(keywords)) return node;
     return { ...node, notes: { ...node.notes, ...keywords }, definitionAt };
   }
 
@@ -118,8 +118,9 @@ export function fromJsonSchema(
   }
 
   function intersection(keywords: JsonSchema): Node | undefined {
-    const { $ref, allOf, properties } = keywords;
-    const hasParts = listOf(allOf).length > 1 || (properties && ($ref ?? allOf));
+    const { $ref, allOf, properties, required } = keywords;
+    // A lone part stays as it is, with its name, unless keys are added to it.
+    const hasParts = listOf(allOf).length > 1 || ((properties ?? required) && ($ref ?? allOf));
     if (!hasParts || merges === MAX_NESTED_MERGES) return undefined;
     const sum = merged(partsOf(keywords, document));
     merges++;
@@ -141,6 +142,8 @@ export function fromJsonSchema(
 
   return read(document);
 }
+
+const isEmpty = (keywords: JsonSchema): boolean => Object.keys(keywords).length === 0;
 
 /** Removes a keyword, once a node says it. */
 export function take(keywords: JsonSchema, name: string): unknown {
@@ -165,19 +168,19 @@ function toBound(name: string, value: unknown): unknown {
   return Object.hasOwn(RULES, name) && typeof value === "number" ? value : undefined;
 }
 
-function toRule([name, written]: [string, unknown]): Rule | undefined {
-  const value = toBound(name, written);
-  return value === undefined ? undefined : ({ name, value } as Rule);
-}
-
 function takeRules(keywords: JsonSchema): Rule[] {
-  const rules = Object.entries(keywords).flatMap((entry) => toRule(entry) ?? []);
-  for (const { name } of rules) delete keywords[name];
+  const rules: Rule[] = [];
+  for (const name in keywords) {
+    const value = toBound(name, keywords[name]);
+    if (value === undefined) continue;
+    rules.push({ name, value } as Rule);
+    delete keywords[name];
+  }
+  if (!keywords.allOf) return rules;
   // A second pattern or bound stands in an `allOf`.
-  const repeated = listOf(keywords.allOf).flatMap((part) =>
-    Object.entries(keywordsOf(part)).map(toRule),
-  );
-  if (repeated.includes(undefined)) return rules;
+  const parts = listOf(keywords.allOf).map(keywordsOf);
+  const repeated = parts.flatMap(takeRules);
+  if (!parts.every(isEmpty)) return rules;
   delete keywords.allOf;
-  return [...rules, ...(repeated as Rule[])];
+  return [...rules, ...repeated];
 }

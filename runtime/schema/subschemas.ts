@@ -37,11 +37,12 @@ export function edited(schema: JsonSchema, edit: (each: JsonSchema) => void): Js
   return pending[0]!;
 }
 
-/** A copy of a schema in which each `$ref` is replaced, if `replace` has something for it. */
+/** The schema with each `$ref` replaced, if `replace` has something for it. */
 export function withReferences(
   schema: JsonSchema,
   replace: (reference: string) => string | undefined,
 ): JsonSchema {
+  if (!JSON.stringify(schema).includes("$ref")) return schema;
   return edited(schema, (each) => {
     if (typeof each.$ref === "string") each.$ref = replace(each.$ref) ?? each.$ref;
   });
