@@ -52,9 +52,12 @@ export function referenceTo(name: string): string {
   return `#/$defs/${name.replaceAll("~", "~0").replaceAll("/", "~1")}`;
 }
 
-/** The keys in a reference such as `#/$defs/Page`. */
+/** The keys in a reference such as `#/$defs/Page`. Some writers escape them as in a URL. */
 export function stepsOf(reference: string): string[] {
-  const steps = reference.split("/").slice(1);
+  const steps = reference
+    .replace(/%[2-7][\da-f]/gi, decodeURIComponent)
+    .split("/")
+    .slice(1);
   return steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
 }
 
@@ -62,10 +65,6 @@ export function stepsOf(reference: string): string[] {
 export function targetOf(document: JsonSchema, reference: unknown): unknown {
   if (typeof reference !== "string" || !/^#(\/|$)/.test(reference)) return undefined;
   let target: JsonSchema | undefined = document;
-  for (const step of stepsOf(reference)) {
-    // Some writers escape a name as in a URL, and others do not.
-    const decoded = step.replace(/%[2-7][\da-f]/gi, decodeURIComponent);
-    target = (target?.[step] ?? target?.[decoded]) as JsonSchema | undefined;
-  }
+  for (const step of stepsOf(reference)) target = target?.[step] as JsonSchema | undefined;
   return target;
 }

@@ -15,18 +15,18 @@ const rewritten = (document) => toDocument(fromAnySchema(document));
 const ref = (name) => ({ $ref: `#/$defs/${name}` });
 const object = (properties, required = []) => ({ type: "object", properties, required });
 
-test.each([
-  ["by the core", fromJsonSchema],
-  ["by the core, and then normalized", (document) => normalized(fromJsonSchema(document))],
-  ["as anyone's", fromAnySchema],
-])("property: a schema that is read %s and written again takes the same values", (_, read) => {
+test("property: a schema that is read and written again takes the same values", () => {
   const samples = fc.sample(values, { seed: SEED, numRuns: 400 });
   let taken = 0;
   for (const document of fc.sample(documents, { seed: SEED, numRuns: 100 * SCALE })) {
-    const again = toDocument(read(document));
-    const [before, after] = [validatorFor(document), validatorFor(again)];
-    const value = samples.find((each) => before(each) !== after(each));
-    if (value) throw new Error(JSON.stringify({ document, again, value }));
+    const before = validatorFor(document);
+    const plain = fromJsonSchema(document);
+    const trees = [plain, normalized(plain), fromAnySchema(document)];
+    for (const again of new Set(trees.map((tree) => JSON.stringify(toDocument(tree))))) {
+      const after = validatorFor(JSON.parse(again));
+      const value = samples.find((each) => before(each) !== after(each));
+      if (value) throw new Error(JSON.stringify({ document, again: JSON.parse(again), value }));
+    }
     taken += samples.filter((each) => before(each)).length;
   }
   expect(taken).toBeGreaterThan(4000);

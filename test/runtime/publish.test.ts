@@ -1,4 +1,6 @@
 // Every schema is published from a tree, so it is the same wherever it came from.
+import { toStandardJsonSchema } from "@valibot/to-json-schema";
+import * as v from "valibot";
 import { z } from "zod";
 import { schemaOf, ToolSchemaError } from "../../runtime/index.js";
 import { validatorFor } from "../support/ajv.js";
@@ -30,6 +32,7 @@ describe("an explicit schema is published as Zod writes it", () => {
       exclusive: z.xor([text.min(1), text.max(2)]),
       closed: z.strictObject({ a: z.never().optional().describe("No.") }),
       records: z.record(text.min(1), z.array(z.unknown()).max(3)),
+      listed: z.record(z.enum(["a", "b"]), number),
       definitions: z.object({ from: Place.describe("Start."), to: Place.nullable() }),
       unmodelled: z.object({ a: text }).meta({ minProperties: 1, anyOf: [{ required: ["b"] }] }),
       opaque: z.unknown().meta({ if: { minimum: 1 }, then: { maximum: 2 } }),
@@ -76,6 +79,38 @@ describe("an inferred schema is published the same wherever it stands", () => {
   test("an output says that it is an object only if all its members are", () => {
     expect(outputOf(typed(find))).toMatchObject({ type: "object", anyOf: [{}, {}] });
     expect(outputOf(typed(find).nullable()).type).toBeUndefined();
+  });
+});
+
+describe("an intersection that its library leaves in parts", () => {
+  const paged = z.object({ pageSize: number, token: text.optional() });
+  const query = z.object({ q: text });
+  const inValibot = v.object({ pageSize: v.number(), token: v.optional(v.string()) });
+  const byTag = v.variant("q", [v.object({ q: v.literal("a") }), v.object({ q: v.literal("b") })]);
+
+  test.each([
+    ["described", paged.describe("A page.").and(query.describe("A query."))],
+    ["named", paged.meta({ id: "Paged" }).and(query)],
+    ["Valibot's", toStandardJsonSchema(v.intersect([inValibot, v.object({ q: v.string() })]))],
+    ["Valibot's, with a union", toStandardJsonSchema(v.intersect([inValibot, byTag]))],
+  ])("is a root, hides a key and is repaired: %s", async (_name, input) => {
+    const made = single({ input, omit: ["token"], execute: (args) => args }, { repair: true });
+    expect(inputOf(made).required.toSorted()).toEqual(["pageSize", "q"]);
+    expect(JSON.stringify(inputOf(made))).not.toContain("token");
+    const { structuredContent } = await made.call({ page_size: "2", q: "a", token: "t" });
+    expect(structuredContent).toEqual({ pageSize: 2, q: "a" });
+  });
+
+  test("ends where it is recursive", () => {
+    const next = z.lazy(() => link).optional();
+    const link = z.object({ next }).meta({ id: "Link" });
+    const input = link.and(z.object({ next: link.describe("Another.").optional() }));
+    expect(validatorFor(inputOf(single({ input })))({ next: { next: 1 } })).toBe(false);
+  });
+
+  test("and cannot be merged still loses, in an output, what clients misjudge", () => {
+    const value = number.multipleOf(0.01).and(number.multipleOf(0.07));
+    expect(JSON.stringify(outputOf(z.object({ value })))).not.toContain("multipleOf");
   });
 });
 
