@@ -3,7 +3,11 @@ const common = {
   roots: ["<rootDir>/test"],
   modulePathIgnorePatterns: ["<rootDir>/test/fixtures"],
   transform: { "\\.ts$": ["ts-jest", { tsconfig: "<rootDir>/test/tsconfig.json" }] },
-  moduleNameMapper: { "^(\\.\\.?/.*)\\.js$": ["$1.js", "$1.ts"] },
+  testEnvironment: "<rootDir>/test/support/environment.cjs",
+  moduleNameMapper: {
+    "^(\\.\\.?/.*)\\.js$": ["$1.js", "$1.ts"],
+    "^typescript$": "<rootDir>/test/support/typescript.cjs",
+  },
 };
 
 const project = (displayName, patterns, settings = {}) => ({

@@ -22,17 +22,31 @@ const OPTIONS = {
   },
 };
 const MAIN = path.join(REPO, "test/in-memory.ts");
-const parsed = new Map();
+const ownFiles = new Map();
+
+const host = ts.createCompilerHost(OPTIONS);
+const resolutions = ts.createModuleResolutionCache(REPO, host.getCanonicalFileName, OPTIONS);
+
+function parsedOnce(name, settings) {
+  // The repository's own files may be edited between the runs of `jest --watch`.
+  const parsed = name.includes("/node_modules/") ? globalThis.worker.parsedFiles : ownFiles;
+  if (!parsed.has(name)) parsed.set(name, host.getSourceFile(name, settings));
+  return parsed.get(name);
+}
 
 export function compile(source, options = {}) {
-  const host = ts.createCompilerHost(OPTIONS);
-  const { getSourceFile } = host;
-  host.getSourceFile = (name, settings) => {
-    if (name === MAIN) return ts.createSourceFile(name, source, settings);
-    if (!parsed.has(name)) parsed.set(name, getSourceFile(name, settings));
-    return parsed.get(name);
-  };
-  const program = ts.createProgram([MAIN], { ...OPTIONS, ...options }, host);
+  const program = ts.createProgram(
+    [MAIN],
+    { ...OPTIONS, ...options },
+    {
+      ...host,
+      getModuleResolutionCache: () => resolutions,
+      resolveModuleNameLiterals: (literals, from) =>
+        literals.map(({ text }) => ts.resolveModuleName(text, from, OPTIONS, host, resolutions)),
+      getSourceFile: (name, settings) =>
+        name === MAIN ? ts.createSourceFile(name, source, settings) : parsedOnce(name, settings),
+    },
+  );
   const file = program.getSourceFile(MAIN) as ts.SourceFile;
   return {
     program,
