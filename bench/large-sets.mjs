@@ -82,7 +82,7 @@ export async function* comparing(projects) {
 
   for (const [label, step, limit] of [
     ["Two lists of 1,000 tools, of which 50 have changed", 20, 2],
-    ["The same, where all have changed", 1],
+    ["The same, where all have changed", 1, 4],
   ]) {
     const changed = structuredClone(listed);
     for (let at = 0; at < changed.length; at += step)

@@ -19,6 +19,13 @@ import { isNotKnown, listed, shown, stepTo, summaryOf } from "./summary.js";
 
 const NULL: Node = { kind: "null" };
 
+const RUN_TIME_ONLY: Finding = {
+  path: "",
+  breaking: true,
+  message: "is known only at run time",
+  isNotKnown: true,
+};
+
 const isContainer = ({ kind }: Node): boolean => kind === "object" || kind === "list";
 
 /** The unions and wrappers that `leavesOf` looks through. */
@@ -88,10 +95,9 @@ export function compareAlternatives(sent: Node, taken: Node, comparison: Compari
   spend((ours.length * theirs.length) / 16);
 
   function undecided(): Finding {
-    const message = [...ours, ...theirs].some(isNotKnown)
-      ? 'is known only at run time: compare two lists from "toolshape call <server> --json"'
-      : `cannot be shown to be compatible: ${wasAndIs(direction, sent, taken)}`;
-    return { path: "", breaking: true, message };
+    const message = `cannot be shown to be compatible: ${wasAndIs(direction, sent, taken)}`;
+    const isKnown = !ours.some(isNotKnown) && !theirs.some(isNotKnown);
+    return isKnown ? { path: "", breaking: true, message } : RUN_TIME_ONLY;
   }
 
   function findingsOf({ named, isPartial }: Missing, breaking: boolean): Finding[] {

@@ -39,8 +39,9 @@ function rulesOf(leaf: Node): readonly Rule[] {
   return rules;
 }
 
-function boundsIn(leaf: Node, ...names: Rule["name"][]): number[] {
-  return rulesOf(leaf).flatMap(({ name, value }) => (names.includes(name) ? Number(value) : []));
+function boundsIn(leaf: Node, name: Rule["name"]): number[] {
+  const rules = rulesOf(leaf).filter((rule) => rule.name === name);
+  return rules.map(({ value }) => value as number);
 }
 
 function isInteger(leaf: Node): boolean {
@@ -111,9 +112,9 @@ function keywordFollows(name: string, taken: Node, sent: Node): boolean {
     return Math.max(required.length, Number(own ?? 0)) >= (bound as number);
   }
   const group = GROUPS.find((each) => each.includes(name)) ?? [name];
-  const alone = ({ notes, refers }: Node): Node => {
-    const json = Object.fromEntries(group.map((each) => [each, notes?.[each]]));
-    return { kind: "opaque", json, refers };
+  const alone = (leaf: Node): Node => {
+    const json = Object.fromEntries(group.map((each) => [each, leaf.notes?.[each]]));
+    return { ...leaf, kind: "opaque", json, rules: undefined, notes: undefined } as Node;
   };
   return isSame(alone(sent), alone(taken));
 }

@@ -7,8 +7,10 @@
 import { isNever, isOptional, type Direction } from "../schema/node.js";
 import type { ListNode, Node, ObjectNode } from "../schema/node.js";
 import { constraintsFollow, mostItems } from "./constraints.js";
+import { isUnchangedKey } from "./lazy-fields.js";
 import { difference, type Comparison, type Step } from "./step.js";
 import { shown, stepTo, summaryOf } from "./summary.js";
+import { isEqual } from "./unchanged.js";
 
 const ANYTHING: Node = { kind: "unknown" };
 const ANY_KEY: Node = { kind: "string" };
@@ -45,16 +47,20 @@ export function compareLists(sent: ListNode, taken: ListNode, { direction }: Com
 
 /** All that the value of a key must fit. In JSON Schema, a pattern binds a named key too. */
 function schemasAt({ fields, patterns = [] }: ObjectNode, key: string, rest?: Node): Node[] {
-  const matched = patterns.flatMap(([pattern, value]) => (pattern.test(key) ? value : []));
-  if (fields.has(key)) return [fields.get(key)!, ...matched];
+  const matched = patterns.filter(([pattern]) => pattern.test(key)).map(([, value]) => value);
+  const field = fields.get(key);
+  if (field) return [field, ...matched];
   return matched.length === 0 && rest ? [rest] : matched;
 }
 
+const hasPatterns = ({ patterns = [] }: ObjectNode): boolean => patterns.length > 0;
+const patternsOf = ({ patterns = [] }: ObjectNode): Map<string, Node> =>
+  new Map(patterns.map(([{ source }, value]) => [source, value]));
 const isClosed = ({ rest }: ObjectNode): boolean => rest !== undefined && isNever(rest);
 
 /** Whether an object invites keys that it does not name. */
 function hasSignature(object: ObjectNode): boolean {
-  return object.patterns !== undefined || (object.rest !== undefined && !isClosed(object));
+  return hasPatterns(object) || (object.rest !== undefined && !isClosed(object));
 }
 
 /** What is said of a key itself: that it is new, is gone, or has become required or optional. */
@@ -86,7 +92,7 @@ function keyChange(
 }
 
 export function compareObjects(sent: ObjectNode, taken: ObjectNode, comparison: Comparison): Step {
-  const { direction, fits, spend } = comparison;
+  const { direction, isUnchanged, fits, spend } = comparison;
   const isInput = direction === "input";
   const [before, after] = isInput ? [sent, taken] : [taken, sent];
   const { findings, below } = compareOwn(sent, taken, direction);
@@ -115,7 +121,7 @@ export function compareObjects(sent: ObjectNode, taken: ObjectNode, comparison: 
     const [was, is] = [before.fields.get(key), after.fields.get(key)];
     for (const name of was && is ? NOTED : []) {
       const [old, now] = [noteOf(was!, name), noteOf(is!, name)];
-      if (JSON.stringify(old) === JSON.stringify(now)) continue;
+      if (isEqual(old, now)) continue;
       const message = `its ${name} was ${shown(old)}; is ${shown(now)}`;
       findings.push({
         path,
@@ -135,13 +141,11 @@ export function compareObjects(sent: ObjectNode, taken: ObjectNode, comparison: 
       });
       return;
     }
-    if (isInput && isClosed(taken) && !sent.rest && !taken.patterns) {
+    if (isInput && isClosed(taken) && !sent.rest && !hasPatterns(taken)) {
       findings.push({ path, breaking: true, message: "now refuses keys that it does not name" });
       return;
     }
-    const bySource = ({ patterns = [] }: ObjectNode): Map<string, Node> =>
-      new Map(patterns.map(([{ source }, value]) => [source, value]));
-    const [ours, theirs] = [bySource(sent), bySource(taken)];
+    const [ours, theirs] = [patternsOf(sent), patternsOf(taken)];
     const rest = isClosed(sent) ? [] : [sent.rest ?? ANYTHING];
     spend(ours.size * theirs.size);
     // Which keys two different patterns share is not decided, so it may be any.
@@ -157,9 +161,10 @@ export function compareObjects(sent: ObjectNode, taken: ObjectNode, comparison: 
       below.push({ sent: sent.keys ?? ANY_KEY, taken: taken.keys, path: " (its keys)" });
   }
 
-  const keys = new Set([...before.fields.keys(), ...after.fields.keys()]);
-  spend(keys.size);
-  keys.forEach(compareKey);
+  spend(Math.max(before.fields.size, after.fields.size));
+  for (const key of before.fields.keys())
+    if (!isUnchangedKey(sent, taken, key, isUnchanged)) compareKey(key);
+  for (const key of after.fields.keys()) if (!before.fields.has(key)) compareKey(key);
   compareOtherKeys();
   return { findings, below };
 }

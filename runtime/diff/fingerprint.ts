@@ -1,62 +1,56 @@
-// What cannot be reasoned about can still be unchanged.
+// What cannot be reasoned about can still be unchanged, but for its prose, order and names.
 
 import type { JsonSchema } from "../base/descriptor.js";
-import { referenceTo, toJsonSchema } from "../schema/json-schema.js";
-import { constrains, subschemasOf, withReferences } from "../schema/keywords.js";
+import { isRecord } from "../base/json.js";
+import { toDocument } from "../schema/json-schema.js";
+import { constrains } from "../schema/keywords.js";
 import { perNode, type Node } from "../schema/node.js";
+import { subschemasOf, targetOf, withReferences } from "../schema/subschemas.js";
 
 /** The lists whose order means nothing. */
 const UNORDERED = /^(required|enum|type|anyOf|oneOf|allOf)$/;
 /** What these point at depends on more than the schema that holds them. */
 const DYNAMIC = /^\$(dynamic|recursive)Ref$/;
 
-function sortKeys(object: JsonSchema): void {
-  for (const key of Object.keys(object).sort()) {
-    const value = object[key];
-    delete object[key];
-    Object.defineProperty(object, key, { value, enumerable: true, configurable: true });
-  }
+/** JSON in which each object's keys are sorted. */
+function sortedText(value: unknown): string {
+  return JSON.stringify(value, (_, each: unknown) => {
+    if (!isRecord(each)) return each;
+    return Object.fromEntries(Object.entries(each).sort(([a], [b]) => (a < b ? -1 : 1)));
+  });
 }
 
-/** Drops the prose of a schema and puts it in order, in place. False if it has a dynamic part. */
+/** Drops the prose of a schema and sorts its lists, in place. False if it has a dynamic part. */
 function normalize(schema: JsonSchema): boolean {
+  for (const keyword of Object.keys(schema)) if (!constrains(keyword)) delete schema[keyword];
   if (!subschemasOf(schema).every(([below]) => normalize(below))) return false;
   for (const [keyword, value] of Object.entries(schema)) {
     if (DYNAMIC.test(keyword)) return false;
-    if (!constrains(keyword)) {
-      delete schema[keyword];
-    } else if (keyword === "properties") {
-      sortKeys(value as JsonSchema);
-    } else if (UNORDERED.test(keyword) && Array.isArray(value)) {
-      const texts = value.map((each) => JSON.stringify(each)).sort();
-      schema[keyword] = texts.map((text) => JSON.parse(text) as unknown);
-    }
+    if (UNORDERED.test(keyword) && Array.isArray(value))
+      schema[keyword] = JSON.parse(`[${value.map(sortedText).sort().join()}]`);
   }
-  sortKeys(schema);
   return true;
 }
 
-/** A text that depends on neither prose, order nor names. Null if some part cannot be seen. */
+/** Null if some part cannot be seen. Definitions go by the order in which they are met. */
 const fingerprintOf = perNode((node: Node): string | null => {
-  const { schema, defs } = toJsonSchema(node);
-  const byReference = new Map(Object.entries(defs).map(([name, def]) => [referenceTo(name), def]));
-  const numbers = new Map([[schema, 0]]);
-  const parts: JsonSchema[] = [];
-  let isWhole = true;
+  const document = toDocument(node);
+  const numbers = new Map<unknown, number>([[document, 0]]);
 
   function numbered(reference: string): string {
-    const definition = byReference.get(reference);
-    if (!definition) isWhole = false;
-    else if (!numbers.has(definition)) numbers.set(definition, numbers.size);
-    return String(numbers.get(definition!));
+    const definition = targetOf(document, reference);
+    if (!numbers.has(definition)) numbers.set(definition, numbers.size);
+    return String(numbers.get(definition));
   }
 
+  const parts: JsonSchema[] = [];
   for (const part of numbers.keys()) {
+    if (part === undefined) return null;
     const copy = JSON.parse(JSON.stringify(part)) as JsonSchema;
     if (!normalize(copy)) return null;
-    parts.push(withReferences(copy, numbered));
+    parts.push(withReferences(JSON.parse(sortedText(copy)) as JsonSchema, numbered));
   }
-  return isWhole ? JSON.stringify(parts) : null;
+  return JSON.stringify(parts);
 });
 
 export function isSame(a: Node, b: Node): boolean {

@@ -1,13 +1,15 @@
 // What has changed between two tool lists, and which of it can break a client.
 
 import type { JsonSchema, ToolAnnotations, ToolMetadata } from "../base/descriptor.js";
-import { fromJsonSchema } from "../schema/from-json-schema.js";
 import type { Direction, Node } from "../schema/node.js";
+import { fromAnySchema, type ToFields } from "../schema/reading/any-schema.js";
 import { constraintsIn } from "./constraints.js";
+import { LazyFields } from "./lazy-fields.js";
 import { withRootUnion } from "./root-union.js";
 import type { Finding } from "./step.js";
 import { NOT_KNOWN, shown } from "./summary.js";
 import { compareTrees } from "./trees.js";
+import { createIsUnchanged, isEqual } from "./unchanged.js";
 
 export { NOT_KNOWN };
 
@@ -40,28 +42,13 @@ function compareHints(before: ToolAnnotations, after: ToolAnnotations): Finding[
   });
 }
 
-/** Most schemas are, and then no tree is made. */
-function isUnchanged(before: unknown, after: unknown): boolean {
-  if (typeof before !== "object" || before === null) return before === after;
-  if (typeof after !== "object" || after === null || before === NOT_KNOWN) return false;
-  if (Array.isArray(before)) {
-    const isAsLong = Array.isArray(after) && before.length === after.length;
-    return isAsLong && before.every((item, at) => isUnchanged(item, after[at]));
-  }
-  const keys = Object.keys(after);
-  let count = 0;
-  for (const key in before) {
-    if (key !== keys[count++] || !isUnchanged(before[key as never], after[key as never]))
-      return false;
-  }
-  return count === keys.length && !Array.isArray(after);
-}
+const lazily: ToFields = (schemas, read, required) => new LazyFields(schemas, read, required);
 
 function treeOf(schema: JsonSchema, direction: Direction): Node {
-  if (direction === "output") return fromJsonSchema(schema);
+  if (direction === "output") return fromAnySchema(schema, lazily);
   // That is how many servers list a tool that takes nothing. It does not invite keys.
   const isBare = Object.keys(constraintsIn(schema)).join() === "type";
-  return withRootUnion(fromJsonSchema(isBare ? { ...schema, properties: {} } : schema));
+  return withRootUnion(fromAnySchema(isBare ? { ...schema, properties: {} } : schema, lazily));
 }
 
 function compareSchemas(
@@ -75,8 +62,10 @@ function compareSchemas(
   if (!before) return after ? whole(false, "now has a schema") : [];
   if (!after) return whole(true, "no longer has a schema");
   try {
-    if (isUnchanged(before, after)) return [];
-    return compareTrees(treeOf(before, direction), treeOf(after, direction), direction);
+    if (isEqual(before, after)) return [];
+    const [sent, taken] = direction === "input" ? [before, after] : [after, before];
+    const isUnchanged = createIsUnchanged(sent, taken);
+    return compareTrees(treeOf(sent, direction), treeOf(taken, direction), direction, isUnchanged);
   } catch (error) {
     // One schema that is malformed or out of bounds does not hide the changes to the others.
     return whole(true, `has changed, and cannot be compared: ${(error as Error).message}`);

@@ -10,6 +10,7 @@ import {
 } from "../schema/members.js";
 import { isOptional, resolve, type Node, type ObjectNode } from "../schema/node.js";
 import { valuesOf } from "./constraints.js";
+import { isUnchangedKey } from "./lazy-fields.js";
 import type { Comparison } from "./step.js";
 import { summaryOf } from "./summary.js";
 
@@ -59,8 +60,9 @@ function candidatesOf(sent: Node, others: Node[], { spend }: Comparison): Node[]
   const isRuledOut = picked instanceof Refusal && Object.hasOwn(tags, picked.issues[0]!.path![0]!);
   const pool = picked instanceof Refusal ? (isRuledOut ? [] : others) : picked;
   spend(pool.length);
-  return pool
-    .filter(({ kind }) => kind === sent.kind)
+  const alike = pool.filter(({ kind }) => kind === sent.kind);
+  if (alike.length < 2) return alike;
+  return alike
     .map((other) => ({ other, score: likeness(sent, other) }))
     .sort((a, b) => b.score - a.score)
     .map(({ other }) => other);
@@ -91,6 +93,15 @@ function isRelated(sent: Node, taken: Node): boolean {
   return sharesKey && contradiction(sent, taken) === undefined;
 }
 
+/** Most members keep their place and their keys, and then no other need be looked at. */
+function isAsBefore(sent: Node, taken: Node | undefined, comparison: Comparison): boolean {
+  if (sent.kind !== "object" || taken?.kind !== "object") return false;
+  if (sent.fields.size !== taken.fields.size) return false;
+  for (const key of sent.fields.keys())
+    if (!isUnchangedKey(sent, taken, key, comparison.isUnchanged)) return false;
+  return comparison.fits(sent, taken);
+}
+
 /** Both lists hold only objects and lists. */
 export function partnersOf(ours: Node[], theirs: Node[], comparison: Comparison): Partnered[] {
   if (ours.length === 1 && theirs.length === 1 && ours[0]!.kind === theirs[0]!.kind)
@@ -104,5 +115,7 @@ export function partnersOf(ours: Node[], theirs: Node[], comparison: Comparison)
     if (parts) return parts.flatMap(partnered);
     return [{ leaf, partner: candidates.find((other) => isRelated(leaf, other)) }];
   }
-  return ours.flatMap(partnered);
+  return ours.flatMap((leaf, at) =>
+    isAsBefore(leaf, theirs[at], comparison) ? { leaf, partner: theirs[at] } : partnered(leaf),
+  );
 }

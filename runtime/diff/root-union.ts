@@ -1,8 +1,8 @@
 // A union at the root of an input is published as one object, whose description lists the members.
 // The parser still has the union, so a change to that list can break a client, though it is prose.
 
-import { fromJsonSchema } from "../schema/from-json-schema.js";
 import type { Literal, Node, ObjectNode } from "../schema/node.js";
+import { fromAnySchema } from "../schema/reading/any-schema.js";
 import { ALTERNATIVES, inlined } from "../schema/root.js";
 
 const LITERAL = /"(?:[^"\\]|\\.)*"|[\w.+-]+/g;
@@ -28,7 +28,7 @@ function fieldsIn(line: string, flat: ObjectNode): Map<string, Node> | undefined
     AFTER_KEY.lastIndex = at + key.length;
     const [, mark, literals, schema, end] = AFTER_KEY.exec(line) ?? [];
     if (!end) return undefined;
-    let inner = schema ? fromJsonSchema(JSON.parse(schema)) : required(flat.fields.get(key)!);
+    let inner = schema ? fromAnySchema(JSON.parse(schema)) : required(flat.fields.get(key)!);
     const values = literals?.match(LITERAL)!.map((text) => JSON.parse(text) as Literal);
     if (values) inner = { kind: "literal", values: new Set(values) };
     fields.set(key, mark ? { kind: "optional", inner } : inner);

@@ -4,6 +4,7 @@
 
 import type { Direction, Node } from "../schema/node.js";
 import { summaryOf } from "./summary.js";
+import type { IsUnchanged } from "./unchanged.js";
 
 export interface Pair {
   readonly sent: Node;
@@ -16,6 +17,8 @@ export interface Finding {
   readonly path: string;
   readonly breaking: boolean;
   readonly message: string;
+  /** It counts as breaking only because a list does not have the schema. */
+  readonly isNotKnown?: true;
 }
 
 /** What one pair shows at its own level, and the pairs below it on which the rest depends. */
@@ -26,6 +29,7 @@ export interface Step {
 
 export interface Comparison {
   readonly direction: Direction;
+  readonly isUnchanged: IsUnchanged;
   /** Whether it is proved that nothing breaks, at any depth. */
   fits(sent: Node, taken: Node): boolean;
   /** Counts work, and throws a `RangeError` once there has been too much. */

@@ -39,7 +39,7 @@ function objectText(node: ObjectNode): string {
     const [tag, other] = tagsOf(node).get(key) ?? [];
     return tag !== undefined && other === undefined ? `${name}: ${shown(tag)}` : name;
   });
-  if (node.patterns || (node.rest && !isNever(node.rest))) keys.push("…");
+  if (node.patterns?.length || (node.rest && !isNever(node.rest))) keys.push("…");
   return keys.length > 0 ? `{ ${listed(keys, ", ")} }` : "{}";
 }
 

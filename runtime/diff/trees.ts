@@ -5,6 +5,7 @@ import { compareAlternatives } from "./alternatives.js";
 import { isSameScalar } from "./constraints.js";
 import { compareLists, compareObjects } from "./containers.js";
 import type { Comparison, Finding, Pair, Step } from "./step.js";
+import type { IsUnchanged } from "./unchanged.js";
 
 /** About a second's work for one schema. The largest real ones take a hundredth of it. */
 const MAX_WORK = 5_000_000;
@@ -22,7 +23,12 @@ function withoutWrapper(node: Node): Node {
 }
 
 /** Each change once, at its shortest path. Throws a `RangeError` for trees that are too large. */
-export function compareTrees(before: Node, after: Node, direction: Direction): Finding[] {
+export function compareTrees(
+  sent: Node,
+  taken: Node,
+  direction: Direction,
+  isUnchanged: IsUnchanged,
+): Finding[] {
   const pairs = new Map<Node, Map<Node, Known>>();
   /** The pairs that are taken to fit, in the order in which they were tried. */
   const assumed: Known[] = [];
@@ -58,7 +64,8 @@ export function compareTrees(before: Node, after: Node, direction: Direction): F
     const start = assumed.push(known) - 1;
     known.fits = true;
     const { findings, below } = stepOf(sent, taken);
-    const isSafe = findings.every(({ breaking }) => !breaking);
+    // A part that is not known rules out no member of a union. It is reported all the same.
+    const isSafe = findings.every(({ breaking, isNotKnown }) => !breaking || isNotKnown);
     if (isSafe && below.every((pair) => fits(pair.sent, pair.taken))) return true;
     // What was found to fit since may have rested on this pair.
     for (const each of assumed.splice(start)) each.fits = undefined;
@@ -66,8 +73,7 @@ export function compareTrees(before: Node, after: Node, direction: Direction): F
     return false;
   }
 
-  const comparison: Comparison = { direction, fits, spend };
-  const [sent, taken] = direction === "input" ? [before, after] : [after, before];
+  const comparison: Comparison = { direction, isUnchanged, fits, spend };
   const pending: Pair[] = [{ sent, taken, path: direction }];
   const found = new Map<string, Finding>();
   for (const pair of pending) {

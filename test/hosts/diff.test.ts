@@ -7,7 +7,7 @@ export const reserve = tool((_input: ${input}) => "");
 const BEFORE = source('{ /** @maximum 12 */ guests: number; seating?: "inside" | "terrace" }');
 const AFTER = source('{ /** @maximum 8 */ guests: number; seating?: "inside"; note?: string }');
 
-const app = new Consumer({ "src/tools.ts": BEFORE });
+const app = new Consumer({ "src/tools.ts": BEFORE }, "7");
 const diff = (...args) => app.run("toolshape", "diff", ...args);
 let saved;
 beforeAll(() => {
@@ -64,16 +64,43 @@ test("a missing file, or a project with errors, exits 2", () => {
   expect([diff("missing.json").status, diff("before.json").status]).toEqual([2, 2]);
 });
 
-test("a schema that is known only at run time is not called safe", () => {
-  app.write({
-    "src/tools.ts": `import { tool } from "toolshape";
-import { z } from "zod";
-export const own = tool({ input: { n: z.number() }, output: z.string(), execute: () => "" });`,
+describe("what shows only when the server runs", () => {
+  const own = (input) => `${source(input)}import { z } from "zod";
+export const own = tool({ input: { n: z.number() }, output: z.string(), execute: () => "" });`;
+  const advice = expect.stringContaining("npx toolshape call <server> --json");
+
+  test("is called neither safe nor breaking, and hides no other break", () => {
+    app.write({ "src/tools.ts": own("{ a: string }") });
+    app.write({ "own.json": app.run("toolshape", "inspect", "--json").stdout });
+    expect(diff("own.json")).toEqual({
+      status: 2,
+      stdout: `own
+  unknown   input is known only at run time
+  unknown   output is known only at run time
+
+0 changes, none breaking, and 2 unknown.
+`,
+      output: advice,
+    });
+    app.write({ "src/tools.ts": own("{ a: number }") });
+    const { status, stdout } = diff("own.json", "--json");
+    expect(status).toBe(1);
+    expect(JSON.parse(stdout).map(Object.values)).toEqual([
+      ["own", "input", true, "is known only at run time"],
+      ["own", "output", true, "is known only at run time"],
+      ["reserve", "input.a", true, expect.stringContaining("was string; is number")],
+    ]);
   });
-  app.write({ "own.json": app.run("toolshape", "inspect", "--json").stdout });
-  const unknown = { breaking: true, message: expect.stringContaining("toolshape call") };
-  expect(JSON.parse(diff("own.json", "own.json", "--json").stdout)).toMatchObject([
-    { path: "input", ...unknown },
-    { path: "output", ...unknown },
-  ]);
+
+  test("includes a server's names for its tools, and their hints", () => {
+    const [reserve] = JSON.parse(saved);
+    const statusWith = (...tools) =>
+      app.write({ "served.json": { tools } }).run("toolshape", "diff", "served.json").status;
+    app.write({ "src/tools.ts": BEFORE });
+    expect([
+      statusWith({ ...reserve, name: "book_table" }),
+      statusWith({ ...reserve, annotations: { readOnlyHint: true } }),
+      statusWith(reserve, { ...reserve, name: "cancel" }),
+    ]).toEqual([2, 2, 1]);
+  });
 });

@@ -159,6 +159,19 @@ describe("definitions", () => {
     expect(breaks("input", tree("A", string), tree("A", number))).toEqual(["input.t"]);
   });
 
+  test("that have changed are found through keys and definitions that have not", () => {
+    const $defs = (leaf) => ({
+      A: object({ b: ref("B") }),
+      B: object({ "a?": ref("A"), c: ref("C") }),
+      C: leaf,
+      D: object({ a: list(ref("A")) }),
+    });
+    const root = (leaf) => ({ ...object({ first: ref("B"), d: ref("D") }), $defs: $defs(leaf) });
+    expect(breaks("input", root(string), root(nil))).toEqual(["input.first.c"]);
+    const without = (leaf) => ({ ...root(leaf), properties: { d: ref("D") }, required: [] });
+    expect(breaks("input", without(string), without(nil))).toEqual(["input.d.a[].b.c"]);
+  });
+
   test("are followed from a keyword that is not modelled", () => {
     const unless = (name, target) => object({}, { not: ref(name), $defs: { [name]: target } });
     expect(changes("input", unless("A", cat), unless("B", cat))).toEqual([]);
@@ -183,6 +196,36 @@ describe("definitions", () => {
     };
     expect(breaks("output", doubling(string), doubling(number))).toHaveLength(1);
   });
+});
+
+describe("a key that is unchanged", () => {
+  test("is not read, so its depth does not matter", () => {
+    const deep = nested(600, (a) => object({ a }), string);
+    const beside = (n) => structuredClone(object({ deep, n }));
+    expect(breaks("input", beside(number), beside(integer))).toEqual(["input.n"]);
+  });
+
+  test("still breaks if it is now required, or a pattern now binds it", () => {
+    const before = object({ "a?": string });
+    expect(breaks("input", before, object({ a: string }))).toEqual(["input.a"]);
+    const bound = { ...before, patternProperties: { "^a": { ...string, maxLength: 1 } } };
+    expect(breaks("input", before, bound)).toContain("input.a");
+  });
+
+  test("is not one that every object inherits", () => {
+    const named = (key) => JSON.parse(`{ "type": "object", "properties": { "${key}": {} } }`);
+    expect(breaks("input", named("__proto__"), named("a"))).toEqual(["input.__proto__"]);
+  });
+});
+
+test("a part that is not known is marked, and rules out no member of a union", () => {
+  const union = (n) => object({ n, v: any(object({ a: NOT_KNOWN }), object({ b: NOT_KNOWN })) });
+  const found = changes("input", union(number), union(integer));
+  expect(found.map(({ path, isNotKnown }) => [path, isNotKnown])).toEqual([
+    ["input.n", undefined],
+    ["input.v.a", true],
+    ["input.v.b", true],
+  ]);
 });
 
 test("a schema that cannot be read breaks, and hides no other change", () => {

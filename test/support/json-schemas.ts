@@ -1,7 +1,7 @@
 // Random JSON Schemas over a small alphabet, so that random values often fit them.
 import fc from "fast-check";
 import { isRecord } from "../../runtime/base/json.js";
-import { subschemasOf } from "../../runtime/schema/keywords.js";
+import { subschemasOf } from "../../runtime/schema/subschemas.js";
 
 const KEYS = ["a", "b", "k"];
 const key = fc.constantFrom(...KEYS);

@@ -1,5 +1,5 @@
 import type { CallToolResult, Client, ContentBlock, Tool } from "@modelcontextprotocol/client";
-import { fromJsonSchema } from "../../../runtime/schema/from-json-schema.js";
+import { fromAnySchema } from "../../../runtime/schema/reading/any-schema.js";
 import { SetupError } from "../../model/options.js";
 import { createAnswerer } from "./approve.js";
 import { NO_TIMEOUT, withServer } from "./connect.js";
@@ -28,8 +28,8 @@ function toolText({ name, title, description, annotations, ...schemas }: Tool): 
     `${paint("bold", name)}${title ? ` (${title})` : ""}`,
     ...(description?.split("\n") ?? []).map((line) => `  ${line}`),
     ...(hints.length > 0 ? [`  ${hints.join(", ")}`] : []),
-    ...treeOf("input:", fromJsonSchema(schemas.inputSchema)),
-    ...(schemas.outputSchema ? treeOf("output:", fromJsonSchema(schemas.outputSchema)) : []),
+    ...treeOf("input:", fromAnySchema(schemas.inputSchema)),
+    ...(schemas.outputSchema ? treeOf("output:", fromAnySchema(schemas.outputSchema)) : []),
   ].join("\n");
 }
 

@@ -48,14 +48,20 @@ function markUnknown(_key: string, value: unknown): unknown {
   return isRecord(value) && String(value.$comment).startsWith(RUN_TIME_ONLY) ? NOT_KNOWN : value;
 }
 
-function parseList(text: string): ListedTool[] {
+export interface List {
+  tools: ListedTool[];
+  /** A server's reply, and not the bare array that `inspect` prints. */
+  isFromServer: boolean;
+}
+
+function parseList(text: string): List {
   if (text.trim() === "") throw new Error("it is empty");
   // A reviver makes parsing several times slower, so it runs only where it has work.
   const json: unknown = JSON.parse(text, text.includes(RUN_TIME_ONLY) ? markUnknown : undefined);
-  return toolsIn(json).map(toTool);
+  return { tools: toolsIn(json).map(toTool), isFromServer: !Array.isArray(json) };
 }
 
-export function readList(file: string): ListedTool[] {
+export function readList(file: string): List {
   let bytes: Buffer;
   try {
     bytes = readFileSync(file);
@@ -73,7 +79,7 @@ export function readList(file: string): ListedTool[] {
 }
 
 /** As `inspect --json` would save it. */
-export function projectList(configPath: string): ListedTool[] {
+export function projectList(configPath: string): List {
   const tools = findCalls(configPath).filter(({ inference }) => inference.kind === "tool");
   const errors = tools.flatMap((tool) => tool.errors);
   for (const error of errors) console.error(formatWithFrame(error, "error", paint));
