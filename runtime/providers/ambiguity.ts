@@ -9,7 +9,10 @@ import { nodesOf } from "./tree.js";
 
 type Relation = (a: Node, b: Node) => boolean;
 
-/** Whether it holds for some pair of leaves of one type. A pair met within itself gets `assumed`. */
+/**
+ * Extends a relation of leaves to nodes: whether it holds for some two leaves of one type. Where a
+ * recursive type leads back to a pair that is still being judged, the answer is `assumed`.
+ */
 function forSomeLeaves(assumed: boolean, holds: Relation): Relation {
   const known = new Map<Node, Map<Node, boolean>>();
   function remembered(a: Node, b: Node): boolean {

@@ -43,7 +43,7 @@ function isBlank(part: Part<unknown>): boolean {
   return isText(part) && !part.trim();
 }
 
-/** Never none, and no blank text, over which some APIs refuse a whole request. */
+/** At least one part, and no blank text. Some APIs refuse a whole request otherwise. */
 export function withoutBlanks<MimeType>(parts: readonly Part<MimeType>[]): Part<MimeType>[] {
   const kept = parts.filter((part) => !isBlank(part));
   return kept.length > 0 ? kept : ["[The result is empty.]"];

@@ -67,7 +67,7 @@ export class Forms {
 
   constructor(
     readonly dialect: Dialect,
-    readonly strict: StrictSubset | undefined,
+    readonly strictSubset: StrictSubset | undefined,
   ) {}
 
   of(tool: CatalogTool, report: Report): Form {
@@ -81,9 +81,10 @@ export class Forms {
         message,
       );
 
-    const strict = this.strict && this.#strict(root, this.strict, reportByOwnKeys);
+    const strict = this.#strict(root, reportByOwnKeys);
     const published = originals.size === 0 ? tool.descriptor().inputSchema : undefined;
     const schema = sendable(strict?.schema ?? this.#loose(root, published, reportByOwnKeys));
+    // What an opaque part refers to could not be renamed.
     const refused = keyNames ? renamings(Object.keys(schema.properties ?? {}), keyNames) : [];
     for (const [key] of refused) report([key], `${provider} refuses this key. Rename it.`);
 
@@ -102,11 +103,10 @@ export class Forms {
     };
   }
 
-  #strict(
-    root: Node,
-    subset: StrictSubset,
-    report: Report,
-  ): (WayBack & { schema: JsonSchema }) | undefined {
+  /** Undefined if no strict form is asked for, or if the tool has none. */
+  #strict(root: Node, report: Report): (WayBack & { schema: JsonSchema }) | undefined {
+    const subset = this.strictSubset;
+    if (!subset) return undefined;
     // These notes hold only if the tool turns out strict.
     const notes: [Path, string][] = [];
     try {

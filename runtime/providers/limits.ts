@@ -21,7 +21,7 @@ function levels(node: Node): number {
   return (node.kind === "object" ? 1 : 0) + largest(childrenOf(node).map(levels));
 }
 
-/** Counts a definition at each of its uses: the larger count, where the provider's is not known. */
+/** Counts a definition at each of its uses. How the provider counts is not known, so this is safe. */
 function atEachUse(root: Node, own: (node: Node) => number): number {
   const counts = new Map<Node, number>();
   function count(node: Node): number {
@@ -64,7 +64,8 @@ function measuresOf(root: Node): Record<Measure, () => number> {
 export function spend(spent: Limits, root: Node, subset: StrictSubset): Limits {
   const { provider, recursion, perSchema, perRequest } = subset;
   const measures = measuresOf(root);
-  if (recursion === "none" && atEachUse(root, () => 0) === Infinity)
+  const isRecursive = (): boolean => atEachUse(root, () => 0) === Infinity;
+  if (recursion === "none" && isRecursive())
     throw new NotStrict(`${provider} takes no recursive schema`);
 
   function add(before: Limits, limits: Limits, scope: string): Limits {

@@ -20,11 +20,14 @@ const NEVER: Node = { kind: "never" };
 const NULL: Node = { kind: "null" };
 const STRING: Node = { kind: "string" };
 
-/** Any other constraint that a container has in its notes can declare keys or items of its own. */
+/** Noted constraints that can be described. Any other may declare keys or items of its own. */
 const ONLY_NARROWS =
   /^((min|max)(Properties|Items|Contains)|uniqueItems|contains|not|required|dependentRequired|propertyNames)$/;
 
-/** An object that takes no other key. A field that allows no value goes, or takes the object along. */
+/**
+ * An object that takes no other key. An optional field that allows no value is left out, and with a
+ * required one the object allows none either.
+ */
 function closed(given: readonly (readonly [string, Node])[]): Marked {
   if (given.some(([, field]) => field.kind === "never")) return NEVER;
   const fields = new Map(given.filter(([, field]) => !isNever(field)));
@@ -34,7 +37,7 @@ function closed(given: readonly (readonly [string, Node])[]): Marked {
   return fields.has("") ? { ...object, notes: { minProperties: undefined } } : object;
 }
 
-function listOf(rest: Node): ListNode {
+function arrayOf(rest: Node): ListNode {
   return { kind: "list", head: [], rest, tail: [] };
 }
 
@@ -121,6 +124,7 @@ class Rewriter {
     // A constraint needs a type beside it, which these do not have.
     const isUntyped = node.kind === "union" || node.kind === "named";
     return restate(
+      // No keyword that stays can hold a reference.
       { ...node, definitionAt: undefined },
       (keyword, value) => keeps(keyword, value) && !(isUntyped && constrains(keyword)),
       (constraint) => this.report(path, stillEnforced(provider, constraint)),
@@ -130,11 +134,10 @@ class Rewriter {
   /** Gives a converted node the rules and notes of the one that it stands for. */
   #inPlaceOf({ rules, notes }: Node, converted: Node, path: Path): Node {
     if (isNever(converted) || (!rules && !notes)) return converted;
-    const own = this.#restate({ ...converted, rules, notes }, path);
-    const merged = unwrap(own, converted);
-    const inner = converted.notes?.description as string | undefined;
-    const isHidden = inner && own.notes?.description && own.notes.description !== inner;
-    return isHidden ? withLine(merged, inner) : merged;
+    const merged = unwrap(this.#restate({ ...converted, rules, notes }, path), converted);
+    // The converted node's description says how to send the value, so it must not be replaced.
+    const advice = converted.notes?.description as string | undefined;
+    return advice && merged.notes?.description !== advice ? withLine(merged, advice) : merged;
   }
 
   #reference(node: NamedNode, path: Path): Node {
@@ -157,7 +160,7 @@ class Rewriter {
     return union([STRING, { kind: "number" }, { kind: "boolean" }, NULL, text], path);
   }
 
-  /** Converts the fields, of which some may be optional. */
+  /** An object of these fields, converted, and of `extra` ones, which have been already. */
   #fields(given: ReadonlyMap<string, Node>, path: Path, extra: [string, Node][]): Marked {
     const nullIsAbsent = new Set<string>();
     const fields = [...given].map(([key, field]): [string, Node] => {
@@ -200,7 +203,7 @@ class Rewriter {
     const key = unusedName("entries", new Set(fields.keys()));
     this.report(path, `Its keys are open, so they are sent as a list in "${key}".`);
     const description = `${fields.size > 0 ? "Any other keys" : "The keys"} of this object, each once.`;
-    const list: Marked = { ...listOf(items), notes: { description }, encoding: "entries" };
+    const list: Marked = { ...arrayOf(items), notes: { description }, encoding: "entries" };
     return this.#fields(fields, path, [[key, list]]);
   }
 
@@ -239,7 +242,7 @@ class Rewriter {
     if (isNever(items) || most < Infinity)
       rules.push({ name: "maxItems", value: isNever(items) ? 0 : most });
     // Even a list that stays empty must give its items a type.
-    return this.#restate({ ...listOf(isNever(items) ? NULL : items), rules }, path);
+    return this.#restate({ ...arrayOf(isNever(items) ? NULL : items), rules }, path);
   }
 }
 

@@ -85,7 +85,7 @@ export interface Toolset {
   ): Promise<[Each, ToolResult][]>;
 }
 
-/** A state that is not listed may be one of next year's. Compatible servers may give none. */
+/** An unknown state counts as unfinished. Having none does not, since compatible servers give none. */
 export function isFinished(state: string | null | undefined, finished: readonly string[]): boolean {
   return state === undefined || state === null || finished.includes(state);
 }
@@ -130,6 +130,7 @@ export function createToolset(
   const listed = listTools(catalog, options, dialect.toolNames, searchName);
   const loaded = listed.filter(({ isDeferred }) => !isDeferred);
   const forms = new Forms(dialect, options.strict ? strict : undefined);
+  // By their text, so that each is given once.
   const notes = new Map<string, ProviderNote>();
   const offered = new Map<string, Callable>();
 
@@ -140,11 +141,9 @@ export function createToolset(
     };
     if (name !== tool.name) report([], `Its name is sent as "${name}".`);
     const { provider, maxTools } = dialect;
-    if (tool === loaded[maxTools]?.tool)
-      report(
-        [],
-        `${provider} takes ${maxTools} tools in a request, and here are ${loaded.length}.`,
-      );
+    const tooMany = `${provider} takes ${maxTools} tools in a request, and here are ${loaded.length}.`;
+    const isFirstPastLimit = tool === loaded[maxTools]?.tool;
+    if (isFirstPastLimit) report([], tooMany);
     const form = forms.of(tool, report);
     offered.set(name, { name: tool.name, wayBack: form });
     const description = tool.descriptor().description?.toWellFormed();

@@ -37,7 +37,7 @@ function sumOf(a: JsonSchema, b: JsonSchema): JsonSchema | undefined {
 }
 
 /** The keywords of a schema, of its `$ref` and of the parts of its `allOf`, which all apply. */
-export function partsOf(schema: JsonSchema, document: JsonSchema): JsonSchema[] {
+export function flattened(schema: JsonSchema, document: JsonSchema): JsonSchema[] {
   const parts: JsonSchema[] = [];
   const reached = new Set<unknown>([schema]);
   for (const each of reached) {

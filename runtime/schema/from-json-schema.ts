@@ -5,7 +5,7 @@
 import type { JsonSchema } from "../base/descriptor.js";
 import { typeOf } from "../base/json.js";
 import { lazy } from "../base/lazy.js";
-import { distributed, MAX_NESTED_MERGES, merged, partsOf } from "./all-of.js";
+import { distributed, MAX_NESTED_MERGES, merged, flattened } from "./all-of.js";
 import { FORMATS } from "./formats.js";
 import type { Literal, NamedNode, Node } from "./node.js";
 import { requiredIf } from "./rewrite.js";
@@ -122,7 +122,7 @@ export function fromJsonSchema(
     // A lone part stays as it is, with its name, unless keys are added to it.
     const hasParts = listOf(allOf).length > 1 || ((properties ?? required) && ($ref ?? allOf));
     if (!hasParts || merges === MAX_NESTED_MERGES) return undefined;
-    const sum = merged(partsOf(keywords, document));
+    const sum = merged(flattened(keywords, document));
     merges++;
     const node = sum && read(distributed(sum));
     merges--;

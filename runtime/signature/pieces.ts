@@ -35,8 +35,8 @@ const SHORT_LITERAL = 80;
 
 /** The node that this one only wraps. */
 function wrappedBy(node: Node): Node | undefined {
-  if (node.kind === "optional" || node.kind === "nullable") return node.inner;
-  return node.kind === "conversion" || node.kind === "foreign" ? node.wire : undefined;
+  if ("inner" in node) return node.inner;
+  return "wire" in node ? node.wire : undefined;
 }
 
 /** A node's prose, and as JSDoc tags what its type cannot say. */
@@ -58,8 +58,9 @@ export function commentOf(outermost: Node): string[] {
 
 function unionOf(name: string, members: () => Piece[][]): Group {
   function entries(): Entry[] {
-    // Members that differ only in their rules are one type.
-    const distinct = new Map(members().map((each) => [each.length > 1 ? each : each[0], each]));
+    // Members that are the same one word, such as two strings with different rules, are one type.
+    const identityOf = (pieces: Piece[]): unknown => (pieces.length === 1 ? pieces[0] : pieces);
+    const distinct = new Map(members().map((pieces) => [identityOf(pieces), pieces]));
     return [...distinct.values()].map((pieces) => ({ pieces }));
   }
   return { kind: "union", name, entries };

@@ -23,8 +23,8 @@ const PUNCTUATION = {
 } as const;
 
 /**
- * In the order in which they get room. What is at the top has no key by which it could be asked
- * for, so it is cut short, and not left out.
+ * Where a part stands, in the order in which parts get room. One at the top has no key by which a
+ * model could ask for it, so it is cut short, and not left out.
  */
 const PLACES = ["top", "required", "optional", "comment"] as const;
 
@@ -84,18 +84,18 @@ function unfolded(text: Text, room: number): Text | undefined {
 /** Turns pieces into slots, and keeps one declaration for each named type. */
 class Slots {
   readonly declarations = new Map<NamedNode["target"], [name: string, slot: Slot]>();
-  private readonly uniqueName = createNamer();
+  readonly #uniqueName = createNamer();
 
   textOf(pieces: readonly Piece[], place: Place): Text {
     return pieces.flatMap((piece): Text => {
       if (typeof piece === "string") return [piece];
-      if (piece.kind === "named") return this.referenceTo(piece, place);
-      const long = (room: number): Text | undefined => this.groupText(piece, place, room);
+      if (piece.kind === "named") return this.#referenceTo(piece, place);
+      const long = (room: number): Text | undefined => this.#groupText(piece, place, room);
       return [{ kind: "group", short: typeName(piece.name.slice(-MAX_NAME)), long, place }];
     });
   }
 
-  private groupText({ kind, entries }: Group, place: Place, room: number): Text | undefined {
+  #groupText({ kind, entries }: Group, place: Place, room: number): Text | undefined {
     const all = entries().map(({ pieces, comment = [], isRequired = false }) => {
       const keyPlace = isRequired ? "required" : "optional";
       let text = this.textOf(pieces, kind === "object" ? keyPlace : place);
@@ -112,9 +112,9 @@ class Slots {
     return [open, ...joined, more, close];
   }
 
-  private referenceTo({ name: wanted, target }: NamedNode, place: Place): Text {
+  #referenceTo({ name: wanted, target }: NamedNode, place: Place): Text {
     if (!this.declarations.has(target)) {
-      const name = this.uniqueName(typeName(wanted.slice(0, MAX_NAME)));
+      const name = this.#uniqueName(typeName(wanted.slice(0, MAX_NAME)));
       const long = (room: number): Text | undefined => {
         const body = unfolded(this.textOf(piecesOf(target(), name), place), room);
         return body && [`\ntype ${name} = `, ...body];
@@ -135,9 +135,9 @@ function openLevel(slots: Slot[], room: number): number {
   offers.sort((a, b) => rankOf(a.slot) - rankOf(b.slot) || a.cost - b.cost);
 
   // The members of a union at the top share the room, so that none crowds the others out.
-  let sharers = slots.filter(({ place }) => place === "top").length;
-  for (const { slot, text: whole, cost } of offers) {
-    const share = slot.place === "top" ? room / sharers-- : Infinity;
+  const sharers = slots.filter(({ place }) => place === "top").length;
+  for (const [at, { slot, text: whole, cost }] of offers.entries()) {
+    const share = slot.place === "top" ? room / (sharers - at) : Infinity;
     const text = cost > share ? slot.long(share * CUT_SHARE) : whole;
     if (!text || lengthOf(text) - slot.short.length > room) continue;
     room -= lengthOf(text) - slot.short.length;

@@ -24,10 +24,15 @@ const closed = (schema) =>
   );
 
 describe.each(STRICT_APIS)("%s", (api) => {
+  let forms;
+  beforeAll(() => {
+    forms = types.map(({ definition }) => strictly(api, definition.input));
+  });
+
   test("values go through the strict form and back unchanged, whichever member holds them", async () => {
     const tally = { strict: 0, sent: 0 };
-    for (const { text, values, definition, send: sendDirectly } of types) {
-      const { schema, strict, notes, published, encode, send } = strictly(api, definition.input);
+    for (const [index, { text, values, send: sendDirectly }] of types.entries()) {
+      const { schema, strict, notes, published, encode, send } = forms[index];
       if (!strict) {
         expect(notes).toMatchObject([
           { message: expect.stringMatching(/alike|recursive|allows \d/) },
@@ -36,13 +41,15 @@ describe.each(STRICT_APIS)("%s", (api) => {
       }
       tally.strict++;
       expectAccepted(api, schema);
-      const [fits, isOfOneMember] = [schema, closed(published)].map(validatorFor);
+      const fits = validatorFor(schema);
+      const isOfOneMember = (value) => validatorFor(closed(published))(value);
       for (const given of values) {
         const { received } = await sendDirectly(given);
         if (!received) continue;
         const value = copy(received);
         const ways = encode(value).filter((way) => fits(way));
-        if (isOfOneMember(value)) expect({ text, value, ways }).not.toMatchObject({ ways: [] });
+        const isLost = ways.length === 0 && isOfOneMember(value);
+        if (isLost) throw new Error(`${JSON.stringify(value)} has no strict form in ${text}`);
         tally.sent += ways.length;
         for (const way of ways)
           expect({ text, way, ...copy(await send(way)) }).toEqual({ text, way, received: value });
@@ -74,8 +81,7 @@ describe.each(STRICT_APIS)("%s", (api) => {
       maxKeys: 3,
       maxDepth: 4,
     });
-    for (const [index, { definition }] of types.entries()) {
-      const { send } = strictly(api, definition.input);
+    for (const [index, { send }] of forms.entries()) {
       for (const value of fc.sample(junk, { seed: SEED + index, numRuns: 10 })) {
         const { received, feedback } = await send(copy({ value }));
         if (!received) expect(feedback).toMatch(/^Invalid arguments/);

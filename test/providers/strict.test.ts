@@ -202,6 +202,11 @@ describe.each(STRICT_APIS)("%s", (api) => {
     );
   });
 
+  test("a check that is added to a schema with an id stays in the strict form", () => {
+    const { schema } = strictly(api, { code: text.meta({ id: "Code" }).regex(/^a/) });
+    expect(schema.properties.code).toEqual({ type: "string", pattern: "^a" });
+  });
+
   test("a format on a number is described", () => {
     const { schema } = strictly(api, { n: number.meta({ format: "double" }) });
     expect(schema.properties.n).toEqual({ type: "number", description: '(format: "double")' });

@@ -1,7 +1,7 @@
 // Merges schemas that apply together, in a document that may use any keyword, at any size.
 
 import type { JsonSchema } from "../../base/descriptor.js";
-import { merged, partsOf } from "../all-of.js";
+import { merged, flattened } from "../all-of.js";
 import { takeConstraints } from "../keywords.js";
 import { listOf } from "../subschemas.js";
 import type { Links } from "./links.js";
@@ -12,7 +12,7 @@ const UNMERGEABLE = /^(nullable|additionalItems|unevaluated.*|if|then|else|m..Co
 /** One schema that says what the parts of an `allOf`, a `$ref` and the rest say together. */
 function sumOf(schema: JsonSchema, document: JsonSchema, links: Links): JsonSchema | undefined {
   if (!links.mayCopy(null, links.widthOf(schema))) return undefined;
-  const parts = partsOf(schema, document);
+  const parts = flattened(schema, document);
   // The sum so far is copied for each part.
   if (!parts.every((part, at) => links.mayCopy(part, parts.length - at))) return undefined;
   if (parts.flatMap(Object.keys).some((name) => UNMERGEABLE.test(name))) return undefined;

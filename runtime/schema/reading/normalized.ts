@@ -3,20 +3,24 @@
 
 import { toDocument } from "../json-schema.js";
 import { constrains } from "../keywords.js";
-import { perNode, type Node } from "../node.js";
-import { childrenOf } from "../rewrite.js";
+import { isOptional, perNode, resolve, type Node } from "../node.js";
+import { childrenOf, requiredIf } from "../rewrite.js";
 import { fromAnySchema } from "./any-schema.js";
 
-/** A noted format or pattern is one that no rule can check, so it would only be noted again. */
-function mayBeModelled(keyword: string): boolean {
-  return constrains(keyword) && keyword !== "format" && keyword !== "pattern";
+/** Whether a second reading could say more about a node. */
+function isHalfRead(node: Node): boolean {
+  if (node.kind === "never") return false;
+  // A user's scalar that has an id, and further checks where it is used.
+  if (node.kind === "named" && node.rules && resolve(node).kind !== "list") return true;
+  const constraints = Object.keys(node.notes ?? {}).filter(constrains);
+  // A noted format or pattern is one that no rule can check, so it would only be noted again.
+  return constraints.some((keyword) => keyword !== "format" && keyword !== "pattern");
 }
 
 export const normalized = perNode((tree: Node): Node => {
   const reached = new Set([tree]);
   for (const node of reached) {
-    const isNoted = node.kind !== "never" && Object.keys(node.notes ?? {}).some(mayBeModelled);
-    if (isNoted) return fromAnySchema(toDocument(tree));
+    if (isHalfRead(node)) return requiredIf(!isOptional(tree), fromAnySchema(toDocument(tree)));
     for (const next of node.kind === "named" ? [node.target()] : childrenOf(node))
       reached.add(next);
   }
