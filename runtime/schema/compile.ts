@@ -7,7 +7,7 @@
 import { Refusal } from "../base/issues.js";
 import { breaksLimits, isRecord } from "../base/json.js";
 import { CONVERSIONS } from "./conversions.js";
-import { entryOf, indexBy } from "./maps.js";
+import { entryOf } from "./maps.js";
 import { containersOf, discriminatorOf, overlaps, scalarsFirst, tagsOf } from "./members.js";
 import type { Container, Members } from "./members.js";
 import { isOptional, resolve, type ListNode, type Node, type ObjectNode } from "./node.js";
@@ -15,7 +15,7 @@ import { Parse, type ParseOptions } from "./parse.js";
 import { meaningOf } from "./rules.js";
 import { strayIssues } from "./strays.js";
 
-export const NOT_TAKEN = Symbol();
+export const NOT_TAKEN = Symbol("not taken");
 
 /** It does not take a value that is nested deeper than `levels`. */
 export type Compiled = (value: unknown, levels: number) => unknown;
@@ -149,9 +149,12 @@ export function compile(root: Node, options: ParseOptions): Compiled | undefined
     if (objects.length < 2) return firstFit;
 
     const key = discriminatorOf(objects)!;
-    const places = indexBy(objects.keys(), (place) => tagsOf(objects[place]!).get(key)!);
-    const cases = objects.map((member, place) => `case ${place}: return ${call(member)};`);
-    const place = `${constant(places)}.get(v[${constant(key)}])?.[0]`;
+    const places = new Map<unknown, number>();
+    const cases = objects.map((member, place) => {
+      for (const value of tagsOf(member).get(key)!) places.set(value, place);
+      return `case ${place}: return ${call(member)};`;
+    });
+    const place = `${constant(places)}.get(v[${constant(key)}])`;
     return `if (${isObject}) switch (${place}) { ${lines(cases)} default: return NO; } ${firstFit}`;
   }
 

@@ -1,5 +1,6 @@
 // The built-in types that have one form in a handler and another on the wire.
 
+import { util } from "zod";
 import { isRecord } from "../base/json.js";
 import { isPlain } from "../base/to-json.js";
 import { toDate } from "./formats.js";
@@ -21,13 +22,12 @@ function toUri({ href }: URL): string {
 }
 
 function fromBase64(text: string): Uint8Array {
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
+  const bytes = util.base64ToUint8Array(text);
   // A `Buffer` is also a `Uint8Array`, so it serves both types. This one shares no pool.
   return globalThis.Buffer?.from(bytes.buffer) ?? bytes;
 }
 
+/** In chunks, since a string that grows by one character at a time takes much memory. */
 function toBase64(bytes: Uint8Array): string {
   const chunk = 8192;
   let binary = "";

@@ -110,12 +110,17 @@ export function declaredAt(member: Node, key: string | number, value: Container)
       return declaredAt(resolve(member.wire), key, value);
     case "foreign":
       // A user's schema parses only whole values, so no other member can keep one of its keys.
-      return leavesOf(member.wire).some((leaf) => declares(leaf, key, value))
-        ? [{ kind: "never" }]
-        : [];
+      return declaredBy(leavesOf(member.wire), key, value).length > 0 ? [{ kind: "never" }] : [];
     default:
       return [member];
   }
+}
+
+/** All that these members declare for one key or index. */
+export function declaredBy(members: Members, key: string | number, value: Container): Node[] {
+  const nodes: Node[] = [];
+  for (const member of members) nodes.push(...declaredAt(member, key, value));
+  return nodes;
 }
 
 export function declares(member: Node, key: string | number, value: Container): boolean {
@@ -157,16 +162,20 @@ export function withRivals(node: Node, rivals: Members, value: Container): Membe
 }
 
 /**
- * Members by how many of the value's keys they name, most first, with equals grouped. One whose keys
- * are all optional fits any object. As in TypeScript, it is out if the value has only others' keys.
+ * A member whose keys are all optional fits any object. As in TypeScript, it does not count for
+ * one that holds only other members' keys.
  */
+export function addresses(member: Node, value: Container): boolean {
+  return Object.keys(value).some((key) => declares(member, key, value));
+}
+
+/** The members that count, by how many of the value's keys they name, most first. */
 export function ranked(members: Members, value: Container): Members[] {
-  const keys = Array.isArray(value) ? [] : Object.keys(value);
   const groups: Node[][] = [];
-  for (const member of members) {
-    const named = keys.filter((key) => fieldsOf(member).has(key)).length;
-    if (named > 0 || keys.some((key) => declares(member, key, value)))
-      (groups[named] ??= []).push(member);
+  for (const member of Array.isArray(value) ? [] : members) {
+    let named = 0;
+    for (const key in value) if (fieldsOf(member).has(key)) named++;
+    if (named > 0 || addresses(member, value)) (groups[named] ??= []).push(member);
   }
-  return groups.length > 0 ? Object.values(groups).reverse() : [members];
+  return groups.length > 0 ? groups.filter(Boolean).reverse() : [members];
 }

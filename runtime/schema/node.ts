@@ -152,7 +152,7 @@ export function itemAt(list: ListNode, index: number, length: number): Node | un
 
 /** What the index signatures ask of a key that the object does not name, be it hidden or not. */
 export function signaturesAt({ patterns = [], rest }: ObjectNode, key: string): Node[] {
-  const matched = patterns.flatMap(([pattern, value]) => (pattern.test(key) ? value : []));
+  const matched = patterns.filter(([pattern]) => pattern.test(key)).map(([, value]) => value);
   return matched.length === 0 && rest ? [rest] : matched;
 }
 

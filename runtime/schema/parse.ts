@@ -9,9 +9,9 @@ import { Refusal, TOO_LONG, weightOf, type Issue } from "../base/issues.js";
 import { isRecord } from "../base/json.js";
 import { CONVERSIONS } from "./conversions.js";
 import { entryOf } from "./maps.js";
-import { candidatesFor, containersOf, contradictedTag, declaredAt, declares } from "./members.js";
-import { fieldsOf, has, isContainer, ranked, scalarsFirst, withRivals } from "./members.js";
-import type { Container, Members } from "./members.js";
+import { addresses, candidatesFor, containersOf, contradictedTag, declaredBy } from "./members.js";
+import { declares, fieldsOf, has, isContainer, ranked, scalarsFirst } from "./members.js";
+import { withRivals, type Container, type Members } from "./members.js";
 import { isNever, isOptional, itemAt, minimumLength, resolve, signaturesAt } from "./node.js";
 import type { ConversionNode, ForeignNode, ListNode, Node, ObjectNode } from "./node.js";
 import { createIdentify, meaningOf, RULES } from "./rules.js";
@@ -53,11 +53,11 @@ export function isWorthRemembering(steps: number, remembered: number): boolean {
   return remembered < 1000 || steps >= 24;
 }
 
-const NONE: Members = [];
+const NONE: readonly never[] = [];
 /** What a test remembers of any refusal. */
 const MISFIT = new Refusal([]);
 /** In place of the value of a key that does not go on. */
-const DROPPED = Symbol();
+const DROPPED = Symbol("dropped");
 const NOT_TOGETHER = "Not allowed together with the other keys";
 
 function refuse(issue: Issue, input: unknown): Refusal {
@@ -173,7 +173,7 @@ export class Parse {
   }
 
   /** Refuses a value that breaks the node's rules, or already has issues. */
-  #broken({ rules = [] }: Node, input: unknown, issues: Issue[] = []): Refusal | undefined {
+  #broken({ rules = NONE }: Node, input: unknown, issues?: Issue[]): Refusal | undefined {
     for (const rule of rules) {
       const { name, value: bound } = rule;
       const { holds, issue } = meaningOf(rule);
@@ -184,11 +184,12 @@ export class Parse {
         // Arguments have been measured, so only a regular expression can run out of stack.
         return refuse(TOO_LONG, input);
       }
+      issues ??= [];
       issues.push({ ...issue(bound, input), input });
       // So that an upper bound protects a costly pattern.
       if (name === "maxLength" || name === "maxItems") break;
     }
-    if (issues.length > 0) return new Refusal(issues);
+    if (issues?.length) return new Refusal(issues);
   }
 
   #converted(node: ConversionNode, input: unknown, rivals: Members): unknown {
@@ -304,9 +305,8 @@ export class Parse {
 
   #child(node: Node, key: string | number, parent: Container, members: Members): unknown {
     const input = parent[key];
-    if (members === NONE || !isContainer(input)) return this.value(node, input);
-    const rivals = members.flatMap((member) => declaredAt(member, key, parent));
-    return this.value(node, input, rivals);
+    const hasRivals = members !== NONE && isContainer(input);
+    return this.value(node, input, hasRivals ? declaredBy(members, key, parent) : NONE);
   }
 
   #list(node: ListNode, input: unknown, rivals: Members): unknown {
@@ -340,7 +340,7 @@ export class Parse {
     if (!isRecord(input)) return expected("object", input);
     const members = contenders(node, rivals, input);
     const isPassedOver =
-      members !== NONE && !ranked(members, input).some((group) => group.includes(node));
+      members !== NONE && !addresses(node, input) && members.some((each) => addresses(each, input));
     // A member that converts the value could not stand in for one that does not.
     if (isPassedOver && !members.some((member) => "wire" in member))
       return this.#union(members, input, NONE);
@@ -400,7 +400,7 @@ export class Parse {
     if (badKey) return refuse({ code: "invalid_key", issues: badKey.issues }, key);
     const own = signaturesAt(node, key);
     const [first] = own;
-    const theirs = members.flatMap((member) => declaredAt(member, key, parent));
+    const theirs = declaredBy(members, key, parent);
     if (!first && (theirs.length === 0 || input === undefined)) return DROPPED;
     if (key === "__proto__") return say("This key is not allowed", key);
     if (!first) return ruledOut(key, parent, members) ?? this.#union(theirs, input, NONE);

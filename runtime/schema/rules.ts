@@ -1,5 +1,6 @@
 // What each constraint means, and what to say when it is broken. Every parser asks this table.
 
+import { util } from "zod";
 import type { Issue } from "../base/issues.js";
 import { isRecord } from "../base/json.js";
 import { lazy } from "../base/lazy.js";
@@ -33,19 +34,6 @@ const over =
   (origin: string, inclusive = true) =>
   (maximum: number): Issue => ({ code: "too_big", origin, maximum, inclusive });
 
-/** Between half as many as the string has units, and as many. */
-function countCodePoints(text: string): number {
-  let count = 0;
-  for (let at = 0; at < text.length; at += text.codePointAt(at)! > 0xffff ? 2 : 1) count++;
-  return count;
-}
-
-/** Zod's rule, which allows for 0.3 / 0.1 not being 3. */
-function isMultiple(value: number, step: number): boolean {
-  const ratio = value / step;
-  return Math.abs(ratio - Math.round(ratio)) < 4 * Number.EPSILON * Math.max(Math.abs(ratio), 1);
-}
-
 /** Under JSON Schema's names, by which they are published. */
 export const RULES = {
   integer: meaning<number, true>(Number.isSafeInteger, (_, value) => {
@@ -56,13 +44,18 @@ export const RULES = {
   maximum: meaning<number>((value, bound) => value <= bound, over("number")),
   exclusiveMinimum: meaning<number>((value, bound) => value > bound, under("number", false)),
   exclusiveMaximum: meaning<number>((value, bound) => value < bound, over("number", false)),
-  multipleOf: meaning<number>(isMultiple, (divisor) => ({ code: "not_multiple_of", divisor })),
+  multipleOf: meaning<number>(
+    // It allows for 0.3 / 0.1 not being 3.
+    (value, step) => util.floatSafeRemainder(value, step) === 0,
+    (divisor) => ({ code: "not_multiple_of", divisor }),
+  ),
+  // A string has between half as many code points as units, and as many.
   minLength: meaning<string>(
-    (text, bound) => text.length >= 2 * bound - 1 || countCodePoints(text) >= bound,
+    (text, bound) => text.length >= 2 * bound - 1 || util.codePointLength(text) >= bound,
     under("string"),
   ),
   maxLength: meaning<string>(
-    (text, bound) => text.length <= bound || countCodePoints(text) <= bound,
+    (text, bound) => text.length <= bound || util.codePointLength(text) <= bound,
     over("string"),
   ),
   pattern: meaning<string, Matcher>(

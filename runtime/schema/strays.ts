@@ -23,7 +23,7 @@ interface Published {
   readonly field: Node;
 }
 
-export const publishedBy = perNode((member: Node): Published[] =>
+const publishedBy = perNode((member: Node): Published[] =>
   [...fieldsOf(member)].flatMap(([key, field]) =>
     isNever(field) ? [] : { key, spelling: spellingOf(key), field },
   ),

@@ -28,6 +28,11 @@ function withinLimits(parse: Parser): Parser {
   };
 }
 
+/** Generated code may give up halfway, and a user's callbacks would then run twice. */
+function neverAsk(): never {
+  throw NOT_TAKEN;
+}
+
 /** Puts generated code before a tree's parser, once that has had enough calls. */
 function compiledWhenHot(parse: Parser, tree: Node, options: ParseOptions): Parser {
   let calls = 0;
@@ -38,7 +43,7 @@ function compiledWhenHot(parse: Parser, tree: Node, options: ParseOptions): Pars
         const parsed = compiled(value, MAX_DEPTH);
         if (parsed !== NOT_TAKEN) return parsed;
       } catch (error) {
-        // `neverAsk` ends its use. Anything else ran out of stack, which `parse` gives its own answer to.
+        // It met a user's schema. Any other error is a full stack, which `parse` answers itself.
         if (error === NOT_TAKEN) compiled = undefined;
       }
     } else if (++calls === HOT_AFTER && mayGenerateCode()) {
@@ -46,11 +51,6 @@ function compiledWhenHot(parse: Parser, tree: Node, options: ParseOptions): Pars
     }
     return parse(value);
   };
-}
-
-/** Generated code may give up halfway, and a user's callbacks would then run twice. */
-function neverAsk(): never {
-  throw NOT_TAKEN;
 }
 
 export function createInputParser(
