@@ -50,7 +50,7 @@ export interface ListNode extends Common {
 export interface NamedNode extends Common {
   readonly kind: "named";
   readonly name: string;
-  readonly order: number;
+  readonly order?: number;
   readonly target: () => Node;
 }
 

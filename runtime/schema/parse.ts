@@ -12,23 +12,16 @@ import { entryOf } from "./maps.js";
 import { addresses, candidatesFor, containersOf, contradictedTag, declaredBy } from "./members.js";
 import { declares, fieldsOf, has, isContainer, ranked, scalarsFirst } from "./members.js";
 import { withRivals, type Container, type Members } from "./members.js";
-import { isNever, isOptional, itemAt, minimumLength, resolve, signaturesAt } from "./node.js";
-import type { ConversionNode, ForeignNode, ListNode, Node, ObjectNode } from "./node.js";
+import { isNever, isOptional, itemAt, minimumLength, perNode, resolve } from "./node.js";
+import { signaturesAt, type ListNode, type Node, type ObjectNode } from "./node.js";
+import type { ConversionNode, ForeignNode } from "./node.js";
 import { createIdentify, meaningOf, RULES } from "./rules.js";
 import { strayIssues, straysAmong, type Strays } from "./strays.js";
 
 export interface ParseOptions {
   readonly strays: Strays;
-  /**
-   * Gives the verdict of a user's schema. Without it, the node's `wire` decides. `isDefault` says
-   * that the input belongs to the tree, so that the schema may have only a copy.
-   */
-  readonly ask?: (
-    node: ForeignNode,
-    input: unknown,
-    isTrial: boolean,
-    isDefault: boolean,
-  ) => unknown;
+  /** Gives the verdict of a user's schema. Without it, the node's `wire` decides. */
+  readonly ask?: (node: ForeignNode, input: unknown, isTrial: boolean) => unknown;
   /** An object whose own stray keys are for the caller to judge. */
   readonly shared?: unknown;
 }
@@ -95,6 +88,12 @@ function ruledOut(key: string, value: Container, members: Members): Refusal | un
   if (tags[0] !== key && !tags.includes(undefined))
     return say(`Not allowed with this value of ${JSON.stringify(tags[0])}`, value[key]);
 }
+
+/** For a default, which the user's schema could change or hand on. */
+const copying = perNode((node: ForeignNode): ForeignNode => ({
+  ...node,
+  parse: (value) => node.parse(structuredClone(value)),
+}));
 
 /** The state of parsing one value. */
 export class Parse {
@@ -218,7 +217,7 @@ export class Parse {
       if (slips.length > 0) return new Refusal(slips);
     }
     this.#hasAsked = true;
-    const parsed = ask(node, input, this.#mode !== Mode.Build, this.#isInDefault);
+    const parsed = ask(this.#isInDefault ? copying(node) : node, input, this.#mode !== Mode.Build);
     if (parsed instanceof Refusal || !isRecord(input)) return parsed;
     // The user's schema parses the value alone, and would lose a key that only its rivals name.
     const members = contenders(node, rivals, input);

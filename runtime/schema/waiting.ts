@@ -3,7 +3,7 @@
 // `Parse` never waits. A verdict that is not in yet counts as a yes, and the parse is run again
 // once it is. Verdicts are kept, so a user's schema runs once for each value that it is given.
 
-import { Refusal } from "../base/issues.js";
+import { MAX_ISSUES, Refusal } from "../base/issues.js";
 import { entryOf } from "./maps.js";
 import type { ForeignNode, Node } from "./node.js";
 import { Parse, type ParseOptions } from "./parse.js";
@@ -11,71 +11,93 @@ import { Parse, type ParseOptions } from "./parse.js";
 /** So many verdicts are awaited at a time, since each that is pending takes much memory. */
 const BATCH = 1000;
 
-/** What one schema made of one value, once for each place in which the value stands. */
-interface Results {
-  all: unknown[];
-  /** How many of them this run has built into its value. */
-  used: number;
+/** In place of a result that is to be asked for once the run is over. */
+const QUEUED = Symbol("queued");
+
+type Parser = ForeignNode["parse"];
+
+interface Log {
+  /** For each verdict its parser, value and result. A flat list takes far less memory than objects. */
+  readonly slots: unknown[];
+  /** The first slot that this run has not yet built into its value. */
+  at: number;
 }
+
+const isPending = (result: unknown): boolean => result === QUEUED || result instanceof Promise;
 
 /** Gives the parsed value or a `Refusal`, or a promise of one. */
 export function parseTree(tree: Node, value: unknown, { strays, shared }: ParseOptions): unknown {
-  let known: Map<ForeignNode["parse"], Map<unknown, Results>> | undefined;
-  const waiting: (() => Promise<void>)[] = [];
-  // The parser, the value and the result, for each verdict that was built in before the first wait.
-  // Every run asks for those in the same order, and a flat list takes far less memory than a map.
-  const early: unknown[] = [];
-  let replayed = 0;
-  let hasWaited = false;
+  // Each run mostly asks what the last one did, in the same order, so one log serves. Only what a
+  // trial asks, or a run has passed over, gets a log for its own parser and value.
+  const inOrder: Log = { slots: [], at: 0 };
+  const logs = [inOrder];
+  let filed: Map<Parser, Map<unknown, Log>> | undefined;
+  /** The first verdict of this run that is pending. The others queue behind it. */
+  let awaited: unknown;
+  let refusals = 0;
 
-  function ask(
-    { parse }: ForeignNode,
-    input: unknown,
-    isTrial: boolean,
-    isDefault: boolean,
-  ): unknown {
-    if (!isTrial && early[replayed] === parse && early[replayed + 1] === input) {
-      replayed += 3;
-      return early[replayed - 1];
+  function file(verdict: unknown[]): void {
+    const [parse, input] = verdict;
+    filed ??= new Map();
+    const byInput = entryOf(filed, parse as Parser, () => new Map());
+    if (byInput.has(input)) {
+      byInput.get(input)!.slots.push(...verdict);
+    } else {
+      byInput.set(input, { slots: verdict, at: 0 });
+      logs.push(byInput.get(input)!);
     }
-    known ??= new Map();
-    const byInput = entryOf(known, parse, () => new Map());
-    const results = byInput.get(input) ?? { all: [], used: 0 };
-    const { all, used } = results;
-    if (used === all.length) {
-      const start = (): unknown => parse(isDefault ? structuredClone(input) : input);
-      // Once one verdict is pending, the others queue behind it.
-      const isQueued = waiting.length > 0;
-      let result = isQueued ? undefined : Refusal.adopt(start());
-      if (isQueued || result instanceof Promise) {
-        const started = result;
-        waiting.push(async () => {
-          all[used] = Refusal.adopt(await (started ?? start()));
-        });
-        hasWaited = true;
-        result = input;
-      } else if (!isTrial && !hasWaited) {
-        replayed = early.push(parse, input, result);
-        return result;
-      }
-      all.push(result);
-      byInput.set(input, results);
-    }
-    // A trial only looks at the result that the build will then take.
-    if (!isTrial) results.used++;
-    return all[used];
   }
 
+  function ask(node: ForeignNode, input: unknown, isTrial: boolean): unknown {
+    const { parse } = node;
+    const { slots, at } = inOrder;
+    const isInOrder = !isTrial && slots[at] === parse && Object.is(slots[at + 1], input);
+    const log = isInOrder ? inOrder : filed?.get(parse)?.get(input);
+    if (log && log.at < log.slots.length) {
+      const result = log.slots[log.at + 2];
+      // A trial only looks at the result that the build will then take.
+      if (!isTrial) log.at += 3;
+      if (!isPending(result)) return Refusal.adopt(result);
+      awaited ??= result;
+      return input;
+    }
+
+    if (at < slots.length) {
+      // This run has gone another way than the last, whose other verdicts may yet be needed.
+      for (let next = at; next < slots.length; next += 3) file(slots.slice(next, next + 3));
+      slots.length = at;
+    } else {
+      const result = awaited ? QUEUED : parse(input);
+      if (isTrial) file([parse, input, result]);
+      else slots.push(parse, input, result);
+    }
+    return ask(node, input, isTrial);
+  }
+
+  async function fill(slots: unknown[], at: number): Promise<void> {
+    const [parse, input, result] = slots.slice(at, at + 3);
+    slots[at + 2] = await (result === QUEUED ? (parse as Parser)(input) : result);
+    if (slots[at + 2] instanceof Refusal) refusals++;
+  }
+
+  /** Stops once the refusals have doubled, since the next run may then need no more verdicts. */
   async function settle(): Promise<unknown> {
-    while (waiting.length > 0) await Promise.all(waiting.splice(0, BATCH).map((wait) => wait()));
-    replayed = 0;
-    for (const byInput of known!.values()) for (const each of byInput.values()) each.used = 0;
-    return run();
+    const enough = 2 * refusals + MAX_ISSUES;
+    const batch = [awaited];
+    for (const { slots } of logs) {
+      for (let at = 0; at < slots.length && refusals <= enough; at += 3) {
+        if (isPending(slots[at + 2])) batch.push(fill(slots, at));
+        if (batch.length === BATCH) await Promise.all(batch.splice(0));
+      }
+    }
+    return Promise.all(batch);
   }
 
   function run(): unknown {
+    awaited = undefined;
+    for (const log of logs) log.at = 0;
     const result = new Parse({ strays, shared, ask }).value(tree, value);
-    return waiting.length > 0 ? settle() : result;
+    return awaited ? settle().then(run) : result;
   }
   return run();
 }

@@ -146,6 +146,14 @@ describe.each([
     expect(await send({ all: [...all, 0] })).toContain("- all[2500]: ");
   });
 
+  test("that refuses much of a long list is not asked about all of it", async () => {
+    const check = jest.fn(() => false);
+    const input = (kit) => kit.object({ all: kit.array(kit.schema(0)) });
+    const { send } = using([z.number().refine(made(check))], { input });
+    expect(await send({ all: Array(20_000).fill(1) })).toContain("first 20");
+    expect(check.mock.calls.length).toBeLessThan(2000);
+  });
+
   test("runs once for each default, on a copy of it", async () => {
     const check = jest.fn(() => true);
     const row = (kit) =>
