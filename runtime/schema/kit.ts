@@ -148,8 +148,6 @@ function object(shape: Record<string, Chain>, extra: ExtraKeys<Chain> = {}): Cha
 /** At most 1,000 digits, since reading more takes time out of step with their number. */
 const DECIMAL = /^-?\d{1,1000}$/u;
 
-let namedCount = 0;
-
 /** The `z` that emitted code is given. */
 const kit = {
   string,
@@ -182,7 +180,7 @@ const kit = {
   losslessUnion: union,
   discriminatedUnion: (_key: string, members: readonly Chain[]) => union(members),
   named: (name: string, define: () => Chain) =>
-    chain({ kind: "named", name, order: namedCount++, target: lazy(() => define().node) }),
+    chain({ kind: "named", name, target: lazy(() => define().node) }),
 };
 
 export function toTree(build: Build, listed: Listed): Node {

@@ -13,8 +13,6 @@ interface Common {
   readonly rules?: readonly Rule[];
   /** Published, and never checked: prose, and from JSON Schema any keyword that no rule models. */
   readonly notes?: JsonSchema;
-  /** The definitions that a `$ref` in `notes`, or in an opaque node, points at. */
-  readonly refers?: readonly NamedNode[];
   /** Finds the definition for a `$ref` in `notes`, or in an opaque node. */
   readonly definitionAt?: ((reference: string) => NamedNode | undefined) | undefined;
   /** In a result: the value is an instance, and this node describes what its `toJSON` gives. */
@@ -46,7 +44,7 @@ export interface ListNode extends Common {
   readonly tail: readonly Node[];
 }
 
-/** A recursive or large type, published once under `$defs`, in this `order`. */
+/** A recursive or large type, published once under `$defs`. */
 export interface NamedNode extends Common {
   readonly kind: "named";
   readonly name: string;
