@@ -1,17 +1,16 @@
 // A schema of the user's own as a node of the tree: an entry of `schemas`, or another library's.
 
 import type { $ZodType, ZodStandardSchemaWithJSON } from "zod/v4/core";
-import { isThenable } from "../base/eventually.js";
+import { andThen } from "../zod/run.js";
 import { MAX_ISSUES, Refusal } from "../base/issues.js";
 import { fromJsonSchema } from "../schema/from-json-schema.js";
 import type { Direction, ForeignNode, Node } from "../schema/node.js";
 import { withOptionalFields } from "../zod/build.js";
 import { createZodEncoder, holdsCodec, withCodecs } from "../zod/encode.js";
-import { faultsOf } from "../zod/feedback.js";
+import { orThrow } from "../zod/feedback.js";
 import { createZodParser } from "../zod/guard.js";
 import { treeOfZod } from "../zod/json-schema.js";
 import { isZodSchema } from "../zod/tree.js";
-import { toZodError } from "../zod/wording.js";
 
 /** Zod declares the standard's types, which are the same for every library. */
 interface Standard {
@@ -33,12 +32,6 @@ function parsedOrRefusal(verdict: Verdict): unknown {
   return new Refusal(issues);
 }
 
-function parsedOrThrown(verdict: Verdict): unknown {
-  const parsed = parsedOrRefusal(verdict);
-  if (parsed instanceof Refusal) throw toZodError(faultsOf(parsed.issues));
-  return parsed;
-}
-
 /** As an output, it parses the result, and the client gets the parsed value. */
 export function standardNode(schema: Standard, direction: Direction): ForeignNode {
   const standard = schema["~standard"];
@@ -49,15 +42,12 @@ export function standardNode(schema: Standard, direction: Direction): ForeignNod
         `Otherwise upgrade its library, or use a Zod 4 schema.`,
     );
   }
-  const validating = (next: (verdict: Verdict) => unknown) => (value: unknown) => {
-    const verdict = standard.validate(value);
-    return isThenable(verdict) ? Promise.resolve(verdict).then(next) : next(verdict);
-  };
+  const parse = (value: unknown): unknown => andThen(standard.validate(value), parsedOrRefusal);
   return {
     kind: "foreign",
     wire: fromJsonSchema(standard.jsonSchema[direction]({ target: "draft-2020-12" })),
-    parse: validating(parsedOrRefusal),
-    encode: direction === "output" ? validating(parsedOrThrown) : undefined,
+    parse,
+    encode: direction === "output" ? (value) => andThen(parse(value), orThrow) : undefined,
   };
 }
 
@@ -75,6 +65,14 @@ function zodNode(schema: $ZodType): ForeignNode {
 /** One node for each schema, so that all its uses share their definitions and their verdicts. */
 const listedNodes = new WeakMap<Standard, ForeignNode>();
 
+function sharedNode(schema: Standard): ForeignNode {
+  const node: ForeignNode =
+    listedNodes.get(schema) ??
+    (isZodSchema(schema) ? zodNode(schema) : { ...standardNode(schema, "input"), isListed: true });
+  listedNodes.set(schema, node);
+  return node;
+}
+
 /** The node for an entry of `schemas`. In a result only a codec has a say, and else `asType`. */
 export function listedNode(schema: unknown, direction: Direction, asType: Node | undefined): Node {
   if (!isStandardSchema(schema)) {
@@ -82,14 +80,8 @@ export function listedNode(schema: unknown, direction: Direction, asType: Node |
       "Each of `schemas` must be a Zod 4 schema or a Standard Schema, and as when the tool was built.",
     );
   }
-  const isZod = isZodSchema(schema);
-  const isResult = direction === "output" && asType !== undefined;
-  if (isResult && !(isZod && holdsCodec(schema))) return asType;
-  if (!listedNodes.has(schema)) {
-    const node = isZod ? zodNode(schema) : standardNode(schema, "input");
-    listedNodes.set(schema, { ...node, isListed: true });
-  }
-  const node = listedNodes.get(schema)!;
-  if (!isResult || !isZod) return node;
+  if (direction === "input" || !asType) return sharedNode(schema);
+  if (!isZodSchema(schema) || !holdsCodec(schema)) return asType;
+  const node = sharedNode(schema);
   return { ...node, encode: undefined, writtenAs: withCodecs(asType, schema, node) };
 }

@@ -6,7 +6,7 @@ import { lazy } from "../base/lazy.js";
 import { toTree, type Build } from "../schema/kit.js";
 import { withOptional, type Direction, type Node } from "../schema/node.js";
 import { toZod, withOptionalFields } from "../zod/build.js";
-import { addedChecks, markOf, treeOf } from "../zod/leaf.js";
+import { addedChecks, treeOf } from "../zod/leaf.js";
 import { isZodSchema } from "../zod/tree.js";
 import { isStandardSchema, listedNode, standardNode } from "./foreign.js";
 
@@ -56,7 +56,7 @@ function zodSource(schema: $ZodType, direction: Direction): Source {
   if (MISSING in schema) return missingSource();
   const tree = treeOf(schema);
   if (!tree) return { schema: () => schema };
-  const isRefined = addedChecks(schema, markOf(schema)!).length > 0;
+  const isRefined = addedChecks(schema).length > 0;
   return isRefined
     ? { schema: () => schema, outline: () => tree }
     : treeSource(() => tree, direction);

@@ -1,35 +1,22 @@
-// Wrappers around one schema's parser. Each closes a way in which Zod's cost outgrows its input.
+// Wrappers around Zod's parsers. Each closes a way in which their cost outgrows their input.
 
-import {
-  globalConfig,
-  type $ZodType,
-  type ParseContextInternal,
-  type ParsePayload,
-} from "zod/v4/core";
-import { heaviest, MAX_ISSUES, MAX_WEIGHT, weightOf, type Issue } from "../base/issues.js";
+import { globalConfig, type $ZodType } from "zod/v4/core";
 import type { Eventually } from "../base/eventually.js";
-import { isRecord } from "../base/json.js";
+import { andThen } from "./run.js";
+import { MAX_ISSUES, MAX_WEIGHT, weightOf, type Issue } from "../base/issues.js";
 import { isWorthRemembering } from "../schema/parse.js";
-
-export type Run = (
-  payload: ParsePayload,
-  context: ParseContextInternal,
-) => Eventually<ParsePayload>;
+import {
+  parsersOf,
+  refuse,
+  standIn,
+  type Context,
+  type Loop,
+  type Payload,
+  type Run,
+} from "./run.js";
 
 /** So many elements may wait on a refinement before the outcome of the first ones is known. */
 const FIRST_BATCH = 256;
-
-export function after(run: Run, next: (settled: ParsePayload) => ParsePayload): Run {
-  return (payload, context) => {
-    const result = run(payload, context);
-    return result instanceof Promise ? result.then(next) : next(result);
-  };
-}
-
-/** The same schema, with another parser. */
-export function withRun(schema: $ZodType, run: Run): $ZodType {
-  return { _zod: Object.create(schema._zod, { run: { value: run } }) } as $ZodType;
-}
 
 /** Makes schemas without Zod's support for cyclic values, which keeps an entry for every object. */
 export function withoutMemoizer<T>(make: () => T): T {
@@ -42,116 +29,86 @@ export function withoutMemoizer<T>(make: () => T): T {
   }
 }
 
-function isAboutKey({ code, path = [] }: ParsePayload["issues"][0]): boolean {
-  return code === "invalid_key" ? path.length === 1 : code === "unrecognized_keys" && !path.length;
+/** If the issue is only that an object or a record does not take some keys: those keys. */
+export function refusedKeys(issue: Issue): unknown[] | undefined {
+  const { code, origin, keys, path = [] } = issue;
+  if (issue.continue === false) return undefined;
+  if (code === "unrecognized_keys" && path.length === 0) return keys as string[];
+  const isOfRecord = code === "invalid_key" && origin === "record" && path.length === 1;
+  return isOfRecord ? [...path] : undefined;
 }
 
 /** The other side of an intersection may yet take the keys that one side refuses. */
-function isFull(payload: ParsePayload): boolean {
-  const { issues } = payload;
-  return issues.length > MAX_ISSUES && !("isSide" in payload && isAboutKey(issues.at(-1)!));
-}
-
-/** Zod spreads a child's issues into one call, which overflows the stack at about 130,000. */
-export function trimIssues(payload: ParsePayload): ParsePayload {
-  if (!isFull(payload)) return payload;
-  const last = payload.issues.splice(MAX_ISSUES).at(-1)!;
-  // Elements may have been skipped, so nothing may forgive this one, or refine the value.
-  payload.issues.push({
-    ...last,
-    ...(isAboutKey(last) && { code: "custom" }),
-    continue: false,
-  } as never);
-  return payload;
-}
-
-export function weighUnions(payload: ParsePayload): ParsePayload {
-  for (const issue of payload.issues as unknown as Issue[])
-    if (issue.code === "invalid_union")
-      Object.assign(issue, { weight: heaviest(issue.errors ?? []) });
-  return payload;
+function isFull({ issues, isSide }: Payload): boolean {
+  return issues.length > MAX_ISSUES && !(isSide && refusedKeys(issues.at(-1)!));
 }
 
 /** Only a union's issue is heavy. Nothing forgives one, or refines the value after it. */
-function mayStop(payload: ParsePayload): boolean {
-  const { issues } = payload;
-  if (issues.length > MAX_ISSUES) return isFull(payload);
-  return issues.length > 0 && weightOf(issues as never) > MAX_WEIGHT;
+function mayStop(payload: Payload): boolean {
+  const { length } = payload.issues;
+  if (length > MAX_ISSUES) return isFull(payload);
+  return length > 0 && weightOf(payload.issues) > MAX_WEIGHT;
 }
 
-export interface Loop {
-  container(run: Run): Run;
-  element(schema: $ZodType, canWait: boolean): $ZodType;
+/** Zod spreads a child's issues into one call, which overflows the stack at about 130,000. */
+function trimIssues(payload: Payload): Payload {
+  if (!isFull(payload)) return payload;
+  // Elements may have been skipped, so nothing may forgive the last issue, or refine the value.
+  return refuse(payload, payload.issues.splice(MAX_ISSUES).at(-1)!);
 }
 
-/** Makes a container skip its remaining elements once it has more issues than can be shown. */
-export function stoppingEarly(): Loop {
-  let current: { payload: ParsePayload; pending: unknown[]; size: number; gate?: Promise<unknown> };
-  return {
-    container: (run) => (payload, context) => {
-      const outer = current;
-      current = { payload, pending: [], size: FIRST_BATCH };
-      try {
-        return run(payload, context);
-      } finally {
-        current = outer;
-      }
-    },
-    element: (schema, canWait) =>
-      withRun(schema, (payload, context) => {
-        const loop = current;
-        const run = (): Eventually<ParsePayload> =>
-          mayStop(loop.payload) ? payload : schema._zod.run(payload, context);
-        if (!canWait) return run();
-        const result = loop.gate ? loop.gate.then(run) : run();
-        if (result instanceof Promise && loop.pending.push(result) === loop.size) {
-          loop.gate = Promise.all(loop.pending.splice(0));
-          loop.size *= 4;
-        }
-        return result;
-      }),
+/** For a container. Its elements are skipped once it has more issues than can be shown. */
+export function stoppingEarly(parse: Run): Run {
+  return (payload, context) => {
+    const outer = context.loop;
+    context.loop = { payload, pending: [], batchSize: FIRST_BATCH };
+    const result = parse(payload, context);
+    context.loop = outer!;
+    return andThen(result, trimIssues);
   };
 }
 
-/** Keeps nested unions to linear time, where Zod would parse one object again and again. */
-export class Meter {
-  #steps = 0;
+/** For each element of such a container. Those that wait do so in ever larger batches. */
+export function asElement(schema: $ZodType): $ZodType {
+  const { run } = parsersOf(schema);
+  const unlessStopped = (loop: Loop, payload: Payload, context: Context): Eventually<Payload> =>
+    mayStop(loop.payload) ? payload : run(payload, context);
+  return standIn(schema, (payload, context) => {
+    const loop = context.loop!;
+    const result = loop.gate
+      ? loop.gate.then(() => unlessStopped(loop, payload, context))
+      : unlessStopped(loop, payload, context);
+    if (result instanceof Promise && loop.pending.push(result) === loop.batchSize) {
+      loop.gate = Promise.all(loop.pending.splice(0));
+      loop.batchSize *= 4;
+    }
+    return result;
+  });
+}
 
-  /** For a container, which reads its own fields and each part of the value. */
-  counting(run: Run, fields: number): Run {
-    return (payload, context) => {
-      const { value } = payload;
-      const parts = isRecord(value) ? Object.keys(value) : value;
-      this.#steps += fields + (Array.isArray(parts) ? parts.length : 0);
-      return run(payload, context);
-    };
-  }
-
-  /** Remembers, for the call, what took many steps for the memory that it holds, or has to wait. */
-  remembering(run: Run): Run {
-    const calls = new WeakMap<object, Map<object, Eventually<ParsePayload>>>();
-    return (payload, context) => {
-      const { value } = payload;
-      if (typeof value !== "object" || value === null) return run(payload, context);
-      if (!calls.has(context)) calls.set(context, new Map());
-      const results = calls.get(context)!;
-      const before = this.#steps;
-      const result = results.get(value) ?? run({ ...payload, issues: [] }, context);
-      const steps = this.#steps - before;
-      if (
-        result instanceof Promise ||
-        isWorthRemembering(steps / (result.issues.length + 1), results.size)
-      ) {
-        results.set(value, result);
-        this.#steps = before + 1;
-      }
-      const copy = ({ issues, value, aborted }: ParsePayload): ParsePayload => {
-        // Zod's containers extend an issue's path in place.
-        for (const issue of issues)
-          payload.issues.push({ ...issue, path: [...(issue.path ?? [])] });
-        return Object.assign(payload, { value }, aborted && { aborted });
-      };
-      return result instanceof Promise ? result.then(copy) : copy(result);
-    };
-  }
+/**
+ * Keeps nested unions to linear time, where Zod would parse one object again and again. For one
+ * parse, it remembers what took many steps for the memory that it holds, or has to wait.
+ */
+export function remembering(run: Run): Run {
+  const parses = new WeakMap<object, Map<unknown, Eventually<Payload>>>();
+  return (payload, context) => {
+    if (typeof payload.value !== "object") return run(payload, context);
+    if (!parses.has(context)) parses.set(context, new Map());
+    const results = parses.get(context)!;
+    const before = context.steps;
+    const result = results.get(payload.value) ?? run({ ...payload, issues: [] }, context);
+    if (
+      result instanceof Promise ||
+      isWorthRemembering((context.steps - before) / (result.issues.length + 1), results.size)
+    ) {
+      results.set(payload.value, result);
+      context.steps = before;
+    }
+    return andThen(result, (known) => {
+      // Zod's containers extend an issue's path in place.
+      const copies = known.issues.map((issue) => ({ ...issue, path: [...(issue.path ?? [])] }));
+      return { ...known, ...payload, value: known.value, issues: [...payload.issues, ...copies] };
+    });
+  };
 }

@@ -3,25 +3,18 @@
 
 import * as z from "zod";
 import { $constructor, util, type $ZodRawIssue, type $ZodType } from "zod/v4/core";
-import type { JsonSchema } from "../base/descriptor.js";
 import { lazy } from "../base/lazy.js";
 import { conversionOf, CONVERSIONS, encodeAll } from "../schema/conversions.js";
 import { FORMATS, type Format } from "../schema/formats.js";
-import { toJsonSchema } from "../schema/json-schema.js";
+import { toDocument } from "../schema/json-schema.js";
 import { discriminatorOf, overlaps, scalarsFirst } from "../schema/members.js";
-import {
-  leavesOf,
-  minimumLength,
-  omitting,
-  perNode,
-  resolve,
-  withOptional,
-} from "../schema/node.js";
+import { minimumLength, perNode, resolve, withOptional } from "../schema/node.js";
 import type { ConversionNode, Direction, ListNode, Node, ObjectNode } from "../schema/node.js";
-import { createIdentify, RULES, type BoundOf } from "../schema/rules.js";
-import { after } from "./bounds.js";
-import { addedChecks, answer, createLeafParser, MARK, markOf, treeOf, type Mark } from "./leaf.js";
-import { defOf, isOpen } from "./tree.js";
+import { RULES, type BoundOf } from "../schema/rules.js";
+import { besideHidden, hiddenKeysOf, HIDES, hiding } from "./hidden.js";
+import { addedChecks, byTree, MARK, markOf, treeOf, type Mark } from "./leaf.js";
+import { after, parsersOf } from "./run.js";
+import { defOf, withDef } from "./tree.js";
 
 function format(name: Format): z.ZodType<string, string> {
   const error = ({ code }: $ZodRawIssue): string | undefined =>
@@ -29,51 +22,43 @@ function format(name: Format): z.ZodType<string, string> {
   return z.stringFormat(name, FORMATS[name].test, { error });
 }
 
+/** Zod has no check for `uniqueItems`. */
+type Checked = Exclude<keyof typeof RULES, "uniqueItems">;
+
 // Each is named, because handing out Zod's namespace would keep all of it in a bundle.
-const CHECKS: { [Name in keyof typeof RULES]: (bound: BoundOf<Name>) => unknown } = {
+const CHECKS: { [Name in Checked]: (bound: BoundOf<Name>) => unknown } = {
   integer: () => z.int(),
-  minimum: (bound) => z.gte(bound),
-  maximum: (bound) => z.lte(bound),
-  exclusiveMinimum: (bound) => z.gt(bound),
-  exclusiveMaximum: (bound) => z.lt(bound),
-  multipleOf: (step) => z.multipleOf(step),
-  minLength: (bound) => z.minLength(bound),
-  maxLength: (bound) => z.maxLength(bound),
-  minItems: (bound) => z.minLength(bound),
-  maxItems: (bound) => z.maxLength(bound),
+  minimum: z.gte,
+  maximum: z.lte,
+  exclusiveMinimum: z.gt,
+  exclusiveMaximum: z.lt,
+  multipleOf: z.multipleOf,
+  minLength: z.minLength,
+  maxLength: z.maxLength,
+  minItems: z.minLength,
+  maxItems: z.maxLength,
   pattern: (pattern) => z.regex(pattern as RegExp, RULES.pattern.issue(pattern, "").message),
   format,
-  uniqueItems: () =>
-    z.refine<unknown[]>(
-      (items) => RULES.uniqueItems.holds(items, true, createIdentify()),
-      RULES.uniqueItems.issue(true, []).message,
-    ),
 };
 
 /** Gives the tree the say over a schema that Zod has set up. */
 function delegate(schema: z.ZodType): void {
-  const { _zod: internals } = schema;
-  const { parse, processJSONSchema } = internals;
-  const def = defOf(schema);
-  const { node, direction, keywords } = Reflect.get(def, MARK) as Mark;
-  const parser = lazy(() => createLeafParser(node, direction, "strip"));
-  const byTree = after(
-    (payload) => answer(payload, parser()(payload.value)),
-    (payload) => {
+  const { node, direction, keywords } = Reflect.get(defOf(schema), MARK) as Mark;
+  const { parse } = parsersOf(schema);
+  const { processJSONSchema } = schema._zod;
+  // These wait for first use, since a user may have added fields that lead back to the schema.
+  const zods = lazy(() => hiding(parse, schema));
+  const forward = lazy(() => {
+    if (!markOf(schema)) return zods();
+    return after(byTree(node, direction, "strip"), (payload) => {
       if (direction === "output" && payload.issues.length === 0)
         payload.value = encodeAll(payload.value);
       return payload;
-    },
-  );
-  internals.parse = (payload, context) => {
-    if (context.direction !== "backward" && markOf(schema)) return byTree(payload, context);
-    // In what `extend` and the like make, a key stays hidden unless the user has named it.
-    const { hidden = [] } = resolve(node) as ObjectNode;
-    const unnamed = hidden.filter((key) => !Object.hasOwn(def.shape!, key));
-    if (isOpen(schema)) payload.value = omitting(payload.value, unnamed);
-    return parse(payload, context);
-  };
-  internals.processJSONSchema = (context, json, params) => {
+    });
+  });
+  parsersOf(schema).parse = (payload, context) =>
+    (context.direction === "backward" ? zods() : forward())(payload, context);
+  schema._zod.processJSONSchema = (context, json, params) => {
     processJSONSchema?.(context, json, params);
     if (markOf(schema)) Object.assign(json, keywords);
   };
@@ -94,37 +79,41 @@ function delegating(Base: ZodClass): ZodClass {
   return subclasses.get(Base)!;
 }
 
-/** Where Zod's parser would not be exact for a node, the keywords that Zod's structure lacks. */
-function inexactIn(node: Node): JsonSchema | undefined {
-  if (node.kind === "object") {
-    const { fields, rest, patterns = [], hidden, keys } = node;
-    const inherits = [...fields.keys()].some((key) => key in Object.prototype);
-    if (!inherits && !hidden && !keys && patterns.length === 0 && !node.viaToJson) return undefined;
-    // Zod's converter knows only the catchall. Ours adds the rest, where that needs no `$defs`.
-    const { schema, defs } = toJsonSchema({ ...node, fields: new Map() });
-    const { type: _, properties: __, ...keywords } = schema;
-    if (patterns.length > 0 && !rest) keywords.additionalProperties = true;
-    if (fields.size > 0) delete keywords.propertyNames;
-    return Object.keys(defs).length > 0 ? {} : keywords;
+/** Whether Zod's parser would do just what the tree's does, as far as this node itself goes. */
+function isExact(node: Node): boolean {
+  if ("wire" in node || node.viaToJson || node.rules?.some(({ name }) => !(name in CHECKS)))
+    return false;
+  if (node.kind === "union") return !overlaps(node);
+  // Zod checks no length before a rest element, and has no elements after one.
+  if (node.kind === "list") return !node.rest || node.head.length + node.tail.length === 0;
+  if (node.kind !== "object") return true;
+  const inherits = [...node.fields.keys()].some((key) => key in Object.prototype);
+  return !inherits && !node.hidden && !node.keys && !node.patterns?.length;
+}
+
+/** What Zod's converter to JSON Schema cannot see in the structure of a node that is not exact. */
+function keywordsOf(node: Node): object {
+  if (node.kind !== "object") {
+    const least = node.kind === "list" ? minimumLength(node) : 0;
+    const rules = least > 0 ? [{ name: "minItems", value: least } as const] : [];
+    return toDocument({ kind: "unknown", rules: [...rules, ...(node.rules ?? [])] });
   }
-  if (node.kind === "list" && node.rest) {
-    // Before a rest element, Zod checks no length, and `unknown` would take a missing item.
-    const takesMissing = node.head.flatMap(leavesOf).some(({ kind }) => kind === "unknown");
-    const bounds = Object.fromEntries(node.rules?.map(({ name, value }) => [name, value]) ?? []);
-    if (node.tail.length > 0 || takesMissing) return { minItems: minimumLength(node), ...bounds };
-  }
-  const isInexact = "wire" in node || node.viaToJson || (node.kind === "union" && overlaps(node));
-  return isInexact ? {} : undefined;
+  // It knows only the catchall. Ours adds the rest, where that needs no `$defs`.
+  const { properties: _, ...keywords } = toDocument({ ...node, fields: new Map() });
+  if (node.patterns?.length) keywords.additionalProperties ??= true;
+  if (node.fields.size > 0) delete keywords.propertyNames;
+  return keywords.$defs ? {} : keywords;
 }
 
 export function toZod(root: Node, direction: Direction): z.ZodType {
   const union = (nodes: readonly Node[]): z.ZodType =>
     nodes.length === 1 ? convert(nodes[0]!) : z.union(nodes.map(convert));
 
-  function object({ fields, rest, patterns = [] }: ObjectNode): z.ZodType {
-    const named = z.object(Object.fromEntries([...fields].map(([key, at]) => [key, convert(at)])));
+  function object({ fields, rest, patterns = [], hidden }: ObjectNode): z.ZodType {
+    const shape = [...fields].map(([key, field]) => [key, besideHidden(convert(field), hidden)]);
+    const named = z.object(Object.fromEntries(shape));
     const values = [...patterns.map(([, value]) => value), ...(rest ? [rest] : [])];
-    return values.length > 0 ? named.catchall(union(values)) : named;
+    return values.length > 0 ? named.catchall(besideHidden(union(values), hidden)) : named;
   }
 
   function list({ head, rest, tail }: ListNode): z.ZodType {
@@ -136,11 +125,11 @@ export function toZod(root: Node, direction: Direction): z.ZodType {
 
   function codec({ name, wire }: ConversionNode): z.ZodType {
     const value = name === "date" ? z.date() : z.custom((each) => conversionOf(each) === name);
-    const decode = (json: unknown): never => CONVERSIONS[name].decode(json as never) as never;
-    const encode = (each: unknown): never => CONVERSIONS[name].encode(each as never, wire) as never;
-    return direction === "input"
-      ? z.codec(convert(wire), value, { decode, encode })
-      : z.codec(value, convert(wire), { decode: encode, encode: decode });
+    const decoding = z.codec(convert(wire), value, {
+      decode: CONVERSIONS[name].decode as never,
+      encode: (each) => CONVERSIONS[name].encode(each as never, wire),
+    });
+    return direction === "input" ? decoding : z.invertCodec(decoding);
   }
 
   function structureOf(node: Node): z.ZodType {
@@ -191,19 +180,16 @@ export function toZod(root: Node, direction: Direction): z.ZodType {
   /** The schema of `node`, which stands for `tree`. They differ for a root that has a name. */
   function build(node: Node, tree: Node): z.ZodType {
     const { constr, def: structure } = structureOf(node)._zod;
-    const keywords = inexactIn(node);
-    const rules = keywords ? [] : (node.rules ?? []);
-    const checks = rules.map(({ name, value }) => CHECKS[name](value as never));
-    // `z.compile` goes by a schema's type, but leaves alone one that says that it coerces.
-    const def = util.mergeDefs(structure, keywords ? { coerce: true } : { checks });
+    const keywords = isExact(node) ? undefined : keywordsOf(node);
+    const def = util.mergeDefs(structure, { [HIDES]: (node as ObjectNode).hidden });
     def[MARK] = { node: tree, direction, def, keywords } satisfies Mark;
+    // `z.compile` goes by a schema's type, but leaves alone one that says that it coerces.
+    if (keywords) def.coerce = true;
+    else def.checks = node.rules?.map(({ name, value }) => CHECKS[name as Checked](value as never));
     const Class = keywords ? delegating(constr as ZodClass) : (constr as ZodClass);
     const schema = new Class(def);
-
-    const isUnique = rules.some(({ name }) => name === "uniqueItems");
-    const notes = { ...(isUnique && { uniqueItems: true }), ...node.notes, ...tree.notes };
-    if (Object.keys(notes).length > 0) z.globalRegistry.add(schema, notes);
-    return schema;
+    const notes = { ...node.notes, ...tree.notes };
+    return Object.keys(notes).length > 0 ? schema.register(z.globalRegistry, notes) : schema;
   }
 
   const convert: (node: Node) => z.ZodType = perNode((node: Node) => build(node, node));
@@ -215,14 +201,10 @@ export function withOptionalFields(schema: $ZodType, keys: readonly string[]): $
   const mark = markOf(schema);
   if (mark) {
     const relaxed = toZod(withOptional(treeOf(schema) ?? mark.node, keys), mark.direction);
-    return relaxed.check(...(addedChecks(schema, mark) as never[]));
+    return relaxed.check(...(addedChecks(schema) as never[]));
   }
-  const def = defOf(schema);
-  if (!def.shape) return schema;
-  const shape = { ...def.shape };
+  if (!defOf(schema).shape) return schema;
+  const shape = { ...defOf(schema).shape };
   for (const key of keys) if (Object.hasOwn(shape, key)) shape[key] = z.optional(z.unknown());
-  const relaxed = util.clone(schema, util.mergeDefs(def, { shape }));
-  const { id: _, ...notes } = z.globalRegistry.get(schema) ?? {};
-  z.globalRegistry.add(relaxed, notes);
-  return relaxed;
+  return withDef(schema, { shape, [HIDES]: hiddenKeysOf(schema) });
 }

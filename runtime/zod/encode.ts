@@ -1,59 +1,92 @@
-import { util, type $ZodType, type ParsePayload } from "zod/v4/core";
-import { resolve, type ForeignNode, type Node } from "../schema/node.js";
-import { faultsOf } from "./feedback.js";
-import { traitsOf } from "./traits.js";
-import { defOf } from "./tree.js";
-import { toZodError } from "./wording.js";
+// Gives the codecs of a listed schema their say in a result.
+
+import { util, type $ZodType } from "zod/v4/core";
+import { andThen } from "./run.js";
+import { isPlain } from "../base/to-json.js";
+import { contradictedTag, declaredAt, isContainer } from "../schema/members.js";
+import { leavesOf, resolve, type ForeignNode, type Node } from "../schema/node.js";
+import { mapChildren } from "../schema/rewrite.js";
+import { toZodError } from "./feedback.js";
+import { markOf } from "./leaf.js";
+import { parsersOf } from "./run.js";
+import { defOf, schemasIn } from "./tree.js";
+
+type Encode = (value: unknown) => unknown;
 
 export function holdsCodec(root: $ZodType): boolean {
-  return traitsOf(root).schemas.some((schema) => "reverseTransform" in defOf(schema));
+  return schemasIn(root, markOf).some((schema) => defOf(schema).reverseTransform);
 }
 
 /** For a schema that holds a codec, gives the wire form of a value, or a promise of it. */
-export function createZodEncoder(root: $ZodType): ((value: unknown) => unknown) | undefined {
+export function createZodEncoder(root: $ZodType): Encode | undefined {
   // A transform cannot be run backwards.
-  const isOneWay = traitsOf(root).schemas.some((schema) => defOf(schema).type === "transform");
+  const isOneWay = schemasIn(root).some((schema) => defOf(schema).type === "transform");
   if (isOneWay || !holdsCodec(root)) return undefined;
-  const outcome = (payload: ParsePayload): unknown => {
-    // The work is already done, so a bound that is broken does not fail the call.
-    if (util.aborted(payload)) throw toZodError(faultsOf(payload.issues as never));
-    return payload.value;
-  };
   return (value) => {
-    const result = root._zod.run({ value, issues: [] }, { async: true, direction: "backward" });
-    return result instanceof Promise ? result.then(outcome) : outcome(result);
+    const context = { async: true, direction: "backward", steps: 0 } as const;
+    return andThen(parsersOf(root).run({ value, issues: [] }, context), (payload) => {
+      // The work is already done, so a bound that is broken does not fail the call.
+      if (util.aborted(payload as never)) throw toZodError(payload.issues);
+      return payload.value;
+    });
   };
+}
+
+/** The alternatives of a declared type, seen through conversions and listed schemas. */
+function formsOf(declared: Node): Node[] {
+  return leavesOf(declared).flatMap((leaf) =>
+    "wire" in leaf ? formsOf((leaf as ForeignNode).writtenAs ?? leaf.wire) : leaf,
+  );
+}
+
+/** An encoded value, less each key that is hidden by a declared type which no tag rules out. */
+function withoutHidden(declared: Node[], json: unknown): unknown {
+  if (!isContainer(json)) return json;
+  const isList = Array.isArray(json);
+  const forms = declared
+    .flatMap(formsOf)
+    .filter(({ kind }) => kind === (isList ? "list" : "object"));
+  const tagged = forms.filter((form) => !contradictedTag(form, json));
+  const members = [...new Set(tagged.length > 0 ? tagged : forms)];
+  const partAt = (key: string | number): unknown =>
+    withoutHidden(
+      members.flatMap((member) => declaredAt(member, key, json)),
+      json[key],
+    );
+  if (isList) return json.map((_item, index) => partAt(index));
+  if (!isPlain(json)) return json;
+  const hidden = members.flatMap((member) => ("hidden" in member && member.hidden) || []);
+  const shown = Object.keys(json).filter((key) => !hidden.includes(key));
+  return Object.fromEntries(shown.map((key) => [key, partAt(key)]));
 }
 
 /**
  * A result's declared type, with each of the schema's codecs in its place. The rest is then written
- * as any result is: hidden keys stay out, and a harmless lie fails nothing.
+ * as any result is, so a harmless lie fails nothing. Where the two cannot be matched part by part,
+ * as in a union, the schema encodes the whole.
  */
 export function withCodecs(asType: Node, root: $ZodType, listed: ForeignNode): Node {
-  const entered = new Set<$ZodType>();
+  function place(declared: Node, schema: $ZodType | undefined, above: $ZodType[]): Node {
+    if (!schema || !holdsCodec(schema)) return declared;
+    const node = resolve(declared);
+    const { shape, catchall, element, innerType } = defOf(schema);
+    const byParts = (schemaAt: (key: string) => $ZodType | undefined): Node =>
+      mapChildren(node, (part, key = "*") => place(part, schemaAt(key), [...above, schema]));
 
-  function byParts(node: Node, schema: $ZodType): Node | undefined {
-    const { shape, element, innerType } = defOf(schema);
-    if ("inner" in node) return { ...node, inner: place(node.inner, schema) };
-    if (innerType) return place(node, innerType);
-    if (node.kind === "list" && node.rest && element)
-      return { ...node, rest: place(node.rest, element) };
-    if (node.kind !== "object" || !shape || entered.has(schema)) return undefined;
-    entered.add(schema);
-    const fields = new Map(node.fields);
-    for (const [key, field] of node.fields)
-      if (Object.hasOwn(shape, key)) fields.set(key, place(field, shape[key]!));
-    entered.delete(schema);
-    return { ...node, fields };
-  }
-
-  function place(declared: Node, schema: $ZodType): Node {
-    if (!holdsCodec(schema)) return declared;
-    const parts = declared.viaToJson ? undefined : byParts(resolve(declared), schema);
-    if (parts) return parts;
+    if (!declared.viaToJson && !above.includes(schema)) {
+      if ("inner" in node) return { ...node, inner: place(node.inner, schema, above) };
+      if (innerType) return place(node, innerType, above);
+      if (node.kind === "list" && element) return byParts(() => element);
+      if (node.kind === "object" && shape)
+        return byParts((key) => (Object.hasOwn(shape, key) ? shape[key] : catchall));
+    }
     const encode = createZodEncoder(schema);
-    return encode ? { ...listed, encode } : declared;
+    if (!encode) return declared;
+    return {
+      ...listed,
+      writtenAs: declared,
+      encode: (value) => andThen(encode(value), (json) => withoutHidden([declared], json)),
+    };
   }
-
-  return place(asType, root);
+  return place(asType, root, []);
 }

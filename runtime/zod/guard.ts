@@ -1,18 +1,19 @@
 // Parses with a copy of a user's schema, which gives the same answers and holds up against any input.
 
-import { clone, config, util, type $ZodCheck, type $ZodType, type ParsePayload } from "zod/v4/core";
-import { alsoTaking, Refusal, TOO_LONG, type Allowance, type Issue } from "../base/issues.js";
+import { config, type $ZodType } from "zod/v4/core";
+import { andThen } from "./run.js";
+import { heaviest, Refusal, TOO_LONG, type Allowance } from "../base/issues.js";
 import { isRecord } from "../base/json.js";
 import { encodeAll } from "../schema/conversions.js";
 import { omitting, withoutKeys, type Direction } from "../schema/node.js";
 import type { Strays } from "../schema/strays.js";
-import { after, Meter, stoppingEarly, trimIssues, weighUnions } from "./bounds.js";
-import { withoutMemoizer, withRun, type Loop, type Run } from "./bounds.js";
-import { mergingFirst, mindingStrays } from "./intersection.js";
-import { addedChecks, answer, createLeafParser, markOf, type Mark } from "./leaf.js";
-import { traitsOf, type Traits } from "./traits.js";
-import { CHILD_KEYS, childrenOf, defOf, holdsCallback, isOpen, isPureCheck } from "./tree.js";
-import { lazyTarget, LIST_KEYS, type AnyDef } from "./tree.js";
+import { asElement, remembering, stoppingEarly, withoutMemoizer } from "./bounds.js";
+import { hiding } from "./hidden.js";
+import { intersecting } from "./intersection.js";
+import { addedChecks, byTree, markOf } from "./leaf.js";
+import { after, parsersOf, refuse, standIn } from "./run.js";
+import type { Context, Payload, Run } from "./run.js";
+import { childrenOf, defOf, mapParts, schemasIn, withDef, type AnyDef } from "./tree.js";
 import { errorMap } from "./wording.js";
 
 export interface GuardOptions {
@@ -23,9 +24,10 @@ export interface GuardOptions {
   readonly omit?: readonly string[];
 }
 
-const CONTAINERS = new Set(["object", "array", "tuple", "record", "intersection"]);
-const REPEATED = ["element", "catchall", "rest", "keyType", "valueType"] as const;
-const WRAPPERS: Record<string, Allowance> = {
+const CONTAINERS = ["object", "array", "tuple", "record"];
+
+/** What else each wrapper takes, for feedback to offer. */
+const ALLOWANCES: Record<string, Allowance> = {
   nullable: { takesNull: true },
   optional: { takesAbsence: true },
   default: { takesAbsence: true },
@@ -33,186 +35,149 @@ const WRAPPERS: Record<string, Allowance> = {
   nonoptional: { takesAbsence: false },
 };
 
-function refuse(payload: ParsePayload, issue: Issue): ParsePayload {
-  payload.issues.push({ ...issue, input: payload.value } as never);
-  return payload;
-}
-
-/** Zod drops this key unchecked, even where other extra keys are kept. */
-function refusingProtoKey(run: Run): Run {
-  return (payload, context) =>
-    isRecord(payload.value) && Object.hasOwn(payload.value, "__proto__")
-      ? refuse(payload, { code: "custom", message: "This key is not allowed", path: ["__proto__"] })
-      : run(payload, context);
-}
-
-/** Where one member nearly fits, Zod would report it alone, and not what the others take. */
-function reportingAll(member: $ZodType): $ZodType {
-  const abort = (payload: ParsePayload): ParsePayload =>
-    payload.issues.length > 0 ? { ...payload, aborted: true } : payload;
-  return withRun(member, after(member._zod.run, abort));
-}
-
-/** For a string with no callback. Its regular expression overflows the stack on a few megabytes. */
-function refusingOverflow(run: Run): Run {
+/**
+ * Turns what is thrown into an issue. Zod would abandon the promises that are pending, and a later
+ * rejection would then be unhandled, and end the process.
+ */
+function catching(work: Run, { pattern, parts }: AnyDef): Run {
+  // A regular expression overflows the stack on a few megabytes.
+  const fail = (payload: Payload, thrown: unknown): Payload =>
+    refuse(payload, pattern || parts ? TOO_LONG : { code: "custom", thrown });
   return (payload, context) => {
     try {
-      return run(payload, context);
-    } catch {
-      return refuse(payload, TOO_LONG);
+      const result = work(payload, context);
+      return result instanceof Promise ? result.catch((error) => fail(payload, error)) : result;
+    } catch (error) {
+      return fail(payload, error);
     }
   };
 }
 
+/** Adds what feedback needs to the schema's own issues, and takes note of one that was thrown. */
+function review(payload: Payload, { type }: AnyDef, context: Context): Payload {
+  for (const issue of payload.issues) {
+    if ("thrown" in issue) context.failure ??= issue;
+    if (!issue.path?.length)
+      Object.assign(issue, ALLOWANCES[type], { weight: heaviest(issue.errors ?? []) });
+  }
+  return payload;
+}
+
+/** Zod drops this key unchecked, even where other extra keys are kept. */
+function refusingProtoKey(parse: Run): Run {
+  return (payload, context) =>
+    isRecord(payload.value) && Object.hasOwn(payload.value, "__proto__")
+      ? refuse(payload, { code: "custom", message: "This key is not allowed", path: ["__proto__"] })
+      : parse(payload, context);
+}
+
 /** An undefined key is dropped from a result, and a client would then miss a required one. */
-function refusingUndefined(run: Run, shape: Record<string, $ZodType>): Run {
+function refusingUndefined(parse: Run, shape: Record<string, $ZodType>): Run {
   const required = Object.keys(shape).filter((key) => !shape[key]!._zod.optout);
-  return after(run, (payload) => {
+  return after(parse, (payload) => {
     const value = payload.value as Record<string, unknown>;
     const key = payload.issues.length === 0 && required.find((each) => value[each] === undefined);
     return key ? refuse(payload, { code: "custom", message: "Required", path: [key] }) : payload;
   });
 }
 
-/**
- * Zod abandons the promises that are pending when a callback throws, and awaits a schema's checks
- * one by one. Either way a later rejection would be unhandled, and end the process.
- */
-function alwaysHandled<Args extends unknown[], T>(
-  work: (...args: Args) => T,
-): (...args: Args) => T | Promise<never> {
-  return (...args) => {
-    let result: T | Promise<never>;
-    try {
-      result = work(...args);
-    } catch (error) {
-      result = Promise.reject(error);
-    }
-    if (result instanceof Promise) result.catch(() => {});
-    return result;
-  };
+/** Where one member of a union nearly fits, Zod would report it alone, and not what the others take. */
+function asMember(schema: $ZodType): $ZodType {
+  const abort = (payload: Payload): Payload =>
+    payload.issues.length > 0 ? { ...payload, aborted: true } : payload;
+  return standIn(schema, after(parsersOf(schema).run, abort));
 }
 
-function guardCheck(check: $ZodCheck): $ZodCheck {
-  if (isPureCheck(check)) return check;
-  const run = alwaysHandled((payload: ParsePayload<never>) => check._zod.check(payload));
-  return { _zod: Object.create(check._zod, { check: { value: run } }) as $ZodCheck["_zod"] };
-}
-
-function guard(root: $ZodType, traits: Traits, options: GuardOptions): $ZodType {
-  const { direction, strays = "slips", omit = [] } = options;
-  const copies = new Map<AnyDef, $ZodType>();
-  const repeats = traits.repeated.size > 0;
-  const meter = repeats && traits.backtracks ? new Meter() : undefined;
-
-  /** The tree parses it, and then the user's own checks run. */
-  function copyOfLeaf(schema: $ZodType, mark: Mark): $ZodType {
-    const tree = schema === root ? withoutKeys(mark.node, omit) : mark.node;
-    const parse = createLeafParser(tree, direction, strays);
-    const checks = addedChecks(schema, mark).map(guardCheck);
-    const copied = clone(schema, util.mergeDefs(defOf(schema), { checks }));
-    copied._zod.parse = (payload) => answer(payload, parse(payload.value, "isSide" in payload));
-    copied._zod.run = alwaysHandled(checks.length > 0 ? copied._zod.run : copied._zod.parse);
-    return copied;
-  }
-
-  function copiesOfChildren(schema: $ZodType, loop: Loop | undefined): Partial<AnyDef> {
-    const def = defOf(schema);
-    const changes: Record<string, unknown> = {};
-    if (def.type === "lazy") {
-      changes.getter = () => copy(lazyTarget(schema));
-      changes._cachedInner = undefined;
-    }
-    if (def.shape) {
-      // Getters, because a shape may lead back to this object.
-      changes.shape = {};
-      for (const [key, field] of Object.entries(def.shape)) {
-        const get = (): $ZodType => loop?.element(copy(field), false) ?? copy(field);
-        Object.defineProperty(changes.shape, key, { enumerable: true, get });
-      }
-    }
-    for (const key of CHILD_KEYS) if (def[key]) changes[key] = copy(def[key]);
-    for (const key of LIST_KEYS) if (def[key]) changes[key] = def[key].map(copy);
-    if (traits.hasCallbacks && def.checks) changes.checks = def.checks.map(guardCheck);
-    return changes;
-  }
-
-  function copy(schema: $ZodType): $ZodType {
-    const def = defOf(schema);
-    const known = copies.get(def);
-    if (known) return known;
-    const mark = markOf(schema);
-    const copied = mark ? copyOfLeaf(schema, mark) : copyOfOwn(schema);
-    if (meter && traits.repeated.has(def)) copied._zod.run = meter.remembering(copied._zod.run);
-    copies.set(def, copied);
-    return copied;
-  }
-
-  function copyOfOwn(schema: $ZodType): $ZodType {
-    const def = defOf(schema);
-    const { type, shape } = def;
-    const mayThrow = traits.hasCallbacks && holdsCallback(schema);
-    const mayOverflow = (type === "template_literal" || type === "string") && !mayThrow;
-    if (!CONTAINERS.has(type) && !mayThrow && !mayOverflow && childrenOf(schema).length === 0)
-      return schema;
-
-    const isOpenEnded = REPEATED.some((key) => def[key]) || (shape && repeats);
-    const loop = isOpenEnded ? stoppingEarly() : undefined;
-    const changes = copiesOfChildren(schema, loop);
-    for (const key of REPEATED)
-      if (changes[key]) changes[key] = loop?.element(changes[key], key !== "keyType");
-    if (type === "intersection")
-      Object.assign(changes, mergingFirst(changes.left!, changes.right!));
-    if (type === "union" && direction === "input" && !("error" in def || "discriminator" in def))
-      changes.options = changes.options!.map(reportingAll);
-    const copied = withoutMemoizer(() => clone(schema, util.mergeDefs(def, changes)));
-
-    // Inside the schema's own checks, which must not see a value whose elements were skipped.
-    const layer = def.checks?.length ? "parse" : "run";
-    let parse: Run = copied._zod[layer];
-    if (loop) parse = loop.container(parse);
-    if (CONTAINERS.has(type)) copied._zod[layer] = after(parse, trimIssues);
-
-    let run: Run = copied._zod.run;
-    if (isOpen(schema)) run = refusingProtoKey(run);
-    if (type === "intersection" && direction === "input") run = mindingStrays(run, schema, strays);
-    if (shape && direction === "output") run = refusingUndefined(run, shape);
-    if (type in WRAPPERS) run = after(run, (payload) => noting(WRAPPERS[type]!, payload));
-    if (type === "union" && repeats) run = after(run, weighUnions);
-    if (mayOverflow) run = refusingOverflow(run);
-    if (traits.hasCallbacks) run = alwaysHandled(run);
-    if (meter && CONTAINERS.has(type)) run = meter.counting(run, Object.keys(shape ?? {}).length);
-    copied._zod.run = run;
-    return copied;
-  }
-
-  return copy(root);
-}
-
-function noting(what: Allowance, payload: ParsePayload): ParsePayload {
-  if (payload.issues.length > 0)
-    payload.issues = alsoTaking(what, payload.issues as never) as never;
-  return payload;
+/** Whether it may parse one object or list several times. */
+function backtracks(schema: $ZodType): boolean {
+  const { left, options = [], discriminator, unionFallback } = defOf(schema);
+  const containers = options.filter((option) => childrenOf(option).length > 0);
+  return Boolean(left || (containers.length > 1 && (!discriminator || unionFallback)));
 }
 
 /** Gives the parsed value or a `Refusal`, or a promise of one. */
 export function createZodParser(
   root: $ZodType,
-  options: GuardOptions,
+  { direction, strays = "slips", omit = [] }: GuardOptions,
 ): (value: unknown) => unknown {
-  const traits = traitsOf(root);
-  const { run } = guard(root, traits, options)._zod;
-  const omit = markOf(root) ? [] : (options.omit ?? []);
-  const encodes = options.direction === "output" && traits.hasLeaves;
-  const outcome = ({ value, issues }: ParsePayload): unknown => {
-    if (issues.length > 0) return new Refusal(issues as never);
-    return encodes ? encodeAll(value) : value;
-  };
-  return (value) => {
-    // Zod then waits only for a callback, and `import "zod/compile"` stands aside.
-    const context = { async: true, error: errorMap, jitless: true };
-    const result = run({ value: omitting(value, omit), issues: [] }, context);
-    return result instanceof Promise ? result.then(outcome) : outcome(result);
+  const isResult = direction === "output";
+  const schemas = schemasIn(root, markOf);
+  const mayBacktrack = schemas.some(backtracks);
+  // By definition, since that is what a described copy shares with its original.
+  const guards = new Map<AnyDef, $ZodType>();
+  /** What is met more than once. All recursion passes through one of these. */
+  const repeated = new Set<AnyDef>();
+
+  function guardedParts(schema: $ZodType): Partial<AnyDef> {
+    const { type, keyType, error, discriminator } = defOf(schema);
+    const parts = mapParts(schema, (child) =>
+      // A record's keys cannot wait for a batch.
+      CONTAINERS.includes(type) && child !== keyType ? asElement(guard(child)) : guard(child),
+    );
+    if (parts.options && !isResult && !error && !discriminator)
+      parts.options = parts.options.map(asMember);
+    return parts;
+  }
+
+  /** What a schema of the user's own does before its checks. */
+  function guardedParse(schema: $ZodType, zods: Run, parts: Partial<AnyDef>): Run {
+    const { type, shape, catchall, keyType } = defOf(schema);
+    if (type === "intersection")
+      return stoppingEarly(intersecting(schema, parts, isResult ? "strip" : strays));
+    let parse = CONTAINERS.includes(type) ? stoppingEarly(zods) : zods;
+    if (keyType || (catchall && defOf(catchall).type !== "never"))
+      parse = refusingProtoKey(hiding(parse, schema));
+    return shape && isResult ? refusingUndefined(parse, shape) : parse;
+  }
+
+  function guardedRun(schema: $ZodType): Run {
+    const tree = markOf(schema)?.node;
+    const parts = tree ? {} : guardedParts(schema);
+    const checks = addedChecks(schema).map((check) =>
+      standIn(check, catching(check._zod.check as never, defOf(check))),
+    );
+    const isPlainScalar = !tree && checks.length + childrenOf(schema).length === 0;
+    if (isPlainScalar) return parsersOf(schema).run;
+    const parsers = parsersOf(withoutMemoizer(() => withDef(schema, { ...parts, checks })));
+    parsers.parse = tree
+      ? byTree(schema === root ? withoutKeys(tree, omit) : tree, direction, strays)
+      : guardedParse(schema, parsers.parse, parts);
+    // Unless it has checks or is one, its `run` is still the `parse` that it had at first.
+    return checks.length > 0 || defOf(schema).check ? parsers.run : parsers.parse;
+  }
+
+  function guard(schema: $ZodType): $ZodType {
+    const def = defOf(schema);
+    if (guards.has(def)) {
+      repeated.add(def);
+      return guards.get(def)!;
+    }
+    const guarded = standIn(schema, (payload, context) => {
+      if (context.failure) return refuse(payload, context.failure);
+      context.steps++;
+      const result = (mayBacktrack && repeated.has(def) ? remembered : run)(payload, context);
+      if (result instanceof Promise) return result.then((settled) => review(settled, def, context));
+      return result.issues.length > 0 ? review(result, def, context) : result;
+    });
+    // Known before its parts are guarded, since they may lead back to it.
+    guards.set(def, guarded);
+    const run = catching(guardedRun(schema), def);
+    const remembered = remembering(run);
+    return guarded;
+  }
+
+  const { run } = parsersOf(guard(root));
+  const omitted = markOf(root) ? [] : omit;
+  const encodes = isResult && schemas.some(markOf);
+  return (given) => {
+    // In async mode Zod waits only for a callback, and `import "zod/compile"` stands aside.
+    const context: Context = { async: true, error: errorMap, steps: 0 };
+    const result = run({ value: omitting(given, omitted), issues: [] }, context);
+    return andThen(result, ({ value, issues }) => {
+      if (context.failure) throw context.failure.thrown;
+      if (issues.length > 0) return new Refusal(issues);
+      return encodes ? encodeAll(value) : value;
+    });
   };
 }
 

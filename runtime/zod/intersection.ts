@@ -1,76 +1,90 @@
-// Wrappers around an intersection's parser.
+// Parses an intersection as Zod does, but in linear time, and minding the inferred schemas in it.
 
-import { util, type $ZodType, type ParsePayload } from "zod/v4/core";
-import type { Eventually } from "../base/eventually.js";
+import { util, type $ZodType } from "zod/v4/core";
+import { andThen } from "./run.js";
 import { isRecord } from "../base/json.js";
 import { containersOf, declares, fieldsOf } from "../schema/members.js";
-import type { Node } from "../schema/node.js";
+import { omitting, type Node } from "../schema/node.js";
 import { strayIssues, type Strays } from "../schema/strays.js";
-import { after, withRun, type Run } from "./bounds.js";
+import { refusedKeys } from "./bounds.js";
+import { hiddenKeysOf } from "./hidden.js";
 import { markOf } from "./leaf.js";
-import { defOf } from "./tree.js";
+import { parsersOf, type Payload, type Run } from "./run.js";
+import { defOf, schemasIn, type AnyDef } from "./tree.js";
 
-/** As Zod's, which searches a list for each key. Undefined where the two sides disagree. */
-function merge(left: unknown, right: unknown): { value: unknown } | undefined {
-  if (left === right || (left instanceof Date && right instanceof Date && +left === +right))
-    return { value: left };
-  const isList = Array.isArray(left) && Array.isArray(right) && left.length === right.length;
-  if (!isList && !(util.isPlainObject(left) && util.isPlainObject(right))) return undefined;
-  const [a, b] = [left, right] as Record<string, unknown>[];
-  const value = (isList ? [] : { ...a, ...b }) as Record<string, unknown>;
-  for (const key of Object.keys(a!).filter((key) => Object.hasOwn(b!, key))) {
-    const merged = merge(a![key], b![key]);
-    if (!merged) return undefined;
-    value[key] = merged.value;
-  }
-  return { value };
-}
-
-/** Gives an intersection's sides one merged value, so that Zod finds nothing left to merge. */
-export function mergingFirst(left: $ZodType, right: $ZodType): Record<string, $ZodType> {
-  let second: Eventually<ParsePayload>;
-  function unite(both: ParsePayload[]): ParsePayload {
-    const merged = merge(both[0]!.value, both[1]!.value);
-    // Sides that disagree are Zod's to report, unless the value is refused anyway.
-    if (merged || both.some(({ issues }) => issues.length > 0))
-      for (const side of both) side.value = merged?.value ?? both[0]!.value;
-    return both[0]!;
-  }
-  const both: Run = (payload, context) => {
-    const side = { ...payload, isSide: true };
-    const sides = [left, right].map(({ _zod }) => _zod.run({ ...side, issues: [] }, context));
-    second = sides[1]!;
-    return sides.some((result) => result instanceof Promise)
-      ? Promise.all(sides).then(unite)
-      : unite(sides as ParsePayload[]);
-  };
-  return { left: withRun(left, both), right: withRun(right, () => second) };
-}
+type Fields = Record<string, unknown>;
 
 /** The trees of the inferred sides of an intersection. */
-function sidesOf(schema: $ZodType): Node[] {
+function treesOf(schema: $ZodType | undefined): Node[] {
+  if (!schema) return [];
   const { left, right, innerType } = defOf(schema);
   const tree = markOf(schema)?.node;
-  if (tree) return [tree];
-  return [left, right, innerType].flatMap((side) => (side ? sidesOf(side) : []));
+  return tree ? [tree] : [left, right, innerType].flatMap(treesOf);
 }
 
-/** A key that one side strips may be the other's, so only the whole can tell which are strays. */
-export function mindingStrays(run: Run, schema: $ZodType, strays: Strays): Run {
-  const { object: members } = containersOf(sidesOf(schema));
-  if (members.length === 0) return run;
+/** The keys that one side hides, at any depth, and that the other may keep without naming them. */
+function hiddenFrom(side: $ZodType, other: $ZodType): string[] {
+  const named = schemasIn(side).flatMap((schema) => Object.keys(defOf(schema).shape ?? {}));
+  return schemasIn(other)
+    .flatMap(hiddenKeysOf)
+    .filter((key) => !named.includes(key));
+}
+
+/** A key is refused only if both sides refuse it. Any other issue stands. */
+function addIssues({ issues }: Payload, left: Payload, right: Payload): void {
+  const refusedByRight = new Set(right.issues.flatMap(refusedKeys));
+  for (const issue of left.issues) {
+    const keys = refusedKeys(issue)?.filter((key) => refusedByRight.has(key));
+    if (keys?.length !== 0) issues.push({ ...issue, ...(keys && { keys }) });
+  }
+  for (const issue of right.issues) if (!refusedKeys(issue)) issues.push(issue);
+}
+
+/** `guarded` holds the sides that do the parsing. */
+export function intersecting(schema: $ZodType, guarded: Partial<AnyDef>, strays: Strays): Run {
+  const def = defOf(schema);
+  const hiddenFromLeft = hiddenFrom(def.left!, def.right!);
+  const hiddenFromRight = hiddenFrom(def.right!, def.left!);
+  const members = containersOf(treesOf(schema)).object;
+
+  function merge(left: unknown, right: unknown, isRefused: boolean, at = ""): unknown {
+    if (left === right || (left instanceof Date && right instanceof Date && +left === +right))
+      return left;
+    if (Array.isArray(left) && Array.isArray(right) && left.length === right.length)
+      return left.map((item, index) => merge(item, right[index], isRefused, at));
+    if (util.isPlainObject(left) && util.isPlainObject(right)) {
+      const both = {
+        ...(omitting(left, hiddenFromLeft) as Fields),
+        ...(omitting(right, hiddenFromRight) as Fields),
+      };
+      for (const key of Object.keys(left))
+        if (Object.hasOwn(right, key)) both[key] = merge(left[key], right[key], isRefused, key);
+      return both;
+    }
+    if (isRefused) return left;
+    throw new Error(`The sides of an intersection give different values at "${at}".`);
+  }
+
+  function unite(payload: Payload, left: Payload, right: Payload): Payload {
+    const { value: input, issues } = payload;
+    addIssues(payload, left, right);
+    payload.value = merge(left.value, right.value, issues.length > 0);
+    if (issues.length > 0 || payload.isSide || members.length === 0 || !isRecord(input))
+      return payload;
+
+    // A key that one side strips may be the other's, so only the whole can tell which are strays.
+    // An index signature has judged a hidden key as any other, and then dropped it.
+    const isKept = (key: string): boolean =>
+      [left, right].some(({ value }) => Object.hasOwn(value as object, key)) ||
+      members.some((member) => !fieldsOf(member).has(key) && declares(member, key, input));
+    issues.push(...strayIssues(strays, members, input, isKept));
+    return payload;
+  }
+
   return (payload, context) => {
-    const { value: input } = payload;
-    if ("isSide" in payload || !isRecord(input)) return run(payload, context);
-    const judge = (result: ParsePayload): ParsePayload => {
-      if (result.issues.length > 0) return result;
-      // An index signature has judged a hidden key as any other, and then dropped it.
-      const isKept = (key: string): boolean =>
-        Object.hasOwn(result.value as object, key) ||
-        members.some((member) => !fieldsOf(member).has(key) && declares(member, key, input));
-      result.issues.push(...(strayIssues(strays, members, input, isKept) as never[]));
-      return result;
-    };
-    return after(run, judge)(payload, context);
+    const [first, second] = [guarded.left!, guarded.right!].map((side) =>
+      parsersOf(side).run({ value: payload.value, issues: [], isSide: true }, context),
+    );
+    return andThen(first!, (left) => andThen(second!, (right) => unite(payload, left, right)));
   };
 }

@@ -4,46 +4,51 @@ import * as z from "zod";
 import type { $ZodType } from "zod/v4/core";
 import type { JsonSchema } from "../base/descriptor.js";
 import { fromJsonSchema } from "../schema/from-json-schema.js";
-import { toJsonSchema } from "../schema/json-schema.js";
+import { toDocument } from "../schema/json-schema.js";
 import type { Direction, Node } from "../schema/node.js";
 import { treeOf } from "./leaf.js";
-import { childrenOf, defOf, isZodSchema } from "./tree.js";
-
-type Described = ReturnType<typeof toJsonSchema>;
+import { defOf, isZodSchema, schemasIn } from "./tree.js";
 
 /** Changes the tree of an inferred schema before it is published. */
 type Adapt = (leaf: Node) => Node;
 
 /** For the other formats, Zod takes strings that clients refuse, or they know no such name. */
 const AGREED_FORMATS = ["date-time", "date", "uuid", "ipv4"];
-/** What matches differently in Unicode mode, which is how validators read a pattern. */
-const MODE_DEPENDENT = /[.\ud800-\udfff]|\[\^|\\[SWDpPu]/;
+/**
+ * What matches differently in Unicode mode, which is how validators read a pattern: a dot outside
+ * a class, half of a surrogate pair, a negated class, and some escapes.
+ */
+const MODE_DEPENDENT = /\.(?![^[]*\])|[\ud800-\udfff]|\[\^|\\[SWDpPu]/;
+const CLASS_OR_ESCAPE = /\[(?:\\.|[^\]\\])*\]|\\./gs;
+
+type Regex = Pick<RegExp, "source" | "flags">;
+
+/** Unicode mode refuses an escape that is not needed. A hyphen needs one only in a class. */
+function withoutNeedlessEscapes(part: string): string {
+  if (part === "\\-") return "-";
+  return part.replace(/\\(.)/gs, (escape, sign: string) =>
+    /[-a-zA-Z\d^$\\.*+?()[\]{}|/]/.test(sign) ? escape : sign,
+  );
+}
 
 /** The regular expression as a JSON Schema pattern, if it can be one. */
-function portable({ source, flags }: RegExp, direction: Direction): string | undefined {
-  if (/[ims]/.test(flags)) return undefined;
-  let inClass = false;
-  let plain = "";
-  const text = source.replace(/\\(.)|[^]/gs, (match, escaped?: string) => {
-    if (match === "[" || match === "]") inClass = match === "[";
-    // What stands for itself: an escaped sign, or a dot in a class.
-    if (!(escaped ? /\W/.test(escaped) : inClass && match === ".")) plain += match;
-    const isNeeded = /[a-zA-Z\d^$\\.*+?()[\]{}|/]/.test(escaped ?? "a");
-    return isNeeded || (inClass && escaped === "-") ? match : escaped!;
-  });
-  if (direction === "output" && !flags.includes("u") && MODE_DEPENDENT.test(plain)) return;
+function portable({ source, flags }: Regex, direction: Direction): string | undefined {
+  // An escaped sign stands for itself in either mode.
+  const mayDiffer = !flags.includes("u") && MODE_DEPENDENT.test(source.replace(/\\\W/g, ""));
+  if (/[ims]/.test(flags) || (direction === "output" && mayDiffer)) return undefined;
+  const pattern = source.replace(CLASS_OR_ESCAPE, withoutNeedlessEscapes);
   try {
-    new RegExp(text, "u");
-    return text;
+    new RegExp(pattern, "u");
+    return pattern;
   } catch {
     return undefined;
   }
 }
 
-function regexOf(schema: $ZodType, source: string): RegExp {
-  const defs = [schema, ...(defOf(schema).checks ?? [])].map(({ _zod }) => _zod.def);
-  const patterns = defs.flatMap((def) => (Reflect.get(def, "pattern") as RegExp) ?? []);
-  return patterns.find((each) => each.source === source) ?? ({ source, flags: "" } as RegExp);
+/** Zod's converter gives only the source of a regular expression, and not its flags. */
+function regexOf(schema: $ZodType, source: string): Regex {
+  const patterns = [schema, ...(defOf(schema).checks ?? [])].map((part) => defOf(part).pattern);
+  return patterns.find((pattern) => pattern?.source === source) ?? { source, flags: "" };
 }
 
 function mendPatterns(schema: $ZodType, json: JsonSchema, direction: Direction): void {
@@ -68,64 +73,54 @@ function mendPatterns(schema: $ZodType, json: JsonSchema, direction: Direction):
   }
 }
 
-function convert(schema: $ZodType, io: Direction): Described {
-  // Inside a wrapper, a recursive root gets a definition instead of a bare "#".
-  const { items, $defs = {} } = z.toJSONSchema(z.array(schema), {
-    io,
-    override({ zodSchema, jsonSchema: json }) {
-      if (treeOf(zodSchema)) return;
-      if (json.oneOf && (io === "output" || "discriminator" in defOf(zodSchema))) {
-        json.anyOf = json.oneOf;
-        delete json.oneOf;
-      }
-      mendPatterns(zodSchema, json, io);
-      if (io === "output" && json.type === "string" && !AGREED_FORMATS.includes(json.format ?? ""))
-        delete json.format;
-    },
-  });
-  return { schema: items, defs: $defs } as Described;
+function mend(schema: $ZodType, json: JsonSchema, direction: Direction): void {
+  if (json.oneOf && (direction === "output" || defOf(schema).discriminator)) {
+    // A described copy of a schema with an id repeats the members of its definition.
+    if (!json.$ref) json.anyOf = json.oneOf;
+    delete json.oneOf;
+  }
+  mendPatterns(schema, json, direction);
+  if (
+    direction === "output" &&
+    json.type === "string" &&
+    !AGREED_FORMATS.includes(json.format as string)
+  )
+    delete json.format;
 }
 
-/** The inferred schemas that stand in a user's schema. */
-function leavesIn(root: $ZodType): $ZodType[] {
-  const schemas = new Set([root]);
-  for (const schema of schemas)
-    if (!treeOf(schema)) for (const child of childrenOf(schema)) schemas.add(child);
-  return [...schemas].filter(treeOf);
-}
-
-export function zodToJsonSchema(
-  root: $ZodType,
-  io: Direction,
-  adapt: Adapt = (leaf) => leaf,
-): Described {
+/** A tree that describes a user's schema. */
+export function treeOfZod(root: $ZodType, io: Direction, adapt: Adapt = (leaf) => leaf): Node {
   if (!isZodSchema(root)) {
     throw new TypeError(
       "It must be a Zod 4 schema (Classic or Mini), a record of them, or a Standard Schema.",
     );
   }
   // The leaves are written together, so that their definitions get different names.
-  const leaves = leavesIn(root);
+  const leaves = schemasIn(root, treeOf).filter(treeOf);
   const head = leaves.map((leaf) => adapt(treeOf(leaf)!));
-  const ours = toJsonSchema({ kind: "list", head, rest: undefined, tail: [] });
-  const written = ours.schema.prefixItems as JsonSchema[];
-  // With this hook, Zod's converter does not look inside a schema, and must not see its parent.
-  const parents = leaves.map(({ _zod }) => _zod.parent);
-  for (const [at, { _zod }] of leaves.entries())
-    Object.assign(_zod, { toJSONSchema: () => ({ ...written[at] }), parent: undefined });
+  const ours = toDocument({ kind: "list", head, rest: undefined, tail: [] });
+  const restorers = leaves.map(({ _zod }, at) => {
+    // With this hook, Zod's converter does not look inside a schema, and must not see its parent.
+    const { parent } = _zod;
+    const toJSONSchema = (): unknown => ({ ...(ours.prefixItems as JsonSchema[])[at] });
+    Object.assign(_zod, { toJSONSchema, parent: undefined });
+    return () => Object.assign(_zod, { toJSONSchema: undefined, parent });
+  });
   try {
-    const { schema, defs } = convert(root, io);
-    const taken = Object.keys(defs).find((name) => Object.hasOwn(ours.defs, name));
+    // Inside a wrapper, a recursive root gets a definition instead of a bare "#".
+    const { items, $defs } = z.toJSONSchema(z.array(root), {
+      io,
+      override({ zodSchema, jsonSchema }) {
+        if (!treeOf(zodSchema)) mend(zodSchema, jsonSchema, io);
+      },
+    });
+    const taken = Object.keys(ours.$defs ?? {}).find((name) => Object.hasOwn($defs ?? {}, name));
     if (taken) throw new TypeError(`The id "${taken}" also names an inferred type. Use another.`);
-    return { schema, defs: { ...defs, ...ours.defs } };
+    return fromJsonSchema({
+      ...(items as JsonSchema),
+      $defs: { ...$defs, ...(ours.$defs as object) },
+    });
   } finally {
-    for (const [at, { _zod }] of leaves.entries())
-      Object.assign(_zod, { toJSONSchema: undefined, parent: parents[at] });
+    for (const restore of restorers) restore();
   }
-}
-
-/** A tree that describes a user's schema. */
-export function treeOfZod(root: $ZodType, io: Direction, adapt?: Adapt): Node {
-  const { schema, defs } = zodToJsonSchema(root, io, adapt);
-  return fromJsonSchema({ ...schema, $defs: defs });
 }

@@ -1,9 +1,8 @@
 // An inferred schema in its Zod form keeps its tree, through all of Zod's copies. Wherever it
 // stands in a user's schema it is a leaf, which is parsed and published by that tree.
 
-import { globalRegistry, type $ZodCheck, type $ZodType, type ParsePayload } from "zod/v4/core";
-import type { JsonSchema } from "../base/descriptor.js";
-import type { Eventually } from "../base/eventually.js";
+import type { $ZodCheck, $ZodType } from "zod/v4/core";
+import { andThen } from "./run.js";
 import { Refusal } from "../base/issues.js";
 import type { Direction, Node } from "../schema/node.js";
 import { Parse } from "../schema/parse.js";
@@ -11,7 +10,8 @@ import type { Strays } from "../schema/strays.js";
 import { parseTree } from "../schema/waiting.js";
 import { createWriter } from "../schema/write.js";
 import { faultsOf } from "./feedback.js";
-import { defOf, isZodSchema, type AnyDef } from "./tree.js";
+import type { Payload, Run } from "./run.js";
+import { defOf, notesOf, type AnyDef } from "./tree.js";
 
 /** A key of a schema's definition, which is all that Zod's copies keep. */
 export const MARK = Symbol.for("toolshape.tree");
@@ -21,57 +21,51 @@ export interface Mark {
   readonly direction: Direction;
   /** The definition as it was made, to tell what a user has changed since. */
   readonly def: AnyDef;
-  /** What Zod's converter to JSON Schema cannot see in that definition. */
-  readonly keywords?: JsonSchema | undefined;
+  /** Only where Zod's own parser is not exact: what its converter to JSON Schema cannot see. */
+  readonly keywords: object | undefined;
 }
 
 /** What methods such as `extend`, `partial` and `extract` replace. */
-function partsOf(def: AnyDef): unknown[] {
-  const shape = Object.entries(def.shape ?? {}).flat();
-  return [...shape, def.catchall, def.items, def.rest, Reflect.get(def, "entries")];
+function partsOf({ shape = {}, catchall, items, rest, entries }: AnyDef): unknown[] {
+  return [...Object.entries(shape).flat(), catchall, items, rest, entries];
 }
 
 /** Undefined for a schema that was extended or picked from, since that is the user's own. */
 export function markOf(schema: $ZodType): Mark | undefined {
-  const def = defOf(schema);
-  const mark = Reflect.get(def, MARK) as Mark | undefined;
+  const def: AnyDef & { [MARK]?: Mark } = defOf(schema);
+  const mark = def[MARK];
   if (!mark) return undefined;
-  const [made, now] = [partsOf(mark.def), partsOf(def)];
-  return made.length === now.length && made.every((part, at) => part === now[at])
-    ? mark
-    : undefined;
+  const made = partsOf(mark.def);
+  const now = partsOf(def);
+  const isSame = made.length === now.length && made.every((part, at) => part === now[at]);
+  return isSame ? mark : undefined;
 }
 
-/** The user's own checks on a leaf. */
-export function addedChecks(schema: $ZodType, { def }: Mark): $ZodCheck[] {
-  return (defOf(schema).checks ?? []).filter((check) => !def.checks?.includes(check));
+/** The user's own checks on a schema. */
+export function addedChecks(schema: $ZodType): $ZodCheck[] {
+  const made = markOf(schema)?.def.checks;
+  return defOf(schema).checks?.filter((check) => !made?.includes(check)) ?? [];
+}
+
+/** Any other check has a keyword, which only Zod's converter knows. */
+function isRefinement(check: $ZodCheck): boolean {
+  return ["custom", "overwrite"].includes(defOf(check).check!);
 }
 
 /** The tree that describes an inferred schema, even once it has been described or refined. */
-export function treeOf(schema: unknown): Node | undefined {
-  if (!isZodSchema(schema)) return undefined;
-  const mark = markOf(schema);
-  // Any other check than a refinement has a keyword, which only Zod's converter knows.
-  const isRefinement = ({ _zod }: $ZodCheck): boolean =>
-    /^(custom|overwrite)$/.test(_zod.def.check);
-  if (!mark || !addedChecks(schema, mark).every(isRefinement)) return undefined;
-  const { id: _, ...notes } = globalRegistry.get(schema) ?? {};
-  return Object.keys(notes).length > 0 ? { ...mark.node, notes } : mark.node;
+export function treeOf(schema: $ZodType): Node | undefined {
+  const tree = markOf(schema)?.node;
+  if (!tree || !addedChecks(schema).every(isRefinement)) return undefined;
+  const notes = notesOf(schema);
+  return notes ? { ...tree, notes } : tree;
 }
 
-/** Gives the handler's form of a value, or a `Refusal`, or a promise of one. */
-export type LeafParser = (value: unknown, isShared?: boolean) => unknown;
-
 /** A result is written and read back, so that refinements see dates and no undeclared key. */
-export function createLeafParser(tree: Node, direction: Direction, strays: Strays): LeafParser {
-  if (direction === "input")
-    return (value, isShared) => parseTree(tree, value, { strays, shared: isShared && value });
+function readingBack(tree: Node): (payload: Payload) => unknown {
   const write = createWriter(tree);
-  const readBack = (json: unknown): unknown => new Parse({ strays: "strip" }).value(tree, json);
-  return (value) => {
+  return ({ value }) => {
     try {
-      const json = write(value);
-      return json instanceof Promise ? json.then(readBack) : readBack(json);
+      return andThen(write(value), (json) => new Parse({ strays: "strip" }).value(tree, json));
     } catch (error) {
       // Another member of the user's union may yet take the value.
       return new Refusal([{ code: "custom", message: String(error) }]);
@@ -79,10 +73,16 @@ export function createLeafParser(tree: Node, direction: Direction, strays: Stray
   };
 }
 
-/** Hands Zod what a parser of ours gave. */
-export function answer(payload: ParsePayload, result: unknown): Eventually<ParsePayload> {
-  if (result instanceof Promise) return result.then((settled) => answer(payload, settled));
-  if (result instanceof Refusal) payload.issues.push(...(faultsOf(result.issues) as never[]));
-  else payload.value = result;
-  return payload;
+/** A parser for Zod that goes by the tree. In either direction it gives the handler's form. */
+export function byTree(tree: Node, direction: Direction, strays: Strays): Run {
+  const parse =
+    direction === "input"
+      ? ({ value, isSide }: Payload) => parseTree(tree, value, { strays, shared: isSide && value })
+      : readingBack(tree);
+  return (payload) =>
+    andThen(parse(payload), (result) => {
+      if (result instanceof Refusal) payload.issues.push(...faultsOf(result.issues));
+      else payload.value = result;
+      return payload;
+    });
 }

@@ -1,73 +1,91 @@
-// Reads the structure of a user's Zod schema.
+// Reads the structure of a Zod schema, and makes changed copies of one.
 
-import type { $ZodCheck, $ZodLazy, $ZodType } from "zod/v4/core";
+import { globalRegistry, util, type $ZodCheck, type $ZodLazy, type $ZodType } from "zod/v4/core";
 import { isRecord } from "../base/json.js";
 
-/** The keys under which a Zod definition holds other schemas. */
-export const CHILD_KEYS = [
-  "element",
-  "catchall",
-  "rest",
-  "keyType",
-  "valueType",
-  "left",
-  "right",
-  "innerType",
-  "in",
-  "out",
-] as const;
-export const LIST_KEYS = ["items", "options"] as const;
+/** The keys under which a Zod definition holds another schema, or a list of them. */
+const CHILD_KEYS = new Set(
+  "element catchall rest keyType valueType left right innerType in out items options".split(" "),
+);
 
-export type AnyDef = { type: string; checks?: $ZodCheck[]; discriminator?: string } & {
+/** What we read of the definition of any schema or check. */
+export interface AnyDef {
+  type: string;
   shape?: Record<string, $ZodType>;
-} & Partial<Record<(typeof CHILD_KEYS)[number], $ZodType>> &
-  Partial<Record<(typeof LIST_KEYS)[number], $ZodType[]>>;
+  catchall?: $ZodType;
+  keyType?: $ZodType;
+  element?: $ZodType;
+  rest?: $ZodType;
+  left?: $ZodType;
+  right?: $ZodType;
+  innerType?: $ZodType;
+  in?: $ZodType;
+  items?: $ZodType[];
+  options?: $ZodType[];
+  checks?: $ZodCheck[];
+  check?: string;
+  pattern?: RegExp;
+  parts?: unknown[];
+  entries?: unknown;
+  error?: unknown;
+  discriminator?: string;
+  unionFallback?: boolean;
+  reverseTransform?: unknown;
+}
 
 export function isZodSchema(value: unknown): value is $ZodType {
   return isRecord(value) && "_zod" in value;
 }
 
-export function defOf(schema: $ZodType): AnyDef {
-  return schema._zod.def as AnyDef;
+export function defOf(part: $ZodType | $ZodCheck): AnyDef {
+  return part._zod.def as AnyDef;
 }
 
-export function lazyTarget(schema: $ZodType): $ZodType {
-  return (schema as $ZodLazy)._zod.innerType;
+/** The parts of a definition that hold other schemas, with each of those replaced. */
+export function mapParts(schema: $ZodType, map: (child: $ZodType) => unknown): Partial<AnyDef> {
+  const def = defOf(schema);
+  const parts: Record<string, unknown> = {};
+  for (const key in def) {
+    const part = CHILD_KEYS.has(key) && (def[key as keyof AnyDef] as $ZodType | $ZodType[]);
+    if (part) parts[key] = Array.isArray(part) ? part.map(map) : map(part);
+  }
+  if (def.shape) {
+    const shape: Record<string, unknown> = { ...def.shape };
+    for (const key in shape) shape[key] = map(def.shape[key]!);
+    parts.shape = shape;
+  }
+  if (def.type === "lazy") {
+    const target = map((schema as $ZodLazy)._zod.innerType);
+    parts.getter = () => target;
+    parts._cachedInner = target;
+  }
+  return parts;
 }
 
 export function childrenOf(schema: $ZodType): $ZodType[] {
-  const def = defOf(schema);
-  if (def.type === "lazy") return [lazyTarget(schema)];
-  return [
-    ...Object.values(def.shape ?? {}),
-    ...CHILD_KEYS.flatMap((key) => def[key] ?? []),
-    ...LIST_KEYS.flatMap((key) => def[key] ?? []),
-  ];
+  const children: $ZodType[] = [];
+  mapParts(schema, (child) => children.push(child));
+  return children;
 }
 
-// Allow lists: a kind that a later Zod adds counts as running user code.
-const PURE_TYPES = new Set(
-  `string number boolean null never any unknown enum literal template_literal object array tuple
-   record union intersection optional nullable nonoptional readonly lazy pipe`.split(/\s+/),
-);
-const PURE_CHECKS = new Set(
-  `greater_than less_than multiple_of number_format min_length max_length length_equals
-   string_format`.split(/\s+/),
-);
-
-export function isPureCheck(check: $ZodCheck): boolean {
-  return PURE_CHECKS.has(check._zod.def.check) && !("fn" in check._zod.def);
+/** The schema and all that it holds, but not what stands below one for which `isLast` holds. */
+export function schemasIn(root: $ZodType, isLast?: (schema: $ZodType) => unknown): $ZodType[] {
+  const schemas = new Set([root]);
+  for (const schema of schemas)
+    if (!isLast?.(schema)) mapParts(schema, (child) => schemas.add(child));
+  return [...schemas];
 }
 
-/** A default counts as a callback, because Zod does not show whether it is a function. */
-export function holdsCallback(schema: $ZodType): boolean {
-  const def = defOf(schema);
-  const isPure = PURE_TYPES.has(def.type) && !("transform" in def) && !("fn" in def);
-  return !isPure || !(def.checks ?? []).every(isPureCheck);
+/** The description and other metadata of a schema, less the id that only it may have. */
+export function notesOf(schema: $ZodType): Record<string, unknown> | undefined {
+  const { id: _, ...notes } = globalRegistry.get(schema) ?? {};
+  return Object.keys(notes).length > 0 ? notes : undefined;
 }
 
-/** Whether an object or a record keeps keys that it does not name. */
-export function isOpen(schema: $ZodType): boolean {
-  const { type, catchall } = defOf(schema);
-  return type === "record" || (catchall !== undefined && defOf(catchall).type !== "never");
+/** A copy of the schema, with its metadata, and these changes to its definition. */
+export function withDef(schema: $ZodType, changes: object): $ZodType {
+  const copy = util.clone(schema, util.mergeDefs(defOf(schema), changes));
+  const notes = notesOf(schema);
+  if (notes) globalRegistry.add(copy, notes);
+  return copy;
 }

@@ -38,7 +38,7 @@ export const errorMap: $ZodErrorMap = (issue) => {
   return own ?? englishMap()({ ...issue, ...keys });
 };
 
-function finalize(issue: Issue): z.core.$ZodIssue {
+export function finalize(issue: Issue): z.core.$ZodIssue {
   return util.finalizeIssue({ ...issue } as $ZodRawIssue, { error: errorMap }, config());
 }
 
@@ -51,6 +51,7 @@ export function isUnwordedUnion(issue: Issue): boolean {
   return Boolean(issue.errors?.length) && "isUnworded" in finalize(issue);
 }
 
+/** @deprecated Use the one in feedback.ts. */
 export function toZodError(faults: readonly Issue[]): Error {
   return new z.ZodRealError(faults.map(finalize));
 }

@@ -179,10 +179,10 @@ test("Zod's own encode and compile agree with the tree", () => {
 });
 
 test("only an inferred schema has a tree", () => {
-  const kinds = [job.refine(Boolean), job.shape.dryRun, job.partial(), z.object({}), 1].map(
+  const kinds = [job.refine(Boolean), job.shape.dryRun, job.partial(), z.object({})].map(
     (schema) => treeOf(schema)?.kind,
   );
-  expect(kinds).toEqual(["object", "optional", undefined, undefined, undefined]);
+  expect(kinds).toEqual(["object", "optional", undefined, undefined]);
 });
 
 test('import "zod/compile" changes no verdict', async () => {

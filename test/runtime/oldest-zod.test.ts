@@ -16,6 +16,8 @@ describe.each([
   "cancellation",
   "composed",
   "growth",
+  "guard",
+  "hidden",
   "inferred",
   "input",
   "registry",

@@ -1,0 +1,93 @@
+// An explicit schema gives Zod's own answers, and holds up where Zod would not.
+import fc from "fast-check";
+import { z } from "zod";
+import { SCALE, SEED } from "../support/arbitraries.js";
+import { PRIVATE_FAILURE, said, settle, single } from "../support/calls.js";
+
+const fail = () => {
+  throw new Error("Broken");
+};
+
+describe.each([
+  ["a refinement", z.string().refine(fail)],
+  ["a transform", z.string().transform(fail)],
+  ["an asynchronous refinement", z.string().refine(async () => fail())],
+])("%s that throws is a private failure", (name, broken) => {
+  async function expectFailure(value, args) {
+    const { call, failures } = single({ input: { value } });
+    expect(await call({ value: args })).toEqual(PRIVATE_FAILURE);
+    await settle();
+    expect(failures.map(({ message }) => message)).toEqual(["Broken"]);
+  }
+
+  test("in a list of any length", async () => {
+    for (const length of [1, 256, 2000])
+      await expectFailure(z.array(broken), Array(length).fill(""));
+  });
+
+  test("though the schema catches its issues", () => expectFailure(broken.catch(""), ""));
+
+  test("though another member of a union would take the value", () => {
+    const other = name.includes("asynchronous") ? z.string().refine(async () => true) : z.string();
+    return expectFailure(z.union([broken, other]), "");
+  });
+
+  test("beside one that rejects later", () => {
+    const late = z.string().refine(() => settle().then(fail));
+    return expectFailure(z.tuple([late, broken]), ["", ""]);
+  });
+});
+
+test("a cyclic result with two branches fails at once, also with callbacks", async () => {
+  const output = z.object({
+    n: z.number().default(1),
+    get left() {
+      return output;
+    },
+    get right() {
+      return output;
+    },
+  });
+  const cycle = {};
+  Object.assign(cycle, { left: cycle, right: cycle });
+  const { call, failures } = single({ output, execute: () => cycle });
+  expect(await call()).toEqual(PRIVATE_FAILURE);
+  expect(failures[0].message).toContain("more than 256 levels");
+});
+
+describe("an intersection", () => {
+  test("takes what Zod takes, and gives what Zod gives", async () => {
+    const inner = z.object({ a: z.number().default(0) });
+    const side = fc.constantFrom(
+      z.object({ a: z.number().optional() }),
+      z.strictObject({ a: z.unknown().optional() }),
+      z.strictObject({ b: z.array(inner).optional() }),
+      z.looseObject({ c: inner.optional() }).refine(async ({ a }) => a !== 2),
+      z.record(z.string().regex(/[bc]/), z.unknown()),
+      z.partialRecord(z.enum(["a", "c"]), z.number()),
+    );
+    const part = fc.constantFrom(1, 2, {}, [{ b: 1 }]);
+    const value = fc.record({ a: part, b: part, c: part }, { requiredKeys: [] });
+    async function agrees(sides, sent) {
+      const input = z.object({ value: sides.reduce((all, next) => all.and(next)) });
+      const args = { value: { ...sent } };
+      const { structuredContent } = await single({ input, execute: (parsed) => parsed }).call(args);
+      expect(structuredContent).toEqual((await input.safeParseAsync(args)).data);
+    }
+    const sides = fc.array(side, { minLength: 2, maxLength: 3 });
+    await fc.assert(fc.asyncProperty(sides, value, agrees), { seed: SEED, numRuns: 200 * SCALE });
+  });
+
+  test("names the keys that both sides refuse", async () => {
+    const value = z.strictObject({ a: z.number() }).and(z.strictObject({ b: z.number() }));
+    const result = await single({ input: { value } }).call({ value: { a: 1, b: 1, c: 1 } });
+    expect(said(result)).toBe('Invalid arguments:\n- value: Unrecognized key: "c"');
+  });
+
+  test("whose sides disagree is a private failure that names the key", async () => {
+    const side = (n) => z.object({ size: z.number().default(n) });
+    const { call, failures } = single({ input: { value: side(1).and(side(2)) } });
+    expect(await call({ value: {} })).toEqual(PRIVATE_FAILURE);
+    expect(failures[0].message).toContain('"size"');
+  });
+});
