@@ -143,7 +143,7 @@ class Rewriter {
   #reference(node: NamedNode, path: Path): Node {
     if (isNever(resolve(node))) return NEVER;
     const { target } = this.#refer(node, path);
-    return { kind: "named", name: node.name.replace(/[^\w.-]/g, "_"), order: 0, target };
+    return { kind: "named", name: node.name.replace(/[^\w.-]/g, "_"), target };
   }
 
   #definition(definition: Node, path: Path): Node {

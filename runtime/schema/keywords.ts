@@ -32,13 +32,18 @@ export function constrains(keyword: string): boolean {
   return CONSTRAINTS.has(keyword);
 }
 
+/** Removes a keyword, and gives its value. */
+export function take(keywords: JsonSchema, name: string): unknown {
+  const value = keywords[name];
+  delete keywords[name];
+  return value;
+}
+
 /** Removes the constraints, so that only the prose is left, and gives them. */
 export function takeConstraints(keywords: JsonSchema): JsonSchema {
   const constraints: JsonSchema = {};
-  for (const name of Object.keys(keywords).filter(constrains)) {
-    constraints[name] = keywords[name];
-    delete keywords[name];
-  }
+  for (const name of Object.keys(keywords).filter(constrains))
+    constraints[name] = take(keywords, name);
   return constraints;
 }
 

@@ -7,12 +7,12 @@
 import type { JsonSchema } from "../../base/descriptor.js";
 import { MAX_DEPTH, tooDeep, typeOf } from "../../base/json.js";
 import { MAX_NESTED_MERGES } from "../all-of.js";
-import { fromJsonSchema, take, type Noted, type Read } from "../from-json-schema.js";
-import { KEYWORDS_OF_TYPE, takeConstraints, TYPED_KEYWORDS } from "../keywords.js";
+import { fromJsonSchema, type DefinitionAt, type Read } from "../from-json-schema.js";
+import { KEYWORDS_OF_TYPE, take, takeConstraints, TYPED_KEYWORDS } from "../keywords.js";
 import type { Node, ObjectNode } from "../node.js";
 import { requiredIf } from "../rewrite.js";
 import { RULES } from "../rules.js";
-import { keywordsOf, listOf, targetOf } from "../subschemas.js";
+import { keywordsOf, listOf } from "../subschemas.js";
 import { intersected } from "./intersect.js";
 import { createLinks, type Links } from "./links.js";
 
@@ -45,7 +45,7 @@ class Reader {
     readonly document: JsonSchema,
     readonly toFields: ToFields,
     readonly readPlainly: Read,
-    readonly noted: Noted,
+    readonly definitionAt: DefinitionAt,
   ) {
     this.#links = createLinks(document);
   }
@@ -57,15 +57,19 @@ class Reader {
     const outer = this.#nesting;
     this.#nesting = { depth: depth + 1, merges };
     try {
-      return this.noted(this.#modelled(constraints) ?? this.#opaque(constraints), prose);
+      return this.#noted(this.#modelled(constraints) ?? this.#opaque(constraints), prose);
     } finally {
       this.#nesting = outer;
     }
   }
 
-  #opaque(schema: JsonSchema): Node {
-    const { definitionAt } = this.noted({ kind: "unknown" }, schema);
-    return { kind: "opaque", json: schema, definitionAt };
+  #noted(node: Node, keywords: JsonSchema): Node {
+    if (Object.keys(keywords).length === 0) return node;
+    return { ...node, notes: { ...node.notes, ...keywords }, definitionAt: this.definitionAt };
+  }
+
+  #opaque(json: JsonSchema): Node {
+    return { kind: "opaque", json, definitionAt: this.definitionAt };
   }
 
   #modelled(schema: JsonSchema): Node | undefined {
@@ -83,8 +87,7 @@ class Reader {
     const { $ref, ...others } = schema;
     if (others.type && this.#links.impliesType(schema, others.type)) delete others.type;
     const [keyword, another] = Object.keys(others);
-    if (keyword === undefined || this.#links.repeatsTarget(schema))
-      return targetOf(this.document, $ref) === undefined ? undefined : this.readPlainly({ $ref });
+    if (keyword === undefined || this.#links.repeatsTarget(schema)) return this.definitionAt($ref);
     if ($ref ?? another) return this.#intersection(schema);
     const parts = listOf(others[keyword]);
     if (parts.length === 1) return this.read(parts[0]);
@@ -104,7 +107,7 @@ class Reader {
     if (type && take(keywords, "nullable") && !types.includes("null")) types.push("null");
     if (types.some((each) => !Object.hasOwn(KEYWORDS_OF_TYPE, each))) return undefined;
     const literal = this.#takeLiteral(keywords, types);
-    if (literal) return this.noted(literal, keywords);
+    if (literal) return this.#noted(literal, keywords);
     if (types.length < 2) return types[0] ? this.#ofType(keywords, types[0]) : undefined;
     const anyOf = types.map((each) => ({ ...withoutOtherTypes(keywords, each), type: each }));
     return this.readPlainly({ anyOf });
@@ -135,7 +138,7 @@ class Reader {
       name === "format" ? type === "string" : KEYWORDS_OF_TYPE[type]!.includes(name);
     const own: JsonSchema = { type };
     for (const name of Object.keys(keywords).filter(isOwn)) own[name] = take(keywords, name);
-    if (type === "object") return this.noted(this.#object(own), keywords);
+    if (type === "object") return this.#noted(this.#object(own), keywords);
     const repeated = listOf(keywords.allOf).flatMap((part) => Object.keys(keywordsOf(part)));
     if (keywords.allOf && repeated.every((name) => isOwn(name) && name in RULES))
       own.allOf = take(keywords, "allOf");
@@ -144,7 +147,7 @@ class Reader {
       own.prefixItems = own.items;
       own.items = take(own, "additionalItems");
     }
-    return this.noted(this.readPlainly(own), keywords);
+    return this.#noted(this.readPlainly(own), keywords);
   }
 
   #object({ properties, ...keywords }: JsonSchema): Node {
@@ -171,7 +174,7 @@ class Reader {
       requiredIf(required.has(key), this.read(schemas[key], nesting));
     const fields = this.toFields(schemas, readField, required);
     const shell = this.readPlainly({ ...keywords, properties: properties && {} }) as ObjectNode;
-    return this.noted({ ...shell, fields }, notes);
+    return this.#noted({ ...shell, fields }, notes);
   }
 }
 
@@ -183,8 +186,8 @@ function withoutOtherTypes(keywords: JsonSchema, type: string): JsonSchema {
 
 /** Throws a `RangeError` where a schema is nested too deeply. */
 export function fromAnySchema(document: JsonSchema, toFields = allFields): Node {
-  return fromJsonSchema(document, (readPlainly, noted) => {
-    const reader = new Reader(document, toFields, readPlainly, noted);
+  return fromJsonSchema(document, (readPlainly, definitionAt) => {
+    const reader = new Reader(document, toFields, readPlainly, definitionAt);
     return (schema) => reader.read(schema);
   });
 }
