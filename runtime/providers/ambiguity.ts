@@ -1,6 +1,7 @@
 // The way back reads a value by the first member of a union that it fits. That is sound only if
 // every other member that it fits would read it alike, which is settled here, before any call.
 
+import { entryOf } from "../schema/maps.js";
 import { discriminatorOf } from "../schema/members.js";
 import { isOptional, leavesOf, type Node, type ObjectNode } from "../schema/node.js";
 import { mayTake } from "../schema/wire.js";
@@ -17,8 +18,7 @@ function forSomeLeaves(assumed: boolean, holds: Relation): Relation {
   const known = new Map<Node, Map<Node, boolean>>();
   function remembered(a: Node, b: Node): boolean {
     if (typeOfLeaf(a) !== typeOfLeaf(b)) return false;
-    const row = known.get(a) ?? new Map<Node, boolean>();
-    known.set(a, row);
+    const row = entryOf(known, a, () => new Map<Node, boolean>());
     if (!row.has(b)) {
       row.set(b, assumed);
       row.set(b, holds(a, b));

@@ -1,7 +1,7 @@
 // Keys that a provider refuses are sent under other names, and get their own back in arguments.
 
 import { Refusal } from "../base/issues.js";
-import { candidatesFor, containersOf, declaredAt, isContainer } from "../schema/members.js";
+import { candidatesFor, containersOf, declaredBy, isContainer } from "../schema/members.js";
 import { leavesOf, type Node } from "../schema/node.js";
 import type { Naming } from "./dialects.js";
 import { withLine } from "./keywords.js";
@@ -68,7 +68,7 @@ export function mapKeys(
     if (members.length === 0) return value;
 
     const child = (key: string | number): unknown => {
-      const declared = members.flatMap((member) => declaredAt(member, key, value));
+      const declared = declaredBy(members, key, value);
       path.push(key);
       const copy = visit(declared, value[key]);
       path.pop();

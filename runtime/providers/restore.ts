@@ -6,6 +6,7 @@
 
 import { Refusal } from "../base/issues.js";
 import { isRecord } from "../base/json.js";
+import { entryOf } from "../schema/maps.js";
 import { candidatesFor, contradictedTag, isContainer, type Container } from "../schema/members.js";
 import { isOptional, leavesOf, type Node, type ObjectNode } from "../schema/node.js";
 import { mayTake } from "../schema/wire.js";
@@ -87,13 +88,10 @@ class Restoration {
 
   #holds(member: Node, value: Container): boolean {
     if (contradictedTag(member, value) !== undefined || !hasKeysOf(member, value)) return false;
-    const known = this.#verdicts.get(member) ?? new Map<unknown, boolean>();
-    this.#verdicts.set(member, known);
-    if (!known.has(value)) {
-      const fits = Object.keys(value).every((key) => this.#fits(childAt(member, key), value[key]));
-      known.set(value, fits);
-    }
-    return known.get(value)!;
+    const known = entryOf(this.#verdicts, member, () => new Map<unknown, boolean>());
+    return entryOf(known, value, () =>
+      Object.keys(value).every((key) => this.#fits(childAt(member, key), value[key])),
+    );
   }
 
   #choose(node: Node, value: Container): Node | undefined {

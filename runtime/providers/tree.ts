@@ -1,6 +1,7 @@
 // Walking and rewriting a tool's input, as a model sends it: conversions are their wire forms.
 
 import { lazy } from "../base/lazy.js";
+import { entryOf } from "../schema/maps.js";
 import type { NamedNode, Node } from "../schema/node.js";
 import { childrenOf, mapChildren, unwrap } from "../schema/rewrite.js";
 import { edited } from "../schema/subschemas.js";
@@ -41,9 +42,9 @@ export function referrer(
 ): (reference: NamedNode, path: Path) => NamedNode {
   const targets = new Map<Node, () => Node>();
   return (reference, path) => {
-    const definition = reference.target();
-    const target = targets.get(definition) ?? lazy(() => convert(definition, path));
-    targets.set(definition, target);
+    const target = entryOf(targets, reference.target(), (given) =>
+      lazy(() => convert(given, path)),
+    );
     return { ...reference, target };
   };
 }

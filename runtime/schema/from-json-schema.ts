@@ -7,6 +7,7 @@ import { isRecord, typeOf } from "../base/json.js";
 import { lazy } from "../base/lazy.js";
 import { distributed, flattened, MAX_NESTED_MERGES, merged } from "./all-of.js";
 import { FORMATS } from "./formats.js";
+import { entryOf } from "./maps.js";
 import type { Literal, NamedNode, Node } from "./node.js";
 import { requiredIf } from "./rewrite.js";
 import { RULES, type Matcher, type Rule } from "./rules.js";
@@ -31,11 +32,11 @@ export function fromJsonSchema(
 
   function definitionAt(reference: unknown): NamedNode | undefined {
     const target = targetOf(document, reference);
-    if (target !== undefined && !definitions.has(target)) {
+    if (target === undefined) return undefined;
+    return entryOf(definitions, target, (): NamedNode => {
       const name = stepsOf(reference as string).pop() ?? "Root";
-      definitions.set(target, { kind: "named", name, target: lazy(() => read(target)) });
-    }
-    return definitions.get(target);
+      return { kind: "named", name, target: lazy(() => read(target)) };
+    });
   }
 
   const readIfAny = (schema: unknown): Node | undefined =>

@@ -3,6 +3,7 @@
 
 import type { JsonSchema } from "../base/descriptor.js";
 import { typeOf } from "../base/json.js";
+import { entryOf } from "./maps.js";
 import { isNever, isOptional, minimumLength } from "./node.js";
 import type { ListNode, Literal, NamedNode, Node, ObjectNode } from "./node.js";
 import { referenceTo, withReferences } from "./subschemas.js";
@@ -64,15 +65,14 @@ export function createNamer(): (wanted: string) => string {
   };
 }
 
-/** The writer adds each definition that it refers to to `names`, under a name of its own. */
+/** `names` gets each definition that is referred to, under a name of its own. */
 export function createSchemaWriter(
   names = new Map<Definition, string>(),
 ): (node: Node) => JsonSchema {
   const nameFor = createNamer();
 
   function refer({ name, target }: NamedNode): string {
-    if (!names.has(target)) names.set(target, nameFor(name));
-    return referenceTo(names.get(target)!);
+    return referenceTo(entryOf(names, target, () => nameFor(name)));
   }
 
   /** Keywords that no node models, pointing at definitions by their names here. */
@@ -103,8 +103,8 @@ export function createSchemaWriter(
     }
     if (rest) json.additionalProperties = isNever(rest) ? false : write(rest);
     if (keys) {
-      const names = published.length > 0 ? [literal(published.map(([key]) => key))] : [];
-      json.propertyNames = anyOf([...names, write(keys)]);
+      const named = published.length > 0 ? [literal(published.map(([key]) => key))] : [];
+      json.propertyNames = anyOf([...named, write(keys)]);
     }
     return json;
   }
@@ -116,7 +116,8 @@ export function createSchemaWriter(
     // JSON Schema cannot count from the end, so a tail is published as further choices.
     json.items = node.rest ? anyOf([node.rest, ...node.tail].map(write)) : itemsBeside(head);
     if (!node.rest) json.maxItems = head.length;
-    if (minimumLength(node) > 0) json.minItems = minimumLength(node);
+    const least = minimumLength(node);
+    if (least > 0) json.minItems = least;
     return json;
   }
 
@@ -186,5 +187,3 @@ export function toJsonSchema(root: Node): { schema: JsonSchema; defs: Record<str
   const { $defs = {}, ...schema } = toDocument(root);
   return { schema, defs: $defs as Record<string, JsonSchema> };
 }
-
-export { referenceTo };

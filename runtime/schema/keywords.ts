@@ -46,5 +46,3 @@ export function takeConstraints(keywords: JsonSchema): JsonSchema {
     constraints[name] = take(keywords, name);
   return constraints;
 }
-
-export { subschemasOf, withReferences } from "./subschemas.js";

@@ -1,6 +1,7 @@
 // Changed copies of nodes and trees.
 
 import { lazy } from "../base/lazy.js";
+import { entryOf } from "./maps.js";
 import type { NamedNode, Node } from "./node.js";
 
 export function requiredIf(isRequired: boolean, inner: Node): Node {
@@ -61,8 +62,7 @@ export function createRewriter(change: Change): (root: Node) => Node {
 
   function below(node: Node): Node {
     if (node.kind !== "named") return mapChildren(node, visit);
-    const target = targets.get(node.target) ?? lazy(() => visit(node.target()));
-    targets.set(node.target, target);
+    const target = entryOf(targets, node.target, (given) => lazy(() => visit(given())));
     return { ...node, target };
   }
   return visit;

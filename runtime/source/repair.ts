@@ -4,7 +4,7 @@
 import { andThen } from "../base/eventually.js";
 import { MAX_ISSUES, Refusal } from "../base/issues.js";
 import { isRecord, MAX_DEPTH } from "../base/json.js";
-import { candidatesFor, containersOf, declaredAt, fieldsOf } from "../schema/members.js";
+import { candidatesFor, containersOf, declaredBy, fieldsOf } from "../schema/members.js";
 import type { Container, Members } from "../schema/members.js";
 import { isNever, isOptional, perNode, type Node } from "../schema/node.js";
 import { bySpelling, spellingOf } from "../schema/slips.js";
@@ -39,8 +39,7 @@ const takes = (nodes: Members, value: unknown): boolean =>
   nodes.some((node) => mayTake(node, value));
 
 function nodesAt(members: Members, key: string | number, value: unknown): Node[] {
-  const declared = members.flatMap((member) => declaredAt(member, key, value as Container));
-  return declared.filter((node) => !isNever(node));
+  return declaredBy(members, key, value as Container).filter((node) => !isNever(node));
 }
 
 function keysWhere(member: Node, test: (field: Node) => boolean): string[] {
