@@ -334,3 +334,17 @@ test("generated code writes what the first call did", async () => {
     { seed: 1, numRuns: 300 },
   );
 });
+
+test("a proxy that only answers reads gives its declared keys", async () => {
+  const row = new Proxy({}, { get: (_target, key) => (key === "id" ? 1 : undefined) });
+  expect(await returning(account).data(row)).toEqual({ id: 1 });
+});
+
+test("a set that holds itself is a cycle", async () => {
+  const sets = (z) => {
+    const self = z.named("Sets", () => z.jsonSet(z.array(self)));
+    return self;
+  };
+  const set = new Set();
+  expect(await returning(sets).failure(set.add(set))).toContain("result[0] is a cycle");
+});

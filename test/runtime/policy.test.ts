@@ -40,6 +40,15 @@ describe("confirm", () => {
     expect(approve.mock.calls[0][0].question).toMatch(/^.{1000,1100}"to":"them"\}\?$/);
   });
 
+  test("shows bytes and big integers as they were sent", async () => {
+    const approve = jest.fn(() => false);
+    const input = (kit) => kit.object({ id: kit.jsonBigint(), file: kit.jsonBytes() });
+    const t = tool({ confirm: true, execute: () => "" }, { format: 3, input });
+    const args = { id: "12", file: "aGk=" };
+    await createRegistry({ tools: { t } }).call("t", args, { approve });
+    expect(approve.mock.calls[0][0].question).toContain(JSON.stringify(args));
+  });
+
   test("fails closed if the question or the asking throws", async () => {
     const fail = () => {
       throw new Error("secret");
