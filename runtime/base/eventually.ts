@@ -7,6 +7,9 @@ export function isThenable(value: unknown): value is PromiseLike<unknown> {
   );
 }
 
-export function andThen(value: unknown, next: (value: unknown) => unknown): unknown {
-  return isThenable(value) ? Promise.resolve(value).then(next) : next(value);
+export function andThen<T, R>(
+  value: T | PromiseLike<T>,
+  next: (value: T) => Eventually<R>,
+): Eventually<R> {
+  return isThenable(value) ? Promise.resolve(value as PromiseLike<T>).then(next) : next(value);
 }

@@ -9,6 +9,8 @@ import type { Fills, Handler } from "./types.js";
 /** What the build added. Empty for code that skipped the transformer. */
 export type Built = Partial<Inferred>;
 
+type Schemas = readonly unknown[] | undefined;
+
 /** The types by which a result is written. */
 export interface Declared {
   readonly result: () => Node;
@@ -27,6 +29,7 @@ export interface ToolParts {
   readonly omit: readonly string[];
   /** The option `fill`, and the keys that get the call's signal. */
   readonly fills: Fills;
+  readonly schemas: Schemas;
   readonly execute: Handler;
   /** `this` for a handler that is a method of its options. */
   readonly receiver: unknown;
@@ -39,7 +42,7 @@ export interface PartOptions {
   output?: unknown;
   omit?: readonly string[] | undefined;
   fill?: Fills | undefined;
-  schemas?: readonly unknown[] | undefined;
+  schemas?: Schemas;
   [BASE]?: () => ToolParts;
 }
 
@@ -80,7 +83,7 @@ function isGiven(output: unknown): boolean {
 
 type Results = Pick<ToolParts, "output" | "declared">;
 
-function inferredResults({ schemas }: PartOptions, built: Built): Results {
+function inferredResults(built: Built, schemas: Schemas): Results {
   const sourceOf = (build: Build): Source => inferredSource(build, "output", schemas);
   const output = built.output && sourceOf(built.output);
   // Before format 3, an inferred output only checked the result.
@@ -95,8 +98,13 @@ function inferredResults({ schemas }: PartOptions, built: Built): Results {
   };
 }
 
-function resultsOf(options: PartOptions, built: Built, base: ToolParts | undefined): Results {
-  const { output, execute, schemas } = options;
+function resultsOf(
+  options: PartOptions,
+  built: Built,
+  schemas: Schemas,
+  base?: ToolParts,
+): Results {
+  const { output, execute } = options;
   if ((output ?? base?.output) === false) return { output: false };
   if (output === "infer" && !built.format) return { output: missingSource() };
   if (isGiven(output))
@@ -104,15 +112,16 @@ function resultsOf(options: PartOptions, built: Built, base: ToolParts | undefin
       ? base
       : { output: givenSource(output, "output") };
   // The build saw the handler itself when it made the base, and only its type for the variant.
-  const isInherited = base?.execute === execute && base.declared && !schemas && !built.output;
-  return isInherited ? { declared: base.declared } : inferredResults(options, built);
+  const isInherited =
+    base?.execute === execute && base.declared && !options.schemas && !built.output;
+  return isInherited ? { declared: base.declared } : inferredResults(built, schemas);
 }
 
 export function createParts(options: PartOptions, built: Built): ToolParts {
-  const { execute, input, schemas } = options;
-  const omit = Object.freeze([...(options.omit ?? [])]);
   const base = options[BASE]?.();
-  const { output, declared } = resultsOf(options, built, base);
+  const { execute, input, schemas = base?.schemas } = options;
+  const omit = Object.freeze([...(options.omit ?? [])]);
+  const { output, declared } = resultsOf(options, built, schemas, base);
   const signals = Object.fromEntries(built.signals?.map((key) => [key, theSignal]) ?? []);
   const fills = { ...signals, ...base?.fills, ...options.fill };
   const hasOwnSchema = input !== undefined || schemas !== undefined || isGiven(options.output);
@@ -123,6 +132,7 @@ export function createParts(options: PartOptions, built: Built): ToolParts {
     needsChecking: hasOwnSchema || omit.length > 0,
     omit,
     fills,
+    schemas,
     execute,
     receiver: options,
     ignoresContext: built.ignoresContext ?? (base?.execute === execute && base.ignoresContext),

@@ -8,25 +8,20 @@ import type {
 import type { ZodType } from "zod";
 import { lazy } from "../base/lazy.js";
 import { fromJsonSchema } from "../schema/from-json-schema.js";
-import { leavesOf, type Node } from "../schema/node.js";
+import type { Node } from "../schema/node.js";
+import { mayTake, wireLeavesOf } from "../schema/wire.js";
 
 const NUMBER_OR_BOOLEAN = /^(?:true|false|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?)$/;
-
-function mayTake(leaf: Node, value: string | number | boolean): boolean {
-  if (leaf.kind === "literal") return leaf.values.has(value);
-  return leaf.kind === typeof value || leaf.kind === "unknown";
-}
 
 /** Where a string would do as it is, it stays one. */
 function read(root: Node, key: string, text: string): unknown {
   if (!NUMBER_OR_BOOLEAN.test(text)) return text;
   const value = JSON.parse(text) as number | boolean;
-  const leaves = leavesOf(root).flatMap((member) => {
-    const field = member.kind === "object" && (member.fields.get(key) ?? member.rest);
-    return field ? leavesOf(field) : [];
-  });
-  if (leaves.some((leaf) => mayTake(leaf, text))) return text;
-  return leaves.some((leaf) => mayTake(leaf, value)) ? value : text;
+  const fields = wireLeavesOf(root).flatMap((member) =>
+    member.kind === "object" ? (member.fields.get(key) ?? member.rest ?? []) : [],
+  );
+  const takes = (each: unknown): boolean => fields.some((field) => mayTake(field, each));
+  return !takes(text) && takes(value) ? value : text;
 }
 
 type Verdict = ReturnType<StandardSchemaWithJSON["~standard"]["validate"]>;

@@ -11,7 +11,7 @@ import { checkMetadata } from "../define/metadata.js";
 import { partsOf, type ToolParts } from "../define/parts.js";
 import type { AnyTool, ToolPolicy } from "../define/types.js";
 import { createInputParser } from "../source/parsers.js";
-import { inputTree, outputTree, publishInput, publishOutput } from "../source/publish.js";
+import { inputSchemaOf, inputTree, outputSchemaOf, outputTree } from "../source/publish.js";
 import { withRepair } from "../source/repair.js";
 import { emptySource, type Source } from "../source/source.js";
 import { createAnswer } from "./answer.js";
@@ -65,12 +65,16 @@ export function createEntry(
     for (const key of filledKeys) checkOptions(parts.fills, { [key]: FUNCTION }, "fill");
     return checkMetadata(definition);
   });
+  const tree = lazy(() => inputTree(input, hiddenKeys, options.unknownKeys));
+  const result = lazy(() =>
+    output ? outputTree(output) : (declared?.structured ?? declared?.result)?.(),
+  );
   const descriptor = lazy(() =>
     deepFreeze({
       name,
       ...metadata,
-      inputSchema: attempt("input", () => publishInput(input, hiddenKeys, options.unknownKeys)),
-      ...(output && { outputSchema: attempt("output", () => publishOutput(output)) }),
+      inputSchema: attempt("input", () => inputSchemaOf(tree(), input)),
+      ...(output && { outputSchema: attempt("output", () => outputSchemaOf(result()!)) }),
     }),
   );
   // What the transformer inferred for this very tool is known to be publishable, and can wait.
@@ -79,7 +83,6 @@ export function createEntry(
     attempt("output", () => declared?.result());
   }
 
-  const tree = lazy(() => inputTree(input, hiddenKeys, options.unknownKeys));
   const isDestructive = metadata.annotations?.destructiveHint === true;
   const confirm = definition.confirm ?? (options.confirm === "destructive" && isDestructive);
   const questionFor = confirm ? createQuestion(name, confirm, hiddenKeys) : undefined;
@@ -100,9 +103,7 @@ export function createEntry(
     metadata,
     descriptor,
     input: tree,
-    result: lazy(() =>
-      output ? outputTree(output) : (declared?.structured ?? declared?.result)?.(),
-    ),
+    result,
     hiddenKeys,
     scopes: definition.scopes ? [...definition.scopes] : [],
     needsContext: !parts.ignoresContext || Boolean(options.use?.length || questionFor),

@@ -4,7 +4,7 @@ import type { ToolDescriptor } from "../base/descriptor.js";
 import { lazy } from "../base/lazy.js";
 import type { Approve } from "../call/call.js";
 import { errorResult } from "../call/outcome.js";
-import { fromJsonSchema } from "../schema/from-json-schema.js";
+import { fromAnySchema } from "../schema/reading/any-schema.js";
 import type { Catalog, CatalogTool } from "./catalog.js";
 import { catalogOf, type Registry } from "./registry.js";
 
@@ -14,8 +14,8 @@ function describedTool(descriptor: ToolDescriptor): CatalogTool {
     name,
     metadata: descriptor,
     descriptor: () => descriptor,
-    input: lazy(() => fromJsonSchema(inputSchema)),
-    result: lazy(() => outputSchema && fromJsonSchema(outputSchema)),
+    input: lazy(() => fromAnySchema(inputSchema)),
+    result: lazy(() => outputSchema && fromAnySchema(outputSchema)),
     hiddenKeys: [],
     scopes: [],
     needsContext: true,

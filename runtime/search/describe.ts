@@ -2,6 +2,7 @@
 
 import type { CatalogTool } from "../registry/catalog.js";
 import { toDocument } from "../schema/json-schema.js";
+import { normalized } from "../schema/reading/normalized.js";
 import { inlined } from "../schema/root.js";
 import { shorten } from "../signature/text.js";
 import { bytesOf, outline } from "./outline.js";
@@ -29,16 +30,16 @@ function shortDescriptor(tool: CatalogTool, room: number): object {
     ...(description && { description: shorten(description, MAX_DESCRIPTION) }),
     ...(annotations && { annotations: hints }),
     ...(outputSchema && {
-      outputSchema: toDocument(outline(tool.result()!, undefined, room * OUTPUT_SHARE)),
+      outputSchema: toDocument(outline(normalized(tool.result()!), undefined, room * OUTPUT_SHARE)),
     }),
   };
-  const input = outline(inlined(tool.input()), "", room - bytesOf(head));
+  const input = outline(inlined(normalized(tool.input())), "", room - bytesOf(head));
   return { ...head, inputSchema: { type: "object", ...toDocument(input) } };
 }
 
 export function describeTool(tool: CatalogTool, path: string): object {
   if (path !== "") {
-    const node = inlined(nodeAt(tool.input(), path));
+    const node = inlined(nodeAt(normalized(tool.input()), path));
     return fitted((room) => toDocument(outline(node, path, room)));
   }
   const descriptor = tool.descriptor();

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import ts from "typescript";
-import { fromJsonSchema } from "../../runtime/schema/from-json-schema.js";
+import { fromAnySchema } from "../../runtime/schema/reading/any-schema.js";
 import { toTree } from "../../runtime/schema/kit.js";
 import { declarationsOf } from "../../runtime/signature/declarations.js";
 import { signatureOf } from "../../runtime/signature/signature.js";
 import { SCALE, SEED } from "../support/arbitraries.js";
 
-const treeOf = (given) => (typeof given === "function" ? toTree(given) : fromJsonSchema(given));
+const treeOf = (given) => (typeof given === "function" ? toTree(given) : fromAnySchema(given));
 
 function signed(input, result?, name = "t", description = "") {
   return {
