@@ -52,7 +52,7 @@ export function handlerOf(reader: TypeReader, source: HandlerSource, settings: S
   const signature = soleSignature(source.types, signatures);
   const declaration = isFault(signature) ? undefined : signature.declaration;
   const comments = commentsOfHandler(reader, source.declarations, declaration, source.holder);
-  return { ...source, reader, context, settings, signatures, signature, comments, used: new Set() };
+  return { reader, context, settings, signatures, signature, comments, used: new Set(), ...source };
 }
 
 /** Where a declaration is, unless that is the line on which its fault is reported. */
@@ -107,9 +107,9 @@ function commentFaults(handler: Handler, hasOwnInput: boolean): DraftPart[] {
     const unused = [...(doc.parameters?.values() ?? [])].filter((each) => !handler.used.has(each));
     const misplaced = [doc, ...unused].flatMap((each) => each.constraints).map(faults.tagOnHandler);
     if (misplaced.length > 0 && hasOwnInput) return [];
-    const others = [doc, ...unused].flatMap((each) => faultsOn(each, "handler"));
-    const cause = causeAt(handler, declaration);
-    return (misplaced.length > 0 ? misplaced : others).map((f) => faultyPart("handler", f, cause));
+    const own = [doc, ...unused].flatMap((each) => faultsOn(each, "handler"));
+    const found = misplaced.length > 0 ? misplaced : own;
+    return found.map((fault) => faultyPart("handler", fault, causeAt(handler, declaration)));
   });
 }
 

@@ -72,8 +72,7 @@ function readObject(handler: Handler, signature: Signature, parameter?: Paramete
 
   const read = { ...readKeys(handler, parameter, settings.fill), cause };
   if (!read.shape) return read;
-  if (parameter.declaration && !parameter.isElement)
-    read.findings = unreadOn(handler, parameter.declaration);
+  if (parameter.declaration) read.findings = unreadOn(handler, parameter.declaration);
   const draft: Shape =
     kinds.join() === "any object" && !isBasic
       ? { ...emptyObject(), fields: settings.fill.map(suppliedField), rest: { kind: "unknown" } }

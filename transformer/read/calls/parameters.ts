@@ -67,7 +67,7 @@ export function elementsOf(context: Context, rest: Parameter): Parameter[] {
       const [tuple] = rest.counterpart(program) ?? [];
       return program.membersOf(tuple && program.compiler.listOf(tuple)?.elements[index]);
     });
-    return { ...parameter, isElement: true };
+    return { ...parameter, isRest: false, isElement: true };
   });
 }
 

@@ -7,6 +7,7 @@ import { callFaults } from "../../model/call-faults.js";
 import { faultyPart, type DraftPart } from "../../model/draft.js";
 import { faults, isFault } from "../../model/problems.js";
 import { withoutNotes } from "../../model/root.js";
+import type { Reading } from "../position.js";
 import type { TypeReader } from "../reader.js";
 import { brandOf } from "./calls.js";
 import { causeAt, readPart, rootAt, type Handler } from "./handler.js";
@@ -58,8 +59,7 @@ function readReturned(handler: Handler, returned: Returned, which: keyof Returne
   const members = returned[which];
   if (members.length === 0) return [];
   const declaration = signatures[0]?.declaration;
-  const node =
-    signatures.length === 1 ? declaration && context.compiler.typeNodeOf(declaration) : undefined;
+  const node = declaration && !signatures[1] ? context.compiler.typeNodeOf(declaration) : undefined;
   const position = rootAt(reader, members, node, (program) => {
     const own = handler.counterpart(program).flatMap(program.compiler.callSignaturesOf);
     return returnedBy(program, own)[which];
@@ -67,11 +67,8 @@ function readReturned(handler: Handler, returned: Returned, which: keyof Returne
   if (node) position.written = reader.walker.awaited(position.written);
   const supplied = declaration && !node ? reader.keysHiddenByReturns(declaration, members) : [];
   const direction = which === "output" ? "output" : "result";
-  const read = readPart(reader, direction, position, {
-    direction,
-    schemas: settings.schemas,
-    supplied,
-  });
+  const reading: Reading = { direction, schemas: settings.schemas, supplied };
+  const read = readPart(reader, direction, position, reading);
   const shape = read.shape && withoutNotes(read.shape);
   const cause = causeAt(handler, declaration);
   return [{ ...read, shape, cause, isStructured: which === "structured" }];
@@ -82,10 +79,8 @@ function readResult(handler: Handler): DraftPart[] {
   if (handler.signatures.length === 0)
     return [{ part: "result", shape: { kind: "unknown" }, findings: [] }];
   const returned = returnedBy(handler.reader, handler.signatures);
-  return [
-    ...readReturned(handler, returned, "plain"),
-    ...readReturned(handler, returned, "structured"),
-  ];
+  const structured = readReturned(handler, returned, "structured");
+  return [...readReturned(handler, returned, "plain"), ...structured];
 }
 
 /** A handler that returns only text or nothing has no output, so its result is read. */

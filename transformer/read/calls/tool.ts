@@ -1,18 +1,18 @@
 // Reads a `tool` or a `schemaOf` call into a draft.
 
 import type ts from "typescript";
-import type { Node } from "../../compiler/compiler.js";
+import type { Node, Type } from "../../compiler/compiler.js";
 import { callFaults } from "../../model/call-faults.js";
 import { faultyPart, type Draft, type DraftPart } from "../../model/draft.js";
 import { faults, isFault } from "../../model/problems.js";
 import { HINT_NAMES } from "../../model/tags.js";
 import { siteOf, type Context } from "../context.js";
+import type { MarkedProgram } from "../marked/program.js";
 import type { TypeReader } from "../reader.js";
 import { nameOfCall, type Call } from "./calls.js";
 import { ignoresContext } from "./context-use.js";
 import { holderOf, unwrap } from "./expressions.js";
-import { causeAt, handlerOf, readPart, rootAt, toolDraft } from "./handler.js";
-import type { Handler, HandlerSource } from "./handler.js";
+import { causeAt, handlerOf, readPart, rootAt, toolDraft, type Handler } from "./handler.js";
 import { readInput } from "./input.js";
 import { takesKey } from "./keys.js";
 import { optionsAt, optionsOf, type CallOptions, type Option } from "./options.js";
@@ -92,9 +92,8 @@ function resultParts(handler: Handler, options: CallOptions): DraftPart[] {
   const output = options.declared("output");
   const parts = mayBe(output, BooleanLike) ? checkUnwrittenResult(handler) : [];
   const isAsked = mayBe(output, StringLiteral);
-  return output?.isCertain && !isAsked
-    ? parts
-    : [...parts, ...readResultOrOutput(handler, isAsked)];
+  if (isAsked || !output?.isCertain) parts.push(...readResultOrOutput(handler, isAsked));
+  return parts;
 }
 
 export function readTool(reader: TypeReader, call: Call): Draft {
@@ -103,21 +102,17 @@ export function readTool(reader: TypeReader, call: Call): Draft {
   const options = optionsOf(context, call);
   const settings = readSettings(context, options);
   const { node, types = [], declarations = [] } = options.declared("execute") ?? {};
-  const source: HandlerSource = {
-    node: node ?? unwrap(compiler, call.node.arguments[0] as Node),
-    types,
-    counterpart(program) {
-      const own = { ...call, node: program.nodeFor(call.node) as ts.CallExpression };
-      return optionsOf(program.context, own).declared("execute")?.types ?? [];
-    },
-    declarations,
-    holder: holderOf(compiler, call.node),
-  };
+  function counterpart(program: MarkedProgram): readonly Type[] {
+    const own = { ...call, node: program.nodeFor(call.node) as ts.CallExpression };
+    return optionsOf(program.context, own).declared("execute")?.types ?? [];
+  }
+  const at = node ?? unwrap(compiler, call.node.arguments[0] as Node);
+  const holder = holderOf(compiler, call.node);
+  const source = { node: at, types, counterpart, declarations, holder };
   const handler = handlerOf(reader, source, settings);
   const parts = [...inputParts(handler, options), ...resultParts(handler, options)];
-  const name = nameOfCall(compiler, call, handler.node);
   return {
-    ...toolDraft(handler, name, parts, givenBy(context, options)),
+    ...toolDraft(handler, nameOfCall(compiler, call, at), parts, givenBy(context, options)),
     filled: settings.fill,
     omitted: settings.omit,
     ignoresContext: node && ignoresContext(context, node),

@@ -63,7 +63,8 @@ function parseAll(node: Node, comments: readonly RawComment[]): Comment | undefi
   }
   if (blocks.length + detached.length + unread.length === 0) return undefined;
   const { prose, tags } = parseComment(blocks);
-  return { prose, tags: [...parseComment(detached).tags, ...tags], unread };
+  if (detached.length > 0) tags.unshift(...parseComment(detached).tags);
+  return { prose, tags, unread };
 }
 
 function commentAround({ SyntaxKind }: Compiler, node: Node, text: string): Comment | undefined {

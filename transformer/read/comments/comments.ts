@@ -2,7 +2,6 @@
 
 import type ts from "typescript";
 import type { Node } from "../../compiler/compiler.js";
-import type { Comment } from "../../model/comment.js";
 import { faultsOn, interpret, type Doc } from "../../model/doc.js";
 import { applyNotes } from "../../model/notes.js";
 import { faults, withCause, type Fault } from "../../model/problems.js";
@@ -15,10 +14,8 @@ import { htmlToText } from "./html.js";
 
 /** A client that filled in a published default could change what the caller never meant to. */
 function asTolerated({ default: value, ...doc }: Doc): Doc {
-  const lines = [
-    ...(doc.description ? [htmlToText(doc.description)] : []),
-    ...(value ? [`Default: ${value}`] : []),
-  ];
+  const lines = doc.description ? [htmlToText(doc.description)] : [];
+  if (value) lines.push(`Default: ${value}`);
   return { ...doc, description: lines.join("\n") || undefined, doubts: [] };
 }
 
@@ -30,6 +27,9 @@ export interface Placement {
   isElsewhere: boolean;
   isProperty: boolean;
 }
+
+/** Puts a comment's faults around the whole value that it is about. */
+type Flag = (whole: Shape) => Shape;
 
 export class Comments {
   readonly #docs = new Map<Node, Doc>();
@@ -49,7 +49,7 @@ export class Comments {
 
   /** For a type node, the comment that stands before it. */
   before(node: Node): Doc | undefined {
-    return this.#isType(node) ? this.#read(node, commentOfType) : undefined;
+    return this.#isType(node) ? this.#own(node) : undefined;
   }
 
   docOf(node: Node): Doc | undefined {
@@ -63,9 +63,8 @@ export class Comments {
   readonly hasTags = (node: Node): boolean => {
     const doc = this.#own(node);
     if (!doc) return false;
-    return (
-      doc.constraints.length > 0 || doc.isHidden || doc.doubts.some(({ on }) => on === "anything")
-    );
+    const isInDoubt = doc.doubts.some(({ on }) => on === "anything");
+    return doc.constraints.length > 0 || doc.isHidden || isInDoubt;
   };
 
   readonly isCommented = (node: Node): boolean => this.#own(node) !== undefined;
@@ -74,13 +73,8 @@ export class Comments {
 
   readonly hides = (node: Node): boolean => this.#own(node)?.isHidden === true;
 
-  /** The shape with a comment's rules. Its faults go to `flags`, to be put around the whole value. */
-  withRules(
-    shape: Shape,
-    node: Node,
-    placement: Placement,
-    flags: ((shape: Shape) => Shape)[],
-  ): Shape {
+  /** The shape with a comment's rules. Its faults go to `flags`. */
+  withRules(shape: Shape, node: Node, placement: Placement, flags: Flag[]): Shape {
     const doc = this.docOf(node);
     if (!doc) return shape;
     const found: Fault[] = faultsOn(doc, placement.isProperty ? "property" : "anything");
@@ -88,13 +82,8 @@ export class Comments {
     if (found.length === 0) return constrained;
     const isTolerated = this.context.isTolerated(node);
     const cause = placement.isElsewhere && !isTolerated ? this.context.describe(node) : undefined;
-    flags.push((whole) =>
-      flagged(
-        whole,
-        found.map((fault) => withCause(fault, cause)),
-        isTolerated,
-      ),
-    );
+    const located = found.map((fault) => withCause(fault, cause));
+    flags.push((whole) => flagged(whole, located, isTolerated));
     return constrained;
   }
 
@@ -109,23 +98,17 @@ export class Comments {
     isDerived = false,
   ): Shape {
     if (comments.length === 0) return value;
-    const flags: ((shape: Shape) => Shape)[] = [];
+    const flags: Flag[] = [];
     let shape = value;
     for (const comment of comments) {
       const isElsewhere = declarations.length > 1 || declarations[0] !== comment;
-      shape = this.withRules(
-        shape,
-        comment,
-        { wasNarrowed: isElsewhere || isDerived, isElsewhere, isProperty: true },
-        flags,
-      );
+      const placement = { wasNarrowed: isElsewhere || isDerived, isElsewhere, isProperty: true };
+      shape = this.withRules(shape, comment, placement, flags);
     }
     const own = comments.length > 1 ? comments.filter((each) => declarations.includes(each)) : [];
     const described = own.some((each) => this.docOf(each)?.description) ? own : [...comments];
-    return flags.reduceRight(
-      (inner, flag) => flag(inner),
-      this.withNotes(shape, described.reverse()),
-    );
+    const noted = this.withNotes(shape, described.reverse());
+    return flags.reduceRight((inner, flag) => flag(inner), noted);
   }
 
   /** Of several, the last wins. */
@@ -152,9 +135,7 @@ export class Comments {
     if (node.kind !== kinds.TypeAliasDeclaration) return named.includes(node.kind);
     const { type, typeParameters } = node as ts.TypeAliasDeclaration;
     return (
-      type.kind === kinds.TypeLiteral ||
-      typeParameters !== undefined ||
-      this.context.isTolerated(node)
+      type.kind === kinds.TypeLiteral || Boolean(typeParameters) || this.context.isTolerated(node)
     );
   }
 
@@ -164,15 +145,9 @@ export class Comments {
   }
 
   #own(node: Node): Doc | undefined {
-    return this.#read(node, this.#isType(node) ? commentOfType : commentOfDeclaration);
-  }
-
-  #read(
-    node: Node,
-    find: (compiler: Context["compiler"], node: Node) => Comment | undefined,
-  ): Doc | undefined {
     const known = this.#docs.get(node);
     if (known) return known;
+    const find = this.#isType(node) ? commentOfType : commentOfDeclaration;
     const comment = find(this.context.compiler, node);
     if (!comment) return undefined;
     if (this.#declaresOnlyAName(node))
