@@ -4,6 +4,7 @@ import type { $ZodType, ZodStandardSchemaWithJSON } from "zod/v4/core";
 import { andThen } from "../zod/run.js";
 import { MAX_ISSUES, Refusal } from "../base/issues.js";
 import { fromJsonSchema } from "../schema/from-json-schema.js";
+import { entryOf } from "../schema/maps.js";
 import type { Direction, ForeignNode, Node } from "../schema/node.js";
 import { withOptionalFields } from "../zod/build.js";
 import { createZodEncoder, holdsCodec, withCodecs } from "../zod/encode.js";
@@ -66,11 +67,9 @@ function zodNode(schema: $ZodType): ForeignNode {
 const listedNodes = new WeakMap<Standard, ForeignNode>();
 
 function sharedNode(schema: Standard): ForeignNode {
-  const node: ForeignNode =
-    listedNodes.get(schema) ??
-    (isZodSchema(schema) ? zodNode(schema) : { ...standardNode(schema, "input"), isListed: true });
-  listedNodes.set(schema, node);
-  return node;
+  return entryOf(listedNodes, schema, () =>
+    isZodSchema(schema) ? zodNode(schema) : { ...standardNode(schema, "input"), isListed: true },
+  );
 }
 
 /** The node for an entry of `schemas`. In a result only a codec has a say, and else `asType`. */

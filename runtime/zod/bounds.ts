@@ -4,6 +4,7 @@ import { globalConfig, type $ZodType } from "zod/v4/core";
 import type { Eventually } from "../base/eventually.js";
 import { andThen } from "./run.js";
 import { MAX_ISSUES, MAX_WEIGHT, weightOf, type Issue } from "../base/issues.js";
+import { entryOf } from "../schema/maps.js";
 import { isWorthRemembering } from "../schema/parse.js";
 import {
   parsersOf,
@@ -94,8 +95,7 @@ export function remembering(run: Run): Run {
   const parses = new WeakMap<object, Map<unknown, Eventually<Payload>>>();
   return (payload, context) => {
     if (typeof payload.value !== "object") return run(payload, context);
-    if (!parses.has(context)) parses.set(context, new Map());
-    const results = parses.get(context)!;
+    const results = entryOf(parses, context, () => new Map());
     const before = context.steps;
     const result = results.get(payload.value) ?? run({ ...payload, issues: [] }, context);
     if (

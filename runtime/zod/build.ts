@@ -7,6 +7,7 @@ import { lazy } from "../base/lazy.js";
 import { conversionOf, CONVERSIONS, encodeAll } from "../schema/conversions.js";
 import { FORMATS, type Format } from "../schema/formats.js";
 import { toDocument } from "../schema/json-schema.js";
+import { entryOf } from "../schema/maps.js";
 import { discriminatorOf, overlaps, scalarsFirst } from "../schema/members.js";
 import { minimumLength, perNode, resolve, withOptional } from "../schema/node.js";
 import type { ConversionNode, Direction, ListNode, Node, ObjectNode } from "../schema/node.js";
@@ -69,14 +70,12 @@ const subclasses = new Map<ZodClass, ZodClass>();
 
 /** A subclass lasts through Zod's own copies, such as `.describe()`. */
 function delegating(Base: ZodClass): ZodClass {
-  if (!subclasses.has(Base)) {
-    const Exact = $constructor<z.ZodType>("ToolshapeExact", (schema, def) => {
+  return entryOf(subclasses, Base, () =>
+    $constructor<z.ZodType>("ToolshapeExact", (schema, def) => {
       Base.init(schema, def);
       delegate(schema);
-    });
-    subclasses.set(Base, Exact);
-  }
-  return subclasses.get(Base)!;
+    }),
+  );
 }
 
 /** Whether Zod's parser would do just what the tree's does, as far as this node itself goes. */

@@ -3,7 +3,7 @@
 import { util, type $ZodType } from "zod/v4/core";
 import { andThen } from "./run.js";
 import { isPlain } from "../base/to-json.js";
-import { contradictedTag, declaredAt, isContainer } from "../schema/members.js";
+import { contradictedTag, declaredBy, isContainer } from "../schema/members.js";
 import { leavesOf, resolve, type ForeignNode, type Node } from "../schema/node.js";
 import { mapChildren } from "../schema/rewrite.js";
 import { toZodError } from "./feedback.js";
@@ -40,7 +40,7 @@ function formsOf(declared: Node): Node[] {
 }
 
 /** An encoded value, less each key that is hidden by a declared type which no tag rules out. */
-function withoutHidden(declared: Node[], json: unknown): unknown {
+function withoutHidden(declared: readonly Node[], json: unknown): unknown {
   if (!isContainer(json)) return json;
   const isList = Array.isArray(json);
   const forms = declared
@@ -49,10 +49,7 @@ function withoutHidden(declared: Node[], json: unknown): unknown {
   const tagged = forms.filter((form) => !contradictedTag(form, json));
   const members = [...new Set(tagged.length > 0 ? tagged : forms)];
   const partAt = (key: string | number): unknown =>
-    withoutHidden(
-      members.flatMap((member) => declaredAt(member, key, json)),
-      json[key],
-    );
+    withoutHidden(declaredBy(members, key, json), json[key]);
   if (isList) return json.map((_item, index) => partAt(index));
   if (!isPlain(json)) return json;
   const hidden = members.flatMap((member) => ("hidden" in member && member.hidden) || []);

@@ -2,8 +2,7 @@
 
 import { config, type $ZodType } from "zod/v4/core";
 import { andThen } from "./run.js";
-import { heaviest, Refusal, TOO_LONG, type Allowance } from "../base/issues.js";
-import { isRecord } from "../base/json.js";
+import { Refusal } from "../base/issues.js";
 import { encodeAll } from "../schema/conversions.js";
 import { omitting, withoutKeys, type Direction } from "../schema/node.js";
 import type { Strays } from "../schema/strays.js";
@@ -11,8 +10,8 @@ import { asElement, remembering, stoppingEarly, withoutMemoizer } from "./bounds
 import { hiding } from "./hidden.js";
 import { intersecting } from "./intersection.js";
 import { addedChecks, byTree, markOf } from "./leaf.js";
-import { after, parsersOf, refuse, standIn } from "./run.js";
-import type { Context, Payload, Run } from "./run.js";
+import { asMember, catching, refusingProtoKey, refusingUndefined, review } from "./mends.js";
+import { parsersOf, refuse, standIn, type Context, type Run } from "./run.js";
 import { childrenOf, defOf, mapParts, schemasIn, withDef, type AnyDef } from "./tree.js";
 import { errorMap } from "./wording.js";
 
@@ -25,68 +24,6 @@ export interface GuardOptions {
 }
 
 const CONTAINERS = ["object", "array", "tuple", "record"];
-
-/** What else each wrapper takes, for feedback to offer. */
-const ALLOWANCES: Record<string, Allowance> = {
-  nullable: { takesNull: true },
-  optional: { takesAbsence: true },
-  default: { takesAbsence: true },
-  prefault: { takesAbsence: true },
-  nonoptional: { takesAbsence: false },
-};
-
-/**
- * Turns what is thrown into an issue. Zod would abandon the promises that are pending, and a later
- * rejection would then be unhandled, and end the process.
- */
-function catching(work: Run, { pattern, parts }: AnyDef): Run {
-  // A regular expression overflows the stack on a few megabytes.
-  const fail = (payload: Payload, thrown: unknown): Payload =>
-    refuse(payload, pattern || parts ? TOO_LONG : { code: "custom", thrown });
-  return (payload, context) => {
-    try {
-      const result = work(payload, context);
-      return result instanceof Promise ? result.catch((error) => fail(payload, error)) : result;
-    } catch (error) {
-      return fail(payload, error);
-    }
-  };
-}
-
-/** Adds what feedback needs to the schema's own issues, and takes note of one that was thrown. */
-function review(payload: Payload, { type }: AnyDef, context: Context): Payload {
-  for (const issue of payload.issues) {
-    if ("thrown" in issue) context.failure ??= issue;
-    if (!issue.path?.length)
-      Object.assign(issue, ALLOWANCES[type], { weight: heaviest(issue.errors ?? []) });
-  }
-  return payload;
-}
-
-/** Zod drops this key unchecked, even where other extra keys are kept. */
-function refusingProtoKey(parse: Run): Run {
-  return (payload, context) =>
-    isRecord(payload.value) && Object.hasOwn(payload.value, "__proto__")
-      ? refuse(payload, { code: "custom", message: "This key is not allowed", path: ["__proto__"] })
-      : parse(payload, context);
-}
-
-/** An undefined key is dropped from a result, and a client would then miss a required one. */
-function refusingUndefined(parse: Run, shape: Record<string, $ZodType>): Run {
-  const required = Object.keys(shape).filter((key) => !shape[key]!._zod.optout);
-  return after(parse, (payload) => {
-    const value = payload.value as Record<string, unknown>;
-    const key = payload.issues.length === 0 && required.find((each) => value[each] === undefined);
-    return key ? refuse(payload, { code: "custom", message: "Required", path: [key] }) : payload;
-  });
-}
-
-/** Where one member of a union nearly fits, Zod would report it alone, and not what the others take. */
-function asMember(schema: $ZodType): $ZodType {
-  const abort = (payload: Payload): Payload =>
-    payload.issues.length > 0 ? { ...payload, aborted: true } : payload;
-  return standIn(schema, after(parsersOf(schema).run, abort));
-}
 
 /** Whether it may parse one object or list several times. */
 function backtracks(schema: $ZodType): boolean {
@@ -108,6 +45,7 @@ export function createZodParser(
   /** What is met more than once. All recursion passes through one of these. */
   const repeated = new Set<AnyDef>();
 
+  /** The schemas that it holds, each guarded and made fit for its place. */
   function guardedParts(schema: $ZodType): Partial<AnyDef> {
     const { type, keyType, error, discriminator } = defOf(schema);
     const parts = mapParts(schema, (child) =>
@@ -130,6 +68,7 @@ export function createZodParser(
     return shape && isResult ? refusingUndefined(parse, shape) : parse;
   }
 
+  /** All of a schema's work, with its checks, done by a copy of it. */
   function guardedRun(schema: $ZodType): Run {
     const tree = markOf(schema)?.node;
     const parts = tree ? {} : guardedParts(schema);
@@ -146,6 +85,7 @@ export function createZodParser(
     return checks.length > 0 || defOf(schema).check ? parsers.run : parsers.parse;
   }
 
+  /** Gives what stands in for the schema, wherever it is used. */
   function guard(schema: $ZodType): $ZodType {
     const def = defOf(schema);
     if (guards.has(def)) {
