@@ -1,7 +1,7 @@
 // A schema of the user's own as a node of the tree: an entry of `schemas`, or another library's.
 
 import type { $ZodType, ZodStandardSchemaWithJSON } from "zod/v4/core";
-import { andThen } from "../zod/run.js";
+import { andThen } from "../base/eventually.js";
 import { MAX_ISSUES, Refusal } from "../base/issues.js";
 import { fromJsonSchema } from "../schema/from-json-schema.js";
 import { entryOf } from "../schema/maps.js";

@@ -1,8 +1,7 @@
 // Wrappers around Zod's parsers. Each closes a way in which their cost outgrows their input.
 
 import { globalConfig, type $ZodType } from "zod/v4/core";
-import type { Eventually } from "../base/eventually.js";
-import { andThen } from "./run.js";
+import { andThen, type Eventually } from "../base/eventually.js";
 import { MAX_ISSUES, MAX_WEIGHT, weightOf, type Issue } from "../base/issues.js";
 import { entryOf } from "../schema/maps.js";
 import { isWorthRemembering } from "../schema/parse.js";

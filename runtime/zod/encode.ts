@@ -1,7 +1,7 @@
 // Gives the codecs of a listed schema their say in a result.
 
 import { util, type $ZodType } from "zod/v4/core";
-import { andThen } from "./run.js";
+import { andThen } from "../base/eventually.js";
 import { isPlain } from "../base/to-json.js";
 import { contradictedTag, declaredBy, isContainer } from "../schema/members.js";
 import { leavesOf, resolve, type ForeignNode, type Node } from "../schema/node.js";

@@ -1,7 +1,7 @@
 // Parses with a copy of a user's schema, which gives the same answers and holds up against any input.
 
 import { config, type $ZodType } from "zod/v4/core";
-import { andThen } from "./run.js";
+import { andThen } from "../base/eventually.js";
 import { Refusal } from "../base/issues.js";
 import { encodeAll } from "../schema/conversions.js";
 import { omitting, withoutKeys, type Direction } from "../schema/node.js";

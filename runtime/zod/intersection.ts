@@ -1,7 +1,7 @@
 // Parses an intersection as Zod does, but in linear time, and minding the inferred schemas in it.
 
 import { util, type $ZodType } from "zod/v4/core";
-import { andThen } from "./run.js";
+import { andThen } from "../base/eventually.js";
 import { isRecord } from "../base/json.js";
 import { containersOf, declares, fieldsOf } from "../schema/members.js";
 import { omitting, type Node } from "../schema/node.js";

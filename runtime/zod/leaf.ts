@@ -2,7 +2,7 @@
 // stands in a user's schema it is a leaf, which is parsed and published by that tree.
 
 import type { $ZodCheck, $ZodType } from "zod/v4/core";
-import { andThen } from "./run.js";
+import { andThen } from "../base/eventually.js";
 import { Refusal } from "../base/issues.js";
 import type { Direction, Node } from "../schema/node.js";
 import { Parse } from "../schema/parse.js";

@@ -1,7 +1,7 @@
 // Zod's internal parsers, and ways to wrap them.
 
 import type { $ZodCheck, $ZodType, ParseContextInternal } from "zod/v4/core";
-import { andThen as untyped, type Eventually } from "../base/eventually.js";
+import { andThen, type Eventually } from "../base/eventually.js";
 import type { Issue } from "../base/issues.js";
 
 /** A value on its way through Zod, and what is wrong with it so far. */
@@ -31,11 +31,6 @@ export interface Loop {
   /** Settles when the batch before this one is done. */
   gate?: Promise<unknown>;
 }
-
-export const andThen = untyped as <T, R>(
-  value: T | PromiseLike<T>,
-  next: (value: T) => Eventually<R>,
-) => Eventually<R>;
 
 export type Run = (payload: Payload, context: Context) => Eventually<Payload>;
 
