@@ -99,7 +99,12 @@ export function createClassicCompiler(host: typeof ts, program: ts.Program): Com
           : host.getJSDocType(declaration));
       return written && host.isJSDocTypeExpression(written) ? written.type : written;
     },
-    typeAt: (node) => checker.getTypeAtLocation(node),
+    typeAt(node) {
+      // The checker would resolve the call around it, for a contextual type that it does not need.
+      const isAnnotated = host.isArrowFunction(node) && node.type && node.parameters.every(({ type }) => type);
+      const symbol = isAnnotated && checker.getSymbolAtLocation(node.equalsGreaterThanToken);
+      return symbol ? checker.getTypeOfSymbol(symbol) : checker.getTypeAtLocation(node);
+    },
     declarationsAt(name) {
       const symbol = host.isShorthandPropertyAssignment(name.parent)
         ? checker.getShorthandAssignmentValueSymbol(name.parent)

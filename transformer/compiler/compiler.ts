@@ -1,7 +1,59 @@
 import type ts from "typescript";
 
-/** Syntax trees have the same structure on every compiler, though not the same `kind` numbers. */
-export type Node = ts.Node;
+type Child =
+  | "body"
+  | "constraint"
+  | "default"
+  | "defaultType"
+  | "dotDotDotToken"
+  | "elementType"
+  | "exprName"
+  | "expression"
+  | "indexType"
+  | "initializer"
+  | "left"
+  | "literal"
+  | "name"
+  | "nameType"
+  | "objectType"
+  | "operatorToken"
+  | "propertyName"
+  | "qualifier"
+  | "right"
+  | "type"
+  | "typeName"
+  | "typeParameter"
+  | "whenFalse"
+  | "whenTrue";
+type Children =
+  | "arguments"
+  | "elements"
+  | "heritageClauses"
+  | "members"
+  | "modifiers"
+  | "parameters"
+  | "properties"
+  | "statements"
+  | "templateSpans"
+  | "typeArguments"
+  | "typeParameters"
+  | "types";
+
+/**
+ * Syntax trees have the same structure on every compiler, though not the same `kind` numbers. Each
+ * node has those of these fields that its kind has.
+ */
+export interface Node
+  extends
+    ts.Node,
+    Readonly<Partial<Record<Child, Node | undefined>>>,
+    Readonly<Partial<Record<Children, readonly Node[] | undefined>>> {
+  readonly parent: Node;
+  readonly text?: string | undefined;
+  readonly operator?: number;
+  readonly token?: number;
+  readonly isTypeOf?: boolean;
+}
 export type SourceFile = ts.SourceFile;
 
 /** The property by which the runtime's declarations mark `tool`, `toolsOf`, `schemaOf` and `mcpResult`. */

@@ -7,13 +7,7 @@ export const JAVASCRIPT = /\.[cm]?jsx?$/;
 
 /** The last identifier of the name in a type reference, a base or an import type. */
 export function referencedName(node: Node): Node | undefined {
-  const { typeName, expression, qualifier } = node as Partial<
-    Pick<ts.TypeReferenceNode, "typeName"> &
-      Pick<ts.ExpressionWithTypeArguments, "expression"> &
-      Pick<ts.ImportTypeNode, "qualifier">
-  >;
-  const name = (typeName ?? qualifier ?? expression) as
-    (Node & { right?: Node; name?: Node }) | undefined;
+  const name = node.typeName ?? node.qualifier ?? node.expression;
   return name?.right ?? name?.name ?? name;
 }
 

@@ -130,7 +130,8 @@ export function finish(draft: Shape, direction: Direction, options: Options): Fi
   }
 
   function finishField(field: Field, parent: Place): Field | undefined {
-    const { name, isOptional, shape, initial } = field;
+    const { name, isOptional, shape, initial, remark } = field;
+    if (remark && !field.isHidden) note(step(parent, name), remark);
     if (isPrimitive(shape) && !field.isHidden)
       return { name, isOptional, shape: finishPrimitive(shape), initial };
     const place = {

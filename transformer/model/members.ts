@@ -1,6 +1,5 @@
 // Tidies the members of one union.
 
-import { mapEach } from "./map-each.js";
 import { addNotes } from "./notes.js";
 import { hasRules } from "./rules.js";
 import { PRIMITIVES, type Choice, type Literal } from "./shape.js";
@@ -51,12 +50,4 @@ export function gatherLiterals<Member extends Choice>(
       inLibrary: false,
     });
   return gathered;
-}
-
-/** Whether there are no literals to gather, and no member that another takes in. */
-export function areDistinct(members: readonly Choice[]): boolean {
-  const kinds = mapEach(members, ({ shape }) => shape.kind);
-  return kinds.every(
-    (kind, index) => kind === "object" || (kind !== "literal" && kinds.indexOf(kind) === index),
-  );
 }

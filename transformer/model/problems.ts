@@ -108,6 +108,12 @@ export const faults = {
       `is made from a part of the schema ${name}, or through a helper, and would lose that schema's checks`,
       `Make the same change to ${name} itself, and say input: Changed; or derive the type from the changed schema, and say schemas: [Changed]`,
     ),
+  unnamedSchema: (): Fault =>
+    fault(
+      91013,
+      "is derived from a schema that has no name, and would lose that schema's checks",
+      "Put the schema in a constant, derive the type from that, and say schemas: [TheConstant]",
+    ),
   hiddenInSchema: (name: string): Fault =>
     fault(
       91013,

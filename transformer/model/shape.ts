@@ -57,6 +57,8 @@ export interface Field {
   isDispensable?: boolean;
   isHidden?: boolean;
   isDescribed?: boolean;
+  /** For `inspect` to show. */
+  remark?: string;
 }
 
 export interface ObjectShape {

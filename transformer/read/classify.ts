@@ -1,11 +1,17 @@
 // What one type is, as far as JSON goes. Unions are taken apart before they get here.
 
-import type ts from "typescript";
 import type { Declared, List, Node, Property, Signature, Type } from "../compiler/compiler.js";
 import { faults, type Fault } from "../model/problems.js";
 import type { Direction, Literal, Placeholder, Template, TextConversion } from "../model/shape.js";
 import { memoize, nameOf, type Context } from "./context.js";
-import { conversionOf, CONVERTIBLE, isDataClass, toJsonOf, whyUnsendable } from "./instances.js";
+import {
+  conversionOf,
+  CONVERTIBLE,
+  isDataClass,
+  isMethod,
+  toJsonOf,
+  whyUnsendable,
+} from "./instances.js";
 
 /** The property in which typia's constraint types, such as `tags.Minimum<1>`, say what they ask. */
 export const TYPIA_KEY = "typia.tag";
@@ -39,6 +45,17 @@ export type View = {
   | { kind: "unsupported"; fault: Fault }
 );
 
+export type ObjectView = Extract<View, { kind: "object" }>;
+
+export function isTemplate(view: View): boolean {
+  return view.kind === "string" && view.templates.length > 0;
+}
+
+/** Whether it says nothing of what a value holds. */
+export function isVague({ kind }: View): boolean {
+  return kind === "unknown" || kind === "any" || kind === "any object" || kind === "not null";
+}
+
 const CONVERSION_NAMES = {
   date: "a Date",
   url: "a URL",
@@ -68,7 +85,7 @@ export function createClassifier(
   override?: (type: Type) => View | undefined,
 ): Classify {
   const { compiler } = context;
-  const { TypeFlags, SymbolFlags, SyntaxKind } = compiler;
+  const { TypeFlags, SymbolFlags } = compiler;
   const isInput = direction === "input";
   const GENERIC =
     TypeFlags.TypeParameter |
@@ -77,12 +94,7 @@ export function createClassifier(
     TypeFlags.Substitution |
     TypeFlags.Index;
 
-  const isMethod = ({ declarations }: Declared): boolean =>
-    declarations.some(
-      ({ kind }) => kind === SyntaxKind.MethodSignature || kind === SyntaxKind.MethodDeclaration,
-    );
-  const isStandard = ({ declarations }: Declared): boolean =>
-    declarations.some((declaration) => context.ownerOf(declaration) === "standard library");
+  const isStandard = ({ declarations }: Declared): boolean => declarations.some(context.isStandard);
 
   /** What cannot be checked exactly can still be sent, as a wider type. */
   const inexact = (fault: Fault, wider: View): View => (isInput ? refuse(fault) : wider);
@@ -121,13 +133,13 @@ export function createClassifier(
   }
 
   function template(type: Type): View {
-    const isTemplate = type.flags & TypeFlags.TemplateLiteral;
-    const placeholders = (isTemplate ? compiler.partsOf(type) : [type]).map(placeholderOf);
+    const hasTexts = type.flags & TypeFlags.TemplateLiteral;
+    const placeholders = (hasTexts ? compiler.partsOf(type) : [type]).map(placeholderOf);
     const generic = compiler.partsOf(type).find((part) => part.flags & GENERIC);
     if (generic) return isInput ? classify(generic) : STRING;
     if (placeholders.includes(undefined))
       return inexact(faults.inexpressible(compiler.print(type)), STRING);
-    const texts = isTemplate ? compiler.textsOf(type) : ["", ""];
+    const texts = hasTexts ? compiler.textsOf(type) : ["", ""];
     if (texts.some(compiler.isGarbled)) return refuse(faults.garbledText());
     const templates = [{ texts, placeholders: placeholders as Placeholder[] }];
     return { kind: "string", templates, beyondBasic: "a template literal type" };
@@ -166,7 +178,7 @@ export function createClassifier(
   function mappedOver(type: Type): View | undefined {
     const properties = compiler.propertiesOf(type);
     const methods = properties.filter(
-      (each) => each.declarations[0]?.kind === SyntaxKind.MethodSignature && isStandard(each),
+      (each) => context.is(each.declarations[0], "MethodSignature") && isStandard(each),
     );
     const name = methods[0] && nameOf((methods[0].declarations[0] as Node).parent);
     if (!name) return undefined;
@@ -201,26 +213,11 @@ export function createClassifier(
       .some(({ flags }) => flags & SymbolFlags.Method && !(flags & SymbolFlags.Optional));
   }
 
-  function isGenericMapping(declaration: Node | undefined, type: Type): boolean {
-    const keys = declaration?.kind === SyntaxKind.MappedType ? compiler.keysOf(type) : undefined;
-    return keys !== undefined && isGeneric(keys);
-  }
-
   function isGeneric(type: Type): boolean {
     if (type.flags & GENERIC) return true;
-    const hasParts =
-      type.flags &
-      (TypeFlags.Union |
-        TypeFlags.Intersection |
-        TypeFlags.TemplateLiteral |
-        TypeFlags.StringMapping);
+    const { Union, Intersection, TemplateLiteral, StringMapping } = TypeFlags;
+    const hasParts = type.flags & (Union | Intersection | TemplateLiteral | StringMapping);
     return Boolean(hasParts) && compiler.partsOf(type).some(isGeneric);
-  }
-
-  function isEmptyLiteral(node: Node): boolean {
-    return (
-      node.kind === SyntaxKind.TypeLiteral && (node as ts.TypeLiteralNode).members.length === 0
-    );
   }
 
   function listOrObject(type: Type): View {
@@ -251,7 +248,10 @@ export function createClassifier(
     const properties = compiler.propertiesOf(type);
     const hasBehaviour =
       symbol.flags & (SymbolFlags.Class | SymbolFlags.Variable) ||
-      properties.some((each) => each.name === "toJSON" || isMethod(each));
+      properties.some(
+        (each) =>
+          each.name === "toJSON" || each.declarations.some((node) => isMethod(context, node)),
+      );
     if (!hasBehaviour) return undefined;
 
     const toJson = toJsonOf(context, type);
@@ -276,13 +276,11 @@ export function createClassifier(
     if (standardName === "Object") return { kind: "not null", beyondBasic: "Object" };
 
     const declarations = symbol?.declarations ?? [];
+    const isMapped = context.is(declarations[0], "MappedType");
+    const keys = isMapped && compiler.keysOf(type);
     // `Omit<T, "key">` goes out as the keys that it is known to have, or the key would go with it.
-    if (
-      isGenericMapping(declarations[0], type) &&
-      (isInput || compiler.propertiesOf(type).length === 0)
-    )
+    if (keys && isGeneric(keys) && (isInput || compiler.propertiesOf(type).length === 0))
       return unbound(type);
-    const isMapped = declarations[0]?.kind === SyntaxKind.MappedType;
     const special =
       (isMapped && mappedOver(type)) ||
       (symbol && (isInput ? incomingInstance(type, symbol) : outgoingInstance(type, symbol)));
@@ -291,15 +289,11 @@ export function createClassifier(
     const indexes = compiler.indexSignaturesOf(type);
     // Written as `{}`, it takes anything but null. An interface or mapping with no keys is an object.
     const isBraces =
-      declarations.every(isEmptyLiteral) &&
+      declarations.every((node) => context.is(node, "TypeLiteral") && node.members?.length === 0) &&
       indexes.length + compiler.propertiesOf(type).length === 0;
     if (isBraces && context.options.types === "full") return { kind: "not null" };
-    return {
-      kind: "object",
-      declarations,
-      parts: [type],
-      beyondBasic: indexes.length > 0 ? "an object with an index signature" : undefined,
-    };
+    const beyondBasic = indexes.length > 0 ? "an object with an index signature" : undefined;
+    return { kind: "object", declarations, parts: [type], beyondBasic };
   }
 
   /** A primitive with a brand, which exists in types alone. */
@@ -352,6 +346,9 @@ export function createClassifier(
     return { kind: "object", declarations, parts: solid, toJson };
   }
 
+  const isTypiaTag = (part: Type): unknown =>
+    part.flags & TypeFlags.Object && !compiler.listOf(part) && compiler.propertyOf(part, TYPIA_KEY);
+
   const classify: Classify = memoize((type): View => {
     const given = override?.(type);
     if (given) return given;
@@ -365,12 +362,7 @@ export function createClassifier(
     if (flags & TypeFlags.Object) return listOrObject(type);
     if (flags & TypeFlags.Intersection) {
       const parts = compiler.partsOf(type);
-      const typiaTags = parts.filter(
-        (part) =>
-          part.flags & TypeFlags.Object &&
-          !compiler.listOf(part) &&
-          compiler.propertyOf(part, TYPIA_KEY),
-      );
+      const typiaTags = parts.filter(isTypiaTag);
       const view = intersection(
         type,
         parts.filter((part) => !typiaTags.includes(part)),

@@ -8,9 +8,13 @@ import {
   type SourceFile,
   type Type,
 } from "../compiler/compiler.js";
+import { forEachDescendant } from "../compiler/syntax.js";
 import type { Options } from "../model/options.js";
 import type { Site } from "../model/problems.js";
 
+type Kind = keyof typeof ts.SyntaxKind;
+/** It tells the type checker that a node is there, and nothing of one that fails the test. */
+type Known = Node & { readonly isKnown: true };
 export type Owner = "user" | "package" | "standard library";
 
 /** What every part of `read/` shares, for the life of one program. */
@@ -18,7 +22,7 @@ export class Context {
   /** The files whose declarations went into some schema. */
   filesRead = new Set<string>();
   readonly #owners = new Map<SourceFile, Owner>();
-  readonly #generic = new Map<Node, boolean>();
+
   readonly #ids: Map<unknown, number>;
   readonly #isExternal: ((path: string) => boolean) | undefined;
 
@@ -52,9 +56,24 @@ export class Context {
     return this.isInstalled(fileName) || this.#isExternal?.(this.relative(fileName)) === true;
   }
 
-  /** The user's own files whose text matches. */
-  usersFiles(pattern: RegExp): SourceFile[] {
-    return this.compiler.filesMatching((name) => (this.isForeignFile(name) ? undefined : pattern));
+  /** In the user's own files whose text matches the pattern. */
+  usersNodes(pattern: RegExp, isWanted: (node: Node) => unknown): Node[] {
+    const files = this.compiler.filesMatching((name) =>
+      this.isForeignFile(name) ? undefined : pattern,
+    );
+    const found: Node[] = [];
+    for (const file of files)
+      forEachDescendant(file, (node) => {
+        if (isWanted(node)) found.push(node);
+        return true;
+      });
+    return found;
+  }
+
+  /** Whether the node is there, and of one of these kinds. */
+  is(node: Node | undefined, ...kinds: Kind[]): node is Known {
+    for (const kind of kinds) if (node?.kind === this.compiler.SyntaxKind[kind]) return true;
+    return false;
   }
 
   ownerOf(node: Node): Owner {
@@ -69,15 +88,16 @@ export class Context {
     return owner;
   }
 
+  readonly isStandard = (node: Node): boolean => this.ownerOf(node) === "standard library";
+
   /** Whether the user cannot edit this, so that it is read as nearly as it can be. */
   isTolerated(node: Node): boolean {
     return this.ownerOf(node) !== "user" && this.options.types === "full";
   }
 
   /** As `isTolerated`, but not for the standard library, whose utility types the user applies. */
-  isInPackage(node: Node): boolean {
-    return this.ownerOf(node) === "package" && this.options.types === "full";
-  }
+  readonly isInPackage = (node: Node): boolean =>
+    this.ownerOf(node) === "package" && this.options.types === "full";
 
   /** Whether its file begins by saying that it is generated, as an ORM's client does. */
   isGenerated(node: Node): boolean {
@@ -90,50 +110,60 @@ export class Context {
     return this.#ids.get(thing) as number;
   }
 
+  keyOf(things: readonly unknown[]): string {
+    return things.map((each) => this.idOf(each)).join();
+  }
+
   membersOf(type: Type): readonly Type[] {
     return membersOf(this.compiler, type);
   }
 
+  /** Whether some member of the type has one of these flags. */
+  has(type: Type, flags: number): boolean {
+    return this.membersOf(type).some((each) => each.flags & flags);
+  }
+
+  /** The members of a property's type, less `undefined`. */
+  valuesOf(type: Type, name: string): readonly Type[] {
+    const property = this.compiler.propertyOf(type, name);
+    const members = property ? this.membersOf(property.type()) : [];
+    return members.filter(({ flags }) => !(flags & this.compiler.TypeFlags.Undefined));
+  }
+
   /** The interface, class or alias that gives a type's declaration its name. */
   declaringNameOf(declaration: Node): Node | undefined {
-    const { InterfaceDeclaration, ClassDeclaration, TypeAliasDeclaration } =
-      this.compiler.SyntaxKind;
-    if (declaration.kind === InterfaceDeclaration || declaration.kind === ClassDeclaration)
-      return declaration;
     const { parent } = declaration;
-    const isAlias =
-      parent?.kind === TypeAliasDeclaration ||
-      (parent && parent.getSourceFile().text.startsWith("@typedef", parent.pos));
-    return isAlias ? parent : undefined;
+    if (this.is(declaration, "InterfaceDeclaration", "ClassDeclaration")) return declaration;
+    const isTypedef = parent?.getSourceFile().text.startsWith("@typedef", parent.pos);
+    return isTypedef || this.is(parent, "TypeAliasDeclaration") ? parent : undefined;
   }
 
   /** By name alone, so it may say yes where one is shadowed. */
   mentions(node: Node, parameters: readonly Node[]): boolean {
-    const { Identifier } = this.compiler.SyntaxKind;
     const names = parameters.map(nameOf);
     const isMention = (each: Node): boolean | undefined =>
-      each.kind === Identifier
-        ? names.includes((each as ts.Identifier).text)
-        : each.forEachChild(isMention);
+      this.is(each, "Identifier") ? names.includes(each.text) : each.forEachChild(isMention);
     return names.length > 0 && isMention(node) === true;
   }
 
+  /** Whether a mapped type's values are the same whatever the key. */
+  readonly isRecord = memoize(
+    ({ type, typeParameter }: Node) =>
+      type !== undefined && !this.mentions(type, [typeParameter as Node]),
+  );
+
   /** Whether what a node means depends on type arguments. */
-  readonly isGeneric = (node: Node): boolean => {
+  readonly isGeneric = memoize((node: Node): boolean => {
+    const { ConditionalType } = this.compiler.SyntaxKind;
     const parameters: Node[] = [];
-    for (let outer: Node | undefined = node; outer; outer = outer.parent) {
+    for (let outer = node; outer; outer = outer.parent) {
       // What it infers is declared somewhere in its condition.
-      if (outer !== node && outer.kind === this.compiler.SyntaxKind.ConditionalType) return true;
-      const { typeParameters, typeParameter } = outer as ts.SignatureDeclaration &
-        Partial<Pick<ts.MappedTypeNode, "typeParameter">>;
-      if (typeParameters) parameters.push(...typeParameters);
-      if (typeParameter) parameters.push(typeParameter);
+      if (outer !== node && outer.kind === ConditionalType) return true;
+      if (outer.typeParameters) parameters.push(...outer.typeParameters);
+      if (outer.typeParameter) parameters.push(outer.typeParameter);
     }
-    if (parameters.length === 0) return false;
-    const isGeneric = this.#generic.get(node) ?? this.mentions(node, parameters);
-    this.#generic.set(node, isGeneric);
-    return isGeneric;
-  };
+    return this.mentions(node, parameters);
+  });
 
   /** As the compiler prints a location. */
   describe(node: Node): string {
@@ -148,17 +178,17 @@ export class Context {
 }
 
 export function nameNodeOf(node: Node): Node | undefined {
-  return (node as ts.NamedDeclaration).name;
+  return node.name;
 }
 
 export function nameOf(node: Node): string | undefined {
-  return (nameNodeOf(node) as ts.Identifier | undefined)?.text;
+  return node.name?.text;
 }
 
 /** A declaration's name, or else all of the node. */
 export function siteOf(node: Node): Site {
   const file = node.getSourceFile();
-  const named = nameNodeOf(node) ?? node;
+  const named = node.name ?? node;
   return { file: file.fileName, start: named.getStart(file), end: named.end };
 }
 
@@ -176,4 +206,9 @@ export function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) =>
 export function lazily<Value>(compute: () => Value): () => Value {
   const once = memoize<void, Value>(compute);
   return () => once();
+}
+
+export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  if (!lists.has(key)) lists.set(key, []);
+  lists.get(key)?.push(item);
 }

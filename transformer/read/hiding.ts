@@ -1,10 +1,16 @@
-import type { Node } from "../compiler/compiler.js";
+// What hides keys: the comments as a result reads them, and the search for hidden keys in a type.
+
+import type { Node, Property, Type } from "../compiler/compiler.js";
 import { ERASED_COMMENTS, type Fault } from "../model/problems.js";
 import { flagged } from "../model/shape.js";
+import type { Classify } from "./classify.js";
 import type { Comments } from "./comments/comments.js";
-import type { Tags } from "./position.js";
+import type { Walker } from "./written/walker.js";
 
-/** The comments as a result reads them: the work is done by then, so only hiding matters. */
+/** What comments say, as far as it counts in one direction. */
+export type Tags = Omit<Comments, "context" | "before">;
+
+/** A result's work is done by the time that it is written, so only hiding matters. */
 export function onlyHiding(comments: Comments): Tags {
   /** What says that a key was meant to be hidden, or that this can no longer be told. */
   function faultsOn(node: Node): Fault[] {
@@ -22,4 +28,37 @@ export function onlyHiding(comments: Comments): Tags {
     withNotes: (shape) => shape,
     onProperty: (shape, nodes) => flagged(shape, nodes.flatMap(faultsOn)),
   };
+}
+
+export interface Lookups {
+  classify: Classify;
+  walker: Walker;
+}
+
+/** An ever-expanding generic has no last type. */
+export const MAX_TYPES = 2000;
+
+/** A package's own members lead to its internals, which are never sent. */
+export function usersPropertiesOf(
+  { classify, walker: { context } }: Lookups,
+  type: Type,
+): Property[] {
+  const properties = classify(type).kind === "object" ? context.compiler.propertiesOf(type) : [];
+  return properties.filter(({ declarations }) =>
+    declarations.some((each) => context.ownerOf(each) === "user"),
+  );
+}
+
+export function holdsHidden(lookups: Lookups, root: Type): boolean {
+  const { context, isHidden } = lookups.walker;
+  const types = new Set(context.membersOf(root));
+  for (const type of types) {
+    const view = lookups.classify(type);
+    const properties = usersPropertiesOf(lookups, type);
+    if (properties.some(isHidden)) return true;
+    if (types.size > MAX_TYPES) continue;
+    const parts = view.kind === "list" ? view.list.elements : properties.map((each) => each.type());
+    for (const part of parts) context.membersOf(part).forEach((each) => types.add(each));
+  }
+  return false;
 }

@@ -1,7 +1,6 @@
 // Index signatures: which keys each covers, and what it asks of their values.
 
-import type ts from "typescript";
-import type { IndexSignature, Node, Type } from "../compiler/compiler.js";
+import type { Node, Type } from "../compiler/compiler.js";
 import { keyPattern, NUMERIC_KEY } from "../model/pattern.js";
 import { faults } from "../model/problems.js";
 import { hasRules } from "../model/rules.js";
@@ -17,8 +16,8 @@ import {
 import { compareValues } from "../model/unions.js";
 import type { View } from "./classify.js";
 import type { MarkedProgram } from "./marked/program.js";
-import type { Member, Position, ValueReader } from "./position.js";
-import { computed } from "./written/constituent.js";
+import type { Part, ValueReader } from "./position.js";
+import type { Constituent } from "./written/constituent.js";
 
 /** Undefined for a signature that covers every key. */
 function patternOf(key: View): string | Template | undefined {
@@ -66,68 +65,69 @@ function asksMore(key: Shape): boolean {
 
 export function readIndexes(
   reader: ValueReader,
-  member: Member,
-  typeArguments: readonly Node[] | undefined,
+  part: Part,
+  typeArguments: readonly Node[],
   shape: ObjectShape,
 ): void {
   const { context, classify, comments, walker } = reader;
   const { compiler } = context;
+  const { ESSymbolLike, Undefined, Void } = compiler.TypeFlags;
   // JSON has no symbol keys, so a signature for them asks nothing of it.
   const indexes = compiler
-    .indexSignaturesOf(member.type)
-    .filter(({ key }) => !(key.flags & compiler.TypeFlags.ESSymbolLike));
+    .indexSignaturesOf(part.type)
+    .filter(({ key }) => !(key.flags & ESSymbolLike));
 
-  for (const index of indexes) {
-    const { key, value, declaration } = index;
+  for (const { key, value, declaration } of indexes) {
     const keyView = classify(key);
     const own = declaration ? [declaration] : [];
-    const inLibrary = declaration ? context.isTolerated(declaration) : member.inLibrary;
+    const inLibrary = declaration ? context.isTolerated(declaration) : part.inLibrary;
     shape.inLibrary ||= inLibrary;
-
-    // Tagged keys part one signature into several: `Record<Email | Slug, T>`.
-    function counterparts(program: MarkedProgram, part: "key" | "value"): Type[] | undefined {
-      const type = member.counterpart(program);
-      if (!type) return undefined;
-      const isAlike = (each: IndexSignature): boolean =>
-        program.variantsOf(key, keyView, [], [each.key]).length > 0;
-      const alike = program.compiler.indexSignaturesOf(type).filter(isAlike);
-      const extra = part === "key" && shape.fields.length === 0 ? program.keysOf(type) : undefined;
-      return [...new Set(extra ?? alike.flatMap((each) => program.context.membersOf(each[part])))];
-    }
-    const around = { role: "element", own, inLibrary, typeArguments } as const;
-    const keyDeclaration = (declaration as ts.IndexSignatureDeclaration | undefined)?.parameters[0];
-    const members = context.membersOf(value);
-    const position: Position = {
-      ...around,
-      members,
-      written: walker.ofMember(member.view.declarations ?? [], own),
-      counterpart: (program) => counterparts(program, "value"),
-    };
-
-    const isAny = classify(value).kind === "any" && context.options.types === "full";
-    let inner: Shape = isAny ? { kind: "unknown" } : reader.value(position);
-    if (declaration) inner = comments.onProperty(inner, own, own);
-    // A handler may return such a key as undefined.
-    if (inner.kind !== "never" && members.some((each) => classify(each).kind === "undefined"))
-      inner = { kind: "optional", inner };
-
     if (keyView.kind !== "string" && keyView.kind !== "number") {
+      const isKnown = keyView.kind === "unsupported";
       shape.rest = unsupported(
-        keyView.kind === "unsupported"
-          ? keyView.fault
-          : faults.noJsonForm("a key that is not text"),
+        isKnown ? keyView.fault : faults.noJsonForm("a key that is not text"),
       );
       continue;
     }
+
+    // Tagged keys part one signature into several: `Record<Email | Slug, T>`.
+    function counterparts(program: MarkedProgram, side: "key" | "value"): Type[] | undefined {
+      const type = part.counterpart(program);
+      if (!type) return undefined;
+      const alike = program.compiler
+        .indexSignaturesOf(type)
+        .filter((each) => program.variantsOf(key, keyView, [], [each.key]).length > 0);
+      const keys = side === "key" && shape.fields.length === 0 ? program.keysOf(type) : undefined;
+      return [...new Set(keys ?? alike.flatMap((each) => program.context.membersOf(each[side])))];
+    }
+    function read(side: "key" | "value", type: Type, written: readonly Constituent[]): Shape {
+      const members = context.membersOf(type);
+      const counterpart = (program: MarkedProgram) => counterparts(program, side);
+      return reader.value({
+        members,
+        written,
+        counterpart,
+        role: "element",
+        own,
+        inLibrary,
+        typeArguments,
+      });
+    }
+
+    const isAny = classify(value).kind === "any" && context.options.types === "full";
+    const written = walker.ofMember(part.view.declarations ?? [], own);
+    let inner = comments.onProperty(
+      isAny ? { kind: "unknown" } : read("value", value, written),
+      own,
+      own,
+    );
+    // A handler may return such a key as undefined.
+    if (inner.kind !== "never" && context.has(value, Undefined | Void))
+      inner = { kind: "optional", inner };
+
+    const keyNode = declaration?.parameters?.[0]?.type;
     const keys =
-      reader.direction === "result"
-        ? PRIMITIVES.string
-        : reader.value({
-            ...around,
-            members: [key],
-            written: keyDeclaration ? walker.annotationOf(keyDeclaration) : computed(),
-            counterpart: (program) => counterparts(program, "key"),
-          });
+      reader.direction === "result" ? PRIMITIVES.string : read("key", key, walker.at(keyNode));
     for (let flag = keys; flag.kind === "flagged"; flag = flag.inner) inner = { ...flag, inner };
     if (asksMore(keys)) {
       const what =
@@ -142,7 +142,7 @@ export function readIndexes(
     else shape.rest = inner;
   }
 
-  if (member.view.isOpen) shape.rest ??= { kind: "unknown" };
+  if (part.view.isOpen) shape.rest ??= { kind: "unknown" };
   shape.patterns.sort((a, b) => compareValues(keyPattern(a.pattern), keyPattern(b.pattern)));
   // A record has nothing but its keys, so one that fits no pattern is a mistake and not an extra.
   if (shape.patterns.length > 0 && shape.fields.length === 0) shape.rest ??= { kind: "never" };

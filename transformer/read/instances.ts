@@ -1,8 +1,7 @@
 // What instances are on the wire: the built-ins that have one natural JSON form, and the others.
 
-import type ts from "typescript";
 import type { Declared, Node, Property, Signature, Type } from "../compiler/compiler.js";
-import { nameNodeOf, nameOf, type Context } from "./context.js";
+import { nameOf, type Context } from "./context.js";
 
 export type Conversion =
   | { kind: "date" | "url" | "bytes" }
@@ -39,31 +38,29 @@ export function conversionOf(context: Context, type: Type): Conversion | undefin
     : { kind: "list", collection: "map", list: { elements: [key.type, value.type] } };
 }
 
-function hasModifier(node: Node, kinds: readonly number[]): boolean {
-  const { modifiers = [] } = node as ts.PropertyDeclaration;
-  return [...modifiers].some(({ kind }) => kinds.includes(kind));
-}
-
-export function isPublic({ compiler }: Context, member: Node): boolean {
-  const { PrivateKeyword, ProtectedKeyword, PrivateIdentifier } = compiler.SyntaxKind;
-  return (
-    nameNodeOf(member)?.kind !== PrivateIdentifier &&
-    !hasModifier(member, [PrivateKeyword, ProtectedKeyword])
+export function isPublic(context: Context, { name, modifiers }: Node): boolean {
+  const isLimited = modifiers?.some((each) =>
+    context.is(each, "PrivateKeyword", "ProtectedKeyword"),
   );
+  return !isLimited && !context.is(name, "PrivateIdentifier");
 }
 
-export function isClassMember({ compiler }: Context, { kind, parent }: Node): boolean {
-  const { ClassDeclaration, ClassExpression, Parameter } = compiler.SyntaxKind;
-  return kind === Parameter || parent.kind === ClassDeclaration || parent.kind === ClassExpression;
+export function isMethod(context: Context, member: Node): boolean {
+  return context.is(member, "MethodDeclaration", "MethodSignature");
+}
+
+export function isClassMember(context: Context, member: Node): boolean {
+  return context.is(member.parent, "ClassDeclaration", "ClassExpression", "Constructor");
 }
 
 /** Whether a plain object can stand in for an instance. */
 export function isDataClass(context: Context, type: Type, symbol: Declared): boolean {
-  const { SyntaxKind, SymbolFlags, propertiesOf } = context.compiler;
-  const isDecorated = (node: Node): boolean => hasModifier(node, [SyntaxKind.Decorator]);
+  const { SymbolFlags, propertiesOf } = context.compiler;
+  const isDecorated = ({ modifiers = [] }: Node): boolean =>
+    modifiers.some((each) => context.is(each, "Decorator"));
   const isPlain = (member: Node): boolean =>
     isPublic(context, member) &&
-    context.ownerOf(member) !== "standard library" &&
+    !context.isStandard(member) &&
     !isDecorated(member) &&
     !isDecorated(member.parent);
   const isData = ({ flags, declarations }: Property): boolean =>
@@ -76,28 +73,14 @@ export function isDataClass(context: Context, type: Type, symbol: Declared): boo
 
 /** Whether a result sends this property. It goes by declarations, which a mapped type keeps. */
 export function isPublicData(context: Context, property: Property): boolean {
-  const { SyntaxKind, isCallable } = context.compiler;
-  const isMethod = ({ kind }: Node): boolean =>
-    kind === SyntaxKind.MethodDeclaration ||
-    kind === SyntaxKind.MethodSignature ||
-    (kind === SyntaxKind.PropertyDeclaration && isCallable(property.type()));
-  const isErrorStack = (member: Node): boolean =>
-    property.name === "stack" && context.ownerOf(member) === "standard library";
-  const isWriteOnly =
-    property.declarations.length === 1 && property.declarations[0]?.kind === SyntaxKind.SetAccessor;
-  return (
-    !property.hasSymbolKey &&
-    !isWriteOnly &&
-    property.declarations.every(
-      (member) => isPublic(context, member) && !isMethod(member) && !isErrorStack(member),
-    )
-  );
-}
-
-function methodOf({ compiler }: Context, type: Type, name: string): readonly Signature[] {
-  const property = compiler.propertyOf(type, name);
-  const isCertain = property && !(property.flags & compiler.SymbolFlags.Optional);
-  return isCertain ? compiler.callSignaturesOf(property.type()) : [];
+  const { name, declarations, hasSymbolKey } = property;
+  const isData = (member: Node): boolean =>
+    isPublic(context, member) &&
+    !isMethod(context, member) &&
+    !(context.is(member, "PropertyDeclaration") && context.compiler.isCallable(property.type())) &&
+    !(name === "stack" && context.isStandard(member));
+  const isWriteOnly = declarations.length === 1 && context.is(declarations[0], "SetAccessor");
+  return !hasSymbolKey && !isWriteOnly && declarations.every(isData);
 }
 
 /** It goes by the declaration too, since a mapped type may have made the method optional or mangled it. */
@@ -105,7 +88,7 @@ export function toJsonOf(context: Context, type: Type): Signature | undefined {
   const { propertyOf, callSignaturesOf, typeAt } = context.compiler;
   const property = propertyOf(type, "toJSON");
   if (!property) return undefined;
-  const name = property.declarations[0] && nameNodeOf(property.declarations[0]);
+  const name = property.declarations[0]?.name;
   const signaturesOf = (of: Type): Signature[] =>
     context.membersOf(of).flatMap((each) => callSignaturesOf(each));
   const own = signaturesOf(property.type());
@@ -116,7 +99,11 @@ export function toJsonOf(context: Context, type: Type): Signature | undefined {
 /** What to call an instance without `toJSON`, if a result could never send it. */
 export function whyUnsendable(context: Context, type: Type, name: string): string | undefined {
   const { compiler } = context;
-  const has = (method: string): boolean => methodOf(context, type, method).length > 0;
+  function has(method: string): boolean {
+    const property = compiler.propertyOf(type, method);
+    if (!property || property.flags & compiler.SymbolFlags.Optional) return false;
+    return compiler.callSignaturesOf(property.type()).length > 0;
+  }
   const properties = compiler.propertiesOf(type);
   if (STREAM_METHODS.some(has)) return "a stream";
   if (has("next") && properties.some(({ hasSymbolKey }) => hasSymbolKey)) return "an iterator";

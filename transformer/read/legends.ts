@@ -25,11 +25,7 @@ export function withEnumProse(
     if (!(type.flags & compiler.TypeFlags.EnumLiteral) || view.kind !== "literal") return [];
     const node = compiler.symbolOf(type)?.declarations[0] as Node;
     // An enum of one member has one type, which is declared by either.
-    const member =
-      node.kind === compiler.SyntaxKind.EnumMember
-        ? node
-        : ((node as Node & { members: Node[] }).members[0] as Node);
-    return { member, value: view.value };
+    return { member: node.members?.[0] ?? node, value: view.value };
   });
   if (found.length === 0) return shape;
   found.sort((a, b) => a.member.pos - b.member.pos);
@@ -37,7 +33,7 @@ export function withEnumProse(
   const owners = [...new Set(found.map(({ member }) => member.parent))];
   const unread = [...owners, ...found.map(({ member }) => member)].flatMap((node) => {
     const doc = context.isTolerated(node) ? undefined : comments.docOf(node);
-    const place = node.kind === compiler.SyntaxKind.EnumMember ? "property" : "anything";
+    const place = context.is(node, "EnumMember") ? "property" : "anything";
     const found = doc ? unreadFaults(doc, `on the enum or enum member ${nameOf(node)}`, place) : [];
     return found.map((fault) => withCause(fault, context.describe(node)));
   });
@@ -47,13 +43,11 @@ export function withEnumProse(
   const isWhole =
     owners.length === 1 &&
     found.length === solid.length &&
-    (found.length > 1 || (owners[0] as Node & { members: Node[] }).members.length === 1);
+    (found.length > 1 || owners[0]?.members?.length === 1);
   const names = found.flatMap(({ member, value }) =>
     typeof value === "number" ? `${value} = ${nameOf(member)}` : [],
   );
   const described = comments.withNotes(shape, isWhole ? owners : []);
-  return flagged(
-    names.length > 0 ? addNotes(described, { legend: names.join(", ") }) : described,
-    unread,
-  );
+  const notes = names.length > 0 ? { legend: names.join(", ") } : {};
+  return flagged(addNotes(described, notes), unread);
 }

@@ -1,4 +1,5 @@
-import type ts from "typescript";
+// Reads an object type's properties into fields.
+
 import type { Node, Property, Type } from "../compiler/compiler.js";
 import { isInJavaScript } from "../compiler/syntax.js";
 import { BASE_URL } from "../model/client-settings.js";
@@ -14,99 +15,89 @@ import {
   type Shape,
 } from "../model/shape.js";
 import { compareValues } from "../model/unions.js";
-import { initialValueOf, mayBeAbsent } from "./absence.js";
-import { TYPIA_KEY, type View } from "./classify.js";
-import { nameNodeOf, nameOf, siteOf } from "./context.js";
-import { isClassMember, isPublic, isPublicData } from "./instances.js";
+import { mayBeAbsent, readInitializer } from "./absence.js";
+import { TYPIA_KEY, type ObjectView } from "./classify.js";
+import { nameOf, siteOf } from "./context.js";
 import { readIndexes, withinIndexes } from "./indexes.js";
 import { spreadRecordOf } from "./inferred.js";
+import { isClassMember, isPublic, isPublicData } from "./instances.js";
 import type { MarkedProgram } from "./marked/program.js";
-import type { Origin } from "./namesakes.js";
-import type { Member, ValueReader } from "./position.js";
+import { keysMergedInto } from "./merges.js";
+import type { Part, ValueReader } from "./position.js";
 import { inDeclaredOrder } from "./property-order.js";
 import { readSpelledOut } from "./spelled-out.js";
-import { HIDDEN } from "./values.js";
-import { computed, operandsOf, type Constituent } from "./written/constituent.js";
+import { HIDDEN } from "./unions.js";
+import { computed, holdersIn, operandsOf, type Constituent } from "./written/constituent.js";
 
 const NEVER: Shape = { kind: "never" };
 
 export class ObjectReader {
   /** Those that it was given, and those that it gives its bases. */
   readonly #typeArguments: readonly Node[];
-  readonly #isClosed: boolean;
-  readonly #mappings: readonly ts.MappedTypeNode[];
+  readonly #mappings: readonly Node[];
+  /** A record's values are the same whatever the key, so they are made from no member. */
+  readonly #isRecord: boolean;
   /** Its one declaration, if that is the user's, is closed and inherits nothing. */
   readonly #plainHolder: Node | undefined;
 
   constructor(
     readonly reader: ValueReader,
-    readonly member: Member,
-    readonly view: Extract<View, { kind: "object" }>,
+    readonly part: Part,
+    readonly view: ObjectView,
   ) {
-    this.#isClosed = reader.isClosed(view);
-    const { MappedType } = reader.context.compiler.SyntaxKind;
-    this.#mappings = view.declarations.filter(
-      ({ kind }) => kind === MappedType,
-    ) as ts.MappedTypeNode[];
-    const heirs = view.declarations.filter(
-      (each) => (each as ts.InterfaceDeclaration).heritageClauses,
-    );
-    const bases = heirs.flatMap(reader.walker.withBases);
-    this.#typeArguments = [
-      ...((!this.#isClosed && member.typeArguments) || []),
-      ...bases.flatMap((base) => base.typeArguments),
-    ];
-    const holder =
-      view.declarations.length === 1
-        ? (view.declarations[0] as ts.InterfaceDeclaration)
-        : undefined;
-    const isPlain =
-      holder &&
-      this.#isClosed &&
-      !holder.heritageClauses &&
-      reader.context.ownerOf(holder) === "user";
-    this.#plainHolder = isPlain ? holder : undefined;
+    const { context, walker } = reader;
+    const { declarations } = view;
+    const isClosed = reader.isClosed(view);
+    const bases = declarations.filter((each) => each.heritageClauses).flatMap(walker.withBases);
+    const given = (!isClosed && part.typeArguments) || [];
+    this.#typeArguments = [...given, ...bases.flatMap((base) => base.typeArguments)];
+    this.#mappings = declarations.filter((each) => context.is(each, "MappedType"));
+    this.#isRecord = this.#mappings.length > 0 && this.#mappings.every(context.isRecord);
+    const holder = isClosed && bases.length === 0 && !declarations[1] && declarations[0];
+    this.#plainHolder = holder && context.ownerOf(holder) === "user" ? holder : undefined;
   }
 
   readInto(shape: ObjectShape): void {
-    const { reader, member, view } = this;
+    const { reader, part, view } = this;
     const { context } = reader;
     const [declaration] = view.declarations;
-    const isNamed =
-      declaration && view.parts.length === 1 && context.ownerOf(declaration) !== "standard library";
-    shape.name = isNamed ? nameOf(context.declaringNameOf(declaration) ?? declaration) : undefined;
-    const withheld = member.withheld ?? [];
-    const properties = inDeclaredOrder(context, member.type, view, this.#writtenKeys()).filter(
+    if (declaration && view.parts.length === 1 && !context.isStandard(declaration))
+      shape.name = nameOf(context.declaringNameOf(declaration) ?? declaration);
+    const merged = keysMergedInto(context, reader.merges, part.type);
+    const withheld = [...new Set([...(part.withheld ?? []), ...merged])];
+    const properties = inDeclaredOrder(context, part.type, view, () => this.#writtenKeys()).filter(
       ({ name }) => !withheld.includes(name) && !(name === TYPIA_KEY && view.typiaTags?.length),
     );
     const isData = (property: Property): boolean =>
       reader.direction === "input" || isPublicData(context, property);
+    const data = properties.filter(isData);
     shape.fields = mapEach(
-      properties.filter(isData),
-      (property) => this.#plainField(property) ?? this.#field(property),
+      data,
+      (each) => readSpelledOut(reader, each, this.#plainHolder) ?? this.#field(each),
     );
     shape.fields.push(...withheld.map(suppliedField));
-    readIndexes(reader, spreadRecordOf(reader, member) ?? member, this.#typeArguments, shape);
+    readIndexes(reader, spreadRecordOf(reader, part) ?? part, this.#typeArguments, shape);
     if (shape.rest && this.#mappings.length > 0 && !this.#isRecord)
       shape.fields.push(...this.#erasedFields(shape.fields));
+    if (data.length === properties.length) return;
+
     // An index signature would let any of the others out, and another member of a union the private ones.
     const isOpen = shape.rest !== undefined || shape.patterns.length > 0;
     const isPrivateData = ({ name, flags, declarations }: Property): boolean =>
       !name.startsWith("#") &&
       !(flags & context.compiler.SymbolFlags.Method) &&
       declarations.some((each) => !isPublic(context, each));
-    if (shape.fields.length < properties.length + withheld.length)
-      shape.hidden = properties
-        .filter((each) => !isData(each) && !each.hasSymbolKey && (isOpen || isPrivateData(each)))
-        .map(({ name }) => name);
+    shape.hidden = properties
+      .filter((each) => !isData(each) && !each.hasSymbolKey && (isOpen || isPrivateData(each)))
+      .map(({ name }) => name);
   }
 
-  /** The types that it was made of, as far as its type arguments show. */
-  #sources(): Type[] {
+  /** The members of each type that it was made of, as far as its type arguments show. */
+  #sources(): (readonly Type[])[] {
     const { context, walker } = this.reader;
     const hints = walker.hintsFrom(this.#typeArguments);
     const nodes = [...this.#typeArguments, ...hints.flatMap((hint) => hint.typeArguments)];
-    return nodes.map(context.compiler.typeAt);
+    return nodes.map((node) => context.membersOf(context.compiler.typeAt(node)));
   }
 
   /**
@@ -114,60 +105,41 @@ export class ObjectReader {
    * that type hides. A client's keys are named again, so that its settings can be told from them.
    */
   #erasedFields(kept: readonly Field[]): Field[] {
-    const { context, classify, comments, walker, direction } = this.reader;
+    const { context, classify, walker, direction } = this.reader;
     const { propertiesOf, indexSignaturesOf } = context.compiler;
-    const erased = new Map<string, Property>();
-    for (const type of this.#sources().flatMap((each) => context.membersOf(each)))
+    const byName = new Map<string, Property>();
+    for (const type of this.#sources().flat())
       if (classify(type).kind === "object" && indexSignaturesOf(type).length > 0)
-        for (const property of propertiesOf(type)) erased.set(property.name, property);
-    for (const { name } of kept) erased.delete(name);
+        for (const property of propertiesOf(type)) byName.set(property.name, property);
+    for (const { name } of kept) byName.delete(name);
+    const erased = [...byName.values()].sort((a, b) => compareValues(a.name, b.name));
 
-    const isPackages = ({ declarations }: Property): boolean =>
-      declarations.some((each) => context.isInPackage(each));
+    const isPackages = (each: Property): boolean => each.declarations.some(context.isInPackage);
     const isBaseUrl = (each: Property): boolean => BASE_URL.test(each.name) && isPackages(each);
-    const isClients = direction === "input" && [...erased.values()].some(isBaseUrl);
+    const isClients = direction === "input" && erased.some(isBaseUrl);
     const omitted = this.#writtenKeys();
-    return [...erased.values()]
-      .sort((a, b) => compareValues(a.name, b.name))
-      .flatMap((property): Field | [] => {
-        const { name } = property;
-        if (walker.commentsOf(property).some(comments.hides)) return suppliedField(name);
-        if (!isClients || (omitted.includes(name) && !isBaseUrl(property))) return [];
-        const isDeclaredInPackage = isPackages(property);
-        return { name, isOptional: true, shape: { kind: "unknown" }, isDeclaredInPackage };
-      });
+    return erased.flatMap((property): Field | [] => {
+      const { name } = property;
+      if (walker.isHidden(property)) return suppliedField(name);
+      if (!isClients || (omitted.includes(name) && !isBaseUrl(property))) return [];
+      const isDeclaredInPackage = isPackages(property);
+      return { name, isOptional: true, shape: { kind: "unknown" }, isDeclaredInPackage };
+    });
   }
 
   /** Whether its declarations are those of a union's members, of which only one need hold. */
   #isFromUnion({ name, declarations }: Property): boolean {
-    const { context } = this.reader;
-    const declares = (type: Type): boolean => context.compiler.propertyOf(type, name) !== undefined;
-    return (
-      declarations.length > 1 &&
-      this.#mappings.length > 0 &&
-      this.#sources().some((type) => context.membersOf(type).filter(declares).length > 1)
-    );
+    if (declarations.length < 2 || this.#mappings.length === 0) return false;
+    const { propertyOf } = this.reader.context.compiler;
+    return this.#sources().some((all) => all.filter((each) => propertyOf(each, name)).length > 1);
   }
 
   /** The literals that a mapped type may take its keys from, in the order written. */
   #writtenKeys(): string[] {
     if (this.#mappings.length === 0) return [];
-    const sources = this.#mappings.flatMap(({ typeParameter }) => typeParameter.constraint ?? []);
+    const sources = this.#mappings.flatMap(({ typeParameter }) => typeParameter?.constraint ?? []);
     const hints = this.reader.walker.hintsFrom([...sources, ...this.#typeArguments]);
     return operandsOf(hints).flatMap((key) => (key.kind === "literal" ? String(key.value) : []));
-  }
-
-  /** A record's values are the same whatever the key, so they are made from no member. */
-  get #isRecord(): boolean {
-    const isConstant = ({ type, typeParameter }: ts.MappedTypeNode): boolean =>
-      type !== undefined && !this.reader.context.mentions(type, [typeParameter]);
-    return this.#mappings.length > 0 && this.#mappings.every(isConstant);
-  }
-
-  #originOf(property: Property): Origin {
-    if (property.declarations.length > 0 || this.#isRecord) return { suspects: [] };
-    const holder = { mappings: this.#mappings, counterpart: this.member.counterpart };
-    return this.reader.namesakes.originOf(property, holder, this.reader.direction);
   }
 
   /** For a property with no declaration, members of its name in the type arguments are hints. */
@@ -175,50 +147,47 @@ export class ObjectReader {
     const { walker } = this.reader;
     const written = walker.ofMember(this.view.declarations, declarations);
     if (declarations.length > 0) return written;
-    const namesakes = operandsOf(walker.hintsFrom(this.#typeArguments))
-      .flatMap((each) => (each.kind === "object" ? each.declarations : []))
-      .flatMap((holder) => [...((holder as ts.TypeLiteralNode).members ?? [])])
+    const namesakes = holdersIn(walker.hintsFrom(this.#typeArguments))
+      .flatMap(({ members }) => members ?? [])
       .filter((each) => nameOf(each) === name);
-    const hints = (source ? [source] : namesakes).flatMap((each) => walker.annotationOf(each));
-    return computed([...hints, ...written]);
+    return computed([...(source ? [source] : namesakes).flatMap(walker.annotationOf), ...written]);
   }
 
   #field(property: Property): Field {
-    const { context, comments, walker, direction } = this.reader;
-    const { source, suspects } = this.#originOf(property);
+    const { reader, part } = this;
+    const { context, comments, walker, direction } = reader;
+    const isOrphan = property.declarations.length === 0 && !this.#isRecord;
+    const { source, suspects = [] } = isOrphan
+      ? reader.namesakes.originOf(property, part.counterpart, this.#mappings, direction)
+      : {};
     const declarations = source ? [source] : property.declarations;
-
     const editable = declarations.find((each) => !context.isTolerated(each));
-    const isLocated = editable !== undefined && context.ownerOf(editable) !== "standard library";
-    const field: Field = {
-      name: property.hasSymbolKey ? "[symbol]" : property.name,
-      isOptional: (property.flags & context.compiler.SymbolFlags.Optional) !== 0,
-      shape: NEVER,
-      site: isLocated ? () => siteOf(editable) : undefined,
-      inLibrary: declarations.length > 0 ? !editable : this.member.inLibrary,
-      isDeclaredInPackage: declarations.length > 0 && !editable,
-      isHidden: false,
-      isDescribed: false,
-    };
-    field.isOptional ||= mayBeAbsent(this.reader, { type: property.type, declarations }, () => [
-      ...walker.ofMember(this.view.declarations, []),
-      ...(this.#isRecord ? walker.hintsFrom(this.#typeArguments) : []),
-    ]);
-    // What a class holds beside its data, such as a lazy relation, is left out as its methods are.
-    field.isDispensable =
-      direction !== "input" &&
-      (field.isOptional || declarations.some((each) => isClassMember(context, each)));
     const commented = walker.commentsOf({ name: property.name, declarations });
-    field.isDescribed = commented.some((each) => comments.docOf(each)?.description);
+    const isOptional =
+      (property.flags & context.compiler.SymbolFlags.Optional) !== 0 ||
+      mayBeAbsent(reader, property.type(), declarations, () => [
+        ...walker.ofMember(this.view.declarations, []),
+        ...(this.#isRecord ? walker.hintsFrom(this.#typeArguments) : []),
+      ]);
     // A package's required key must reach the handler, whatever its documentation hides.
     const canHide = (node: Node): boolean =>
-      field.isOptional || direction !== "input" || !context.isTolerated(node);
-    field.isHidden = commented.some((each) => comments.hides(each) && canHide(each));
-    const initial =
-      direction === "input" && field.isOptional
-        ? initialValueOf(this.reader, commented, this.#mappings.length > 0)
-        : {};
-    field.initial = initial.value;
+      isOptional || direction !== "input" || !context.isTolerated(node);
+    const field: Field = {
+      name: property.hasSymbolKey ? "[symbol]" : property.name,
+      isOptional,
+      shape: NEVER,
+      site: editable && !context.isStandard(editable) ? () => siteOf(editable) : undefined,
+      inLibrary: declarations.length > 0 ? !editable : part.inLibrary,
+      isDeclaredInPackage: declarations.length > 0 && !editable,
+      // What a class holds beside its data, such as a lazy relation, is left out as its methods are.
+      isDispensable:
+        direction !== "input" &&
+        (isOptional || declarations.some((each) => isClassMember(context, each))),
+      isHidden: commented.some((each) => comments.hides(each) && canHide(each)),
+      isDescribed: commented.some((each) => comments.docOf(each)?.description),
+    };
+    const hasInitial = direction === "input" && isOptional;
+    const lost = hasInitial && readInitializer(reader, field, commented, this.#mappings.length > 0);
     if (field.isHidden) return field;
 
     // Markers carry each member's tags to its own part of the value.
@@ -228,21 +197,12 @@ export class ObjectReader {
     const value = this.#value(property, field, source, own);
     const described =
       value === NEVER ? value : comments.onProperty(value, own, declarations, source !== undefined);
-    const doubts = suspects.map((each) =>
-      withCause(
-        comments.hides(each) ? faults.unclearHiding() : faults.unclearOrigin(),
-        context.describe(each),
-      ),
-    );
-    doubts.sort((a, b) => compareValues(a.fix, b.fix));
-    field.shape = flagged(described, initial.fault ? [initial.fault, ...doubts] : doubts);
+    const doubts = mapEach(suspects, (each) => {
+      const fault = comments.hides(each) ? faults.unclearHiding() : faults.unclearOrigin();
+      return withCause(fault, context.describe(each));
+    }).sort((a, b) => compareValues(a.fix, b.fix));
+    field.shape = flagged(described, lost ? [lost, ...doubts] : doubts);
     return field;
-  }
-
-  #plainField(property: Property): Field | undefined {
-    const { declarations } = property;
-    const isOwn = declarations.length === 1 && declarations[0]?.parent === this.#plainHolder;
-    return isOwn ? readSpelledOut(this.reader, property) : undefined;
   }
 
   /** It may also find that an alias hides the field, or that the field can only be absent. */
@@ -266,7 +226,7 @@ export class ObjectReader {
       written,
       counterpart: (program) => this.#counterpartOf(program, property),
       role: "property",
-      isMadeByPackage: this.#mappings.some((mapping) => context.isInPackage(mapping)),
+      isMadeByPackage: this.#mappings.some(context.isInPackage),
       field,
       own,
       inLibrary,
@@ -275,35 +235,30 @@ export class ObjectReader {
     field.isHidden = value === HIDDEN;
     if (field.isHidden) return NEVER;
     // What the user passed to a package's generic type is the user's to mend.
-    if (
-      inLibrary &&
-      operandsOf(written).some(({ kind, node }) => kind === "other" && !context.isTolerated(node))
-    )
-      field.inLibrary = false;
+    field.inLibrary &&= operandsOf(written).every(
+      ({ kind, node }) => kind !== "other" || context.isTolerated(node),
+    );
 
+    const isBasic = context.options.types === "basic";
     const hasUndefined = members.some((each) => reader.classify(each).kind === "undefined");
-    if (hasUndefined && !isOptional && context.options.types === "basic")
-      return unsupported(faults.requiredUndefined());
+    if (hasUndefined && !isOptional && isBasic) return unsupported(faults.requiredUndefined());
     if (core(value).kind !== "never") return value;
     if (!isOptional && !hasUndefined && reader.direction === "input")
       return unsupported(faults.noJsonForm("never"));
     field.isOptional = true;
-    return context.options.types === "full" ? NEVER : unsupported(faults.needsFullTypes("never"));
+    return isBasic ? unsupported(faults.needsFullTypes("never")) : NEVER;
   }
 
-  #counterpartOf(
-    program: MarkedProgram,
-    { name, declarations }: Property,
-  ): readonly Type[] | undefined {
-    const [declaration] = declarations;
+  #counterpartOf(program: MarkedProgram, property: Property): readonly Type[] | undefined {
+    const [declaration, other] = property.declarations;
     const isDirect =
-      this.#isClosed &&
-      declaration &&
-      declarations.length === 1 &&
+      declaration?.name &&
+      !other &&
       this.view.declarations.includes(declaration.parent) &&
+      this.reader.isClosed(this.view) &&
       !isInJavaScript(declaration);
-    if (isDirect) return program.membersAt(nameNodeOf(declaration) as Node);
-    const type = this.member.counterpart(program);
-    return program.membersOf(type && program.compiler.propertyOf(type, name)?.type());
+    if (isDirect) return program.membersAt(declaration.name);
+    const type = this.part.counterpart(program);
+    return program.membersOf(type && program.compiler.propertyOf(type, property.name)?.type());
   }
 }

@@ -11,13 +11,12 @@
 // finish       to turn a draft into one tool's shape, with a path for each fault
 
 import type { Node, Type } from "../compiler/compiler.js";
-import type { Fault } from "../model/problems.js";
 import type { Direction, Field, Shape } from "../model/shape.js";
 import type { Classify, View } from "./classify.js";
-import type { Comments } from "./comments/comments.js";
 import type { Context } from "./context.js";
-import type { MarkedProgram } from "./marked/program.js";
-import type { AskMarked } from "./marked/programs.js";
+import type { Tags } from "./hiding.js";
+import type { Marking, MarkedProgram } from "./marked/program.js";
+import type { Merge } from "./merges.js";
 import type { Namesakes } from "./namesakes.js";
 import type { Constituent, Operand } from "./written/constituent.js";
 import type { Walker } from "./written/walker.js";
@@ -29,31 +28,29 @@ export interface Reading {
   schemas?: readonly Node[] | undefined;
   /** Top-level keys that the runtime supplies. Their types are not read. */
   supplied?: readonly string[] | undefined;
+  /** The handler and its declaration, where its return type is not written. */
+  inferredFrom?: readonly Node[] | undefined;
 }
 
-/** What a position inherits from the ones around it. */
+/** What a position passes on to the objects and lists that stand there. */
 export interface Surroundings {
   /** The user cannot edit it, so it is read as nearly as it can be. */
   inLibrary: boolean;
+  field?: Field | undefined;
   /** The nearest concrete type arguments, which are hints for what is generic here. */
   typeArguments?: readonly Node[] | undefined;
   /** Keys that an object here hides, and whose types are not read. */
   withheld?: readonly string[] | undefined;
-  /** It is what a `toJSON` gives, to which none is applied again. */
-  isSerialized?: boolean | undefined;
 }
 
-/** Where a value stands: at a root, a property, an element or a key. */
 export interface Position extends Surroundings {
   /** The members of its type. `undefined` among them is passed over. */
   members: readonly Type[];
   written: readonly Constituent[];
   /** Its members in the marked program, or undefined if it is not there. */
   counterpart(program: MarkedProgram): readonly Type[] | undefined;
-  role: "root" | "element" | "property";
-  field?: Field;
-  /** What is written is only a hint, and tags come from the marked program. The reader sets it. */
-  isComputed?: boolean;
+  /** What a `toJSON` gives is "json", and none is applied to that again. */
+  role: "root" | "element" | "property" | "json";
   /** A package's helper computed its type, so the members of that union are not the user's choice. */
   isMadeByPackage?: boolean;
   /** It is a positional parameter, whose keys are top-level as those of a root are. */
@@ -62,63 +59,52 @@ export interface Position extends Surroundings {
   own?: readonly Node[];
 }
 
-/** One member of a position's type, in one of the ways in which it came there. */
-export interface Member extends Surroundings {
+/** One member of a position's type, with all that reading into it takes. */
+export interface Part extends Surroundings {
   type: Type;
   view: View;
+  operands: readonly Operand[];
+  /** Its operands are hints only. */
+  isComputed: boolean;
+  counterpart(program: MarkedProgram): Type | undefined;
+}
+
+/** A part, in one of the ways in which it came to its position. */
+export interface Member extends Part {
   /** Whose comments apply to it, innermost first. */
   aliases: readonly Node[];
-  operands: readonly Operand[];
   /** Its place in the union as written. */
   rank: number;
   /** It may be left out if it has no JSON form. */
   isDispensable: boolean;
-  /** Its operands are hints only. */
-  isComputed: boolean;
   /** What a listed schema makes of it, in place of its type. */
   shape?: Shape;
-  counterpart(program: MarkedProgram): Type | undefined;
 }
 
-/** Members of one union that come from one schema, and what becomes of them. */
-export type SchemaUse = { members: Member[] } & (
-  | { kind: "listed"; index: number }
-  | { kind: "refused"; fault: Fault }
-  | { kind: "read as type"; remark: string }
-);
-
-/** What comments say, as far as it counts in one direction. */
-export type Tags = Pick<
-  Comments,
-  | "docOf"
-  | "hides"
-  | "hasTags"
-  | "constrains"
-  | "isCommented"
-  | "withRules"
-  | "withNotes"
-  | "onProperty"
->;
+/** An entry of a tool's `schemas`. */
+export interface Listed {
+  /** Of the schema, and of the constants that only give it another name. */
+  declarations: readonly Node[];
+  /** What it gives, if that is a class with no JSON form of its own. */
+  instance: Type | undefined;
+}
 
 /** All that reading in one direction takes. */
 export interface Environment {
-  readonly direction: Direction;
-  readonly context: Context;
-  readonly classify: Classify;
-  readonly comments: Tags;
-  readonly walker: Walker;
-  readonly namesakes: Namesakes;
-  readonly askMarked: AskMarked;
-  /** Whether markers may stand on any type, and not only on those that can have rules. */
-  readonly marksAnyType: () => boolean;
+  direction: Direction;
+  context: Context;
+  classify: Classify;
+  comments: Tags;
+  walker: Walker;
+  namesakes: Namesakes;
+  marking: Marking;
+  listed: readonly Listed[];
+  merges: readonly Merge[];
 }
 
 export interface ValueReader extends Environment {
-  /** Where the tool's listed schemas, or their absence, bear on these members of one union. */
-  schemaUses(members: readonly Member[], all: readonly Type[]): SchemaUse[];
-  /** Whether this object type is the same wherever it is used. */
   isClosed(view: View): boolean;
   value(position: Position): Shape;
   /** An object or a list, which is filled in later. */
-  container(member: Member, field?: Field): Shape;
+  container(part: Part): Shape;
 }

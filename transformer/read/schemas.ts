@@ -1,151 +1,129 @@
 // Where the schemas that a tool lists take the place of types.
 
-import type ts from "typescript";
-import type { Node, Type } from "../compiler/compiler.js";
-import { faults } from "../model/problems.js";
-import type { Direction } from "../model/shape.js";
-import type { Member, SchemaUse } from "./position.js";
-import { holdsHidden } from "./veils.js";
+import type { Node } from "../compiler/compiler.js";
+import { referencedName } from "../compiler/syntax.js";
+import { faults, type Fault } from "../model/problems.js";
+import { flagged, type Shape } from "../model/shape.js";
+import type { Context } from "./context.js";
+import { holdsHidden } from "./hiding.js";
+import type { Listed, Member } from "./position.js";
+import type { Provenance } from "./provenance.js";
+import { HIDDEN, readMembers } from "./unions.js";
 import type { Derivation } from "./written/derivations.js";
+import { declarationsOf, initializerOf } from "./written/sources.js";
 import type { Walker } from "./written/walker.js";
 
-interface Entry {
-  /** Of the schema, and of the constants that only give it another name. */
-  declarations: readonly Node[];
-  /** What it gives, if that is a class with no JSON form of its own. */
-  instance: Type | undefined;
+/** The declarations of a schema, and of the constants that only give it another name. */
+function namesOf(context: Context, expression?: Node, seen: readonly Node[] = []): readonly Node[] {
+  // Valibot's schemas are listed through this, which changes none of their checks.
+  if (expression?.arguments && referencedName(expression)?.text === "toStandardJsonSchema")
+    return namesOf(context, expression.arguments[0], seen);
+  const declaration = declarationsOf(context, expression).find(
+    (each) => !context.is(each, "TypeAliasDeclaration", "InterfaceDeclaration"),
+  );
+  if (!declaration || seen.includes(declaration)) return seen;
+  return namesOf(context, initializerOf(context, declaration), [...seen, declaration]);
 }
 
-export class ListedSchemas {
-  readonly #entries: Entry[];
+export function listedAt({ context, derivations, classify }: Walker, expression: Node): Listed {
+  const [only, ...others] = derivations.standardOf(expression, "types", "output");
+  const isClass = only && others.length === 0 && classify(only).kind === "unsupported";
+  return { declarations: namesOf(context, expression), instance: isClass ? only : undefined };
+}
 
-  constructor(
-    readonly walker: Walker,
-    readonly direction: Direction,
-    expressions: readonly Node[],
-  ) {
-    const { context, derivations, classify } = walker;
-    this.#entries = expressions.map((expression) => {
-      const schema = context.compiler.typeAt(expression);
-      const [only, ...others] = derivations.standardOf(schema, "types", "output");
-      const isClass = only && others.length === 0 && classify(only).kind === "unsupported";
-      return {
-        declarations: this.#declarationsOf(expression),
-        instance: isClass ? only : undefined,
-      };
-    });
+function derivationOf({ reader, position }: Provenance, member: Member): Derivation | undefined {
+  const { context, walker, direction, listed } = reader;
+  const { derivations } = walker;
+  const { aliases, type, view } = member;
+  const written = aliases.findLast(derivations.at);
+  if (written) return derivations.at(written);
+  if (direction !== "input" && listed.length === 0) return undefined;
+
+  // In `typeof defaults`, a member may have come from a parse.
+  const own = position.own?.[0];
+  const isInLiteral = own && context.is(own.parent, "ObjectLiteralExpression");
+  const parsed = isInLiteral && context.ownerOf(own) === "user" && derivations.of(own);
+  if (parsed && direction === "input") return parsed;
+
+  // No syntax leads here in a generic helper's result, or in an interface that extends one.
+  const mayBeMade = (node: Node): boolean =>
+    node.heritageClauses !== undefined ||
+    (context.is(node, "MappedType") && !context.isRecord(node));
+  if (view.kind !== "object" || !view.declarations.some(mayBeMade)) return undefined;
+  const bases = view.declarations.flatMap(walker.withBases);
+  const base = bases.flatMap((each) => each.aliases).find(derivations.at);
+  const schema = base
+    ? derivations.at(base)?.schema
+    : context.compiler.propertiesOf(type).map(derivations.schemaDeclaring).find(Boolean);
+  return schema && { schema, types: [type] };
+}
+
+function textOf(node: Node): string {
+  return node.getSourceFile().text.slice(node.getStart(), node.end);
+}
+
+/** What to tell the user of an input that would lose a schema's checks. */
+function lossOf({ context, derivations }: Walker, schema: Node, isUnchanged: boolean): Fault {
+  const name = textOf(schema);
+  if (namesOf(context, schema).length === 0) return faults.unnamedSchema();
+  if (!isUnchanged) return faults.changedSchema(name);
+  const isZod = context.compiler.propertyOf(context.compiler.typeAt(schema), "_zod") !== undefined;
+  const canPublish = isZod || derivations.standardOf(schema, "jsonSchema").length > 0;
+  return faults.unlistedSchema(name, canPublish ? name : `toStandardJsonSchema(${name})`);
+}
+
+/** Reads the members of one position, with each listed schema in place of those that it gives. */
+export function readWithSchemas(provenance: Provenance, all: readonly Member[]): Shape {
+  const { reader, position } = provenance;
+  const { context, walker, listed } = reader;
+  const isInput = reader.direction === "input";
+  const derivationsOfAll = all.map((member) => derivationOf(provenance, member));
+  if (listed.length === 0 && !derivationsOfAll.some(Boolean)) return readMembers(provenance, all);
+
+  let members = all;
+  function use(index: number, own: readonly Member[]): void {
+    const alone = own.map((member) => ({ ...member, aliases: [] }));
+    const asType = isInput ? undefined : readMembers(provenance, alone);
+    // One member stands for all that the schema gives, so that its aliases apply once.
+    const wide = own.find(({ view }) => "templates" in view);
+    const standIn: Member = {
+      ...(wide ?? (own[0] as Member)),
+      view: wide?.view ?? { kind: "unknown" },
+      shape: { kind: "listed", index, asType },
+    };
+    members = [...members.filter((each) => !own.includes(each)), standIn];
   }
 
-  /** Equal for two lists that apply alike. */
-  get key(): string {
-    const { context } = this.walker;
-    const idsOf = ({ declarations, instance }: Entry): string =>
-      [instance, ...declarations].map((each) => context.idOf(each)).join();
-    return this.#entries.map(idsOf).join(" ");
-  }
-
-  usesAmong(members: readonly Member[], all: readonly Type[]): SchemaUse[] {
-    const uses: SchemaUse[] = [];
-    const derived = new Map<Derivation, Member[]>();
-    for (const member of members) {
-      const derivation = this.#derivationOf(member);
-      if (derivation) derived.set(derivation, [...(derived.get(derivation) ?? []), member]);
-    }
-    for (const [derivation, own] of derived) uses.push(...this.#useOf(derivation, own, all));
-    for (const member of this.#entries.length > 0 ? members : []) {
-      const index = this.#entries.findIndex(({ instance }) => instance === member.type);
-      if (index >= 0 && !uses.some((use) => use.members.includes(member)))
-        uses.push({ kind: "listed", index, members: [member] });
-    }
-    return uses;
-  }
-
-  #derivationOf({ aliases, type, view }: Member): Derivation | undefined {
-    const { context, derivations } = this.walker;
-    const written = aliases.findLast((alias) => derivations.at(alias));
-    if (written) return derivations.at(written);
-    const canMatter = this.direction === "input" || this.#entries.length > 0;
-    if (!canMatter || view.kind !== "object") return undefined;
-
-    const { MappedType } = context.compiler.SyntaxKind;
-    const mayBeMade = (node: Node): boolean =>
-      node.kind === MappedType || (node as ts.InterfaceDeclaration).heritageClauses !== undefined;
-    if (!view.declarations.some(mayBeMade)) return undefined;
-
-    // No syntax leads here in a generic helper's result, or in an interface that extends one.
-    const bases = view.declarations.flatMap(this.walker.withBases);
-    const base = bases.flatMap((each) => each.aliases).find((alias) => derivations.at(alias));
-    const schema =
-      (base && derivations.at(base)?.schema) ??
-      context.compiler
-        .propertiesOf(type)
-        .map((property) => derivations.schemaDeclaring(property))
-        .find(Boolean);
-    return schema && { schema, types: [type], isWhole: derivations.describes(schema, [type]) };
-  }
-
-  #useOf(
-    { schema, types, isWhole }: Derivation,
-    members: Member[],
-    all: readonly Type[],
-  ): SchemaUse[] {
-    const { context, derivations } = this.walker;
-    const { TypeFlags, typeAt } = context.compiler;
+  const remarks: string[] = [];
+  for (const derivation of new Set(derivationsOfAll)) {
+    if (!derivation) continue;
+    const { schema, types } = derivation;
+    const own = all.filter((_, index) => derivationsOfAll[index] === derivation);
     // No marker stays on `null`, so it counts as the schema's if both have it.
-    const nulls = all.filter((each) => each.flags & TypeFlags.Null && types.includes(each));
+    const nulls = position.members.filter(
+      (each) => reader.classify(each).kind === "null" && types.includes(each),
+    );
     const isUnchanged =
-      isWhole && derivations.areSame([...members.map(({ type }) => type), ...nulls], types);
-    const own = this.#declarationsOf(schema);
-    const index = this.#entries.findIndex(({ declarations }) =>
-      declarations.some((each) => own.includes(each)),
+      walker.derivations.isWhole(derivation) &&
+      walker.derivations.areSame([...own.map(({ type }) => type), ...nulls], types);
+    const names = namesOf(context, schema);
+    const index = listed.findIndex(({ declarations }) =>
+      declarations.some((each) => names.includes(each)),
     );
-    const name = schema.getSourceFile().text.slice(schema.getStart(), schema.end);
-    const isInput = this.direction === "input";
     if (isUnchanged && index >= 0) {
-      const { walker } = this;
-      const lookups = { context, classify: walker.classify, comments: walker.comments, walker };
-      if (isInput && types.some((type) => holdsHidden(lookups, type)))
-        return [{ kind: "refused", fault: faults.hiddenInSchema(name), members }];
-      return [{ kind: "listed", index, members }];
-    }
-    if (!isInput) return [];
-
-    if (context.ownerOf(schema) !== "user") {
-      const remark = `was read as its type, without the checks of the schema ${name}`;
-      return [{ kind: "read as type", remark, members }];
-    }
-    const canPublish = derivations.standardOf(typeAt(schema), "jsonSchema").length > 0;
-    const isZod = context.compiler.propertyOf(typeAt(schema), "_zod") !== undefined;
-    const entry = canPublish || isZod ? name : `toStandardJsonSchema(${name})`;
-    const isNamed = /^[\w$.]+$/.test(name) && own.length > 0;
-    const fault =
-      isUnchanged && isNamed ? faults.unlistedSchema(name, entry) : faults.changedSchema(name);
-    return [{ kind: "refused", fault, members }];
+      if (isInput && types.some((type) => holdsHidden(reader, type)))
+        return flagged({ kind: "unknown" }, [faults.hiddenInSchema(textOf(schema))]);
+      use(index, own);
+    } else if (isInput && context.ownerOf(schema) === "user")
+      return flagged({ kind: "unknown" }, [lossOf(walker, schema, isUnchanged)]);
+    else if (isInput)
+      remarks.push(`was read as its type, without the checks of the schema ${textOf(schema)}`);
   }
-
-  #declarationsOf(expression: Node, seen: readonly Node[] = []): readonly Node[] {
-    const { SyntaxKind, declarationsAt } = this.walker.context.compiler;
-    if (expression.kind === SyntaxKind.CallExpression) {
-      // Valibot's schemas are listed through this, which changes none of their checks.
-      const {
-        expression: callee,
-        arguments: [wrapped],
-      } = expression as ts.CallExpression;
-      const { text } = ((callee as ts.PropertyAccessExpression).name ?? callee) as ts.Identifier;
-      return wrapped && text === "toStandardJsonSchema"
-        ? this.#declarationsOf(wrapped, seen)
-        : seen;
-    }
-    const { right, name } = expression as ts.QualifiedName & { name?: Node };
-    const last = right ?? name ?? expression;
-    const [declaration] = (last.kind === SyntaxKind.Identifier ? declarationsAt(last) : []).filter(
-      ({ kind }) =>
-        kind !== SyntaxKind.TypeAliasDeclaration && kind !== SyntaxKind.InterfaceDeclaration,
-    );
-    if (!declaration || seen.includes(declaration)) return seen;
-    const isShorthand = declaration.kind === SyntaxKind.ShorthandPropertyAssignment;
-    const { initializer, name: ownName } = declaration as ts.VariableDeclaration;
-    const value = isShorthand ? ownName : initializer;
-    return value ? this.#declarationsOf(value, [...seen, declaration]) : [...seen, declaration];
+  for (const member of members.filter(({ shape }) => !shape)) {
+    const index = listed.findIndex(({ instance }) => instance === member.type);
+    if (index >= 0) use(index, [member]);
   }
+  const shape = readMembers(provenance, members);
+  if (shape === HIDDEN) return shape;
+  return remarks.reduce<Shape>((inner, remark) => ({ kind: "remarked", inner, remark }), shape);
 }

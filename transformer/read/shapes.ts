@@ -1,22 +1,24 @@
-import type { Node, Type } from "../compiler/compiler.js";
+// Reads types in one direction. Each object and list is read once, for all the tools that use it.
+
+import type { Node } from "../compiler/compiler.js";
 import { MAX_DEPTH } from "../model/depth.js";
 import type { Finding } from "../model/finish.js";
-import { mapEach } from "../model/map-each.js";
 import { ELEMENT, faults } from "../model/problems.js";
 import { emptyObject, WIDE_UNION, type Field, type Shape } from "../model/shape.js";
 import type { View } from "./classify.js";
 import { memoize } from "./context.js";
 import { emptyList, readList } from "./lists.js";
 import { ObjectReader } from "./objects.js";
-import type { Member, Position, Surroundings, ValueReader, Environment } from "./position.js";
-import type { ListedSchemas } from "./schemas.js";
+import type { Environment, Part, Position, Surroundings, ValueReader } from "./position.js";
 import { readValue } from "./values.js";
 import { operandsOf, type Operand } from "./written/constituent.js";
 
+export type ReadRoot = (position: Position) => Shape | Finding;
+
 /** A container that is known and not yet read, with the way by which it was found. */
 interface Pending {
-  fill(): void;
-  field: Field | undefined;
+  part: Part;
+  shape: Shape;
   outer: Pending | undefined;
   /** Counted from the last closed type, since there are only so many of those. */
   depth: number;
@@ -27,151 +29,116 @@ interface Pending {
 const MAX_WALK_DEPTH = 3 * MAX_DEPTH;
 const MAX_CONTAINERS = 100_000;
 
-/** Reads types in one direction. Each object and list is read once, for all the tools that use it. */
-export class ShapeReader implements ValueReader {
-  readonly direction;
-  readonly context;
-  readonly classify;
-  readonly comments;
-  readonly walker;
-  readonly namesakes;
-  readonly askMarked;
-  readonly marksAnyType;
-  readonly schemaUses;
-  /** By all else that bears on what is read, and then by type. */
-  readonly #known = new Map<string, Map<Type | readonly Type[], Shape>>();
-  /** Those that are the same everywhere: as the user's own, and as a package's. */
-  readonly #closed = [new Map<Type, Shape>(), new Map<Type, Shape>()];
-  #found: Pending[] = [];
-  #current: Pending | undefined;
-  #field: Field | undefined;
+function tooDeep(last: Pending): Finding {
+  const fields: (Field | undefined)[] = [];
+  for (let each = last; each.outer; each = each.outer) fields.unshift(each.part.field);
+  const steps = fields.slice(0, MAX_DEPTH);
+  return {
+    fault: faults.tooDeep(MAX_DEPTH),
+    path: steps.map((field) => field?.name ?? ELEMENT),
+    site: steps.findLast((field) => field?.site)?.site,
+  };
+}
 
-  constructor(environment: Environment, listed: ListedSchemas) {
-    this.direction = environment.direction;
-    this.context = environment.context;
-    this.classify = environment.classify;
-    this.comments = environment.comments;
-    this.walker = environment.walker;
-    this.namesakes = environment.namesakes;
-    this.askMarked = environment.askMarked;
-    this.marksAnyType = environment.marksAnyType;
-    this.schemaUses = listed.usesAmong.bind(listed);
+export function createShapeReader(environment: Environment): ReadRoot {
+  const { context, classify, direction, marking } = environment;
+  const known = new Map<string, Shape>();
+  const found: Pending[] = [];
+  let current: Pending | undefined;
+
+  const isClosedDeclaration = (node: Node): boolean =>
+    context.is(
+      node,
+      "InterfaceDeclaration",
+      "ClassDeclaration",
+      "TypeLiteral",
+      "JSDocTypeLiteral",
+    ) && !context.isGeneric(node);
+  const isClosed = memoize(
+    (view: View): boolean =>
+      view.kind === "object" &&
+      !view.isOpen &&
+      view.declarations.length > 0 &&
+      view.declarations.every(isClosedDeclaration),
+  );
+  const reader: ValueReader = { ...environment, isClosed, value, container };
+
+  const dependsOnUse = ({ kind, node }: Operand): boolean =>
+    kind === "computed" || context.isGeneric(node);
+
+  function keyOf(around: Surroundings, traits: readonly unknown[]): string {
+    const { inLibrary, typeArguments = [], withheld = [] } = around;
+    return context.keyOf([inLibrary, ...traits, ...typeArguments, ...withheld]);
   }
 
-  root(position: Position): Shape | Finding {
-    this.#current = undefined;
-    const shape = this.value(position);
+  /** A wide union is kept too, since each member of a syntax tree's may refer to the whole of it. */
+  function value(position: Position): Shape {
+    const { members, written, role, field } = position;
+    if (members.length < WIDE_UNION || !members.some((each) => classify(each).kind === "object"))
+      return readValue(reader, position);
+
+    const operands = operandsOf(written);
+    const counterpart =
+      operands.some(dependsOnUse) &&
+      marking.ask(direction, (program) => position.counterpart(program) ?? []);
+    const key = keyOf(position, [
+      members,
+      role,
+      field?.isOptional,
+      ...written.flatMap(({ aliases, typeArguments }) => [...aliases, ...typeArguments]),
+      ...operands.map(({ node }) => node),
+      ...(counterpart || []),
+    ]);
+    if (!known.has(key)) known.set(key, readValue(reader, position));
+    return known.get(key) as Shape;
+  }
+
+  /** All that decides what a container reads as. */
+  function keyOfContainer(part: Part): string {
+    const { type, view, operands, isComputed, inLibrary } = part;
+    if (isClosed(view) && !part.withheld?.length) return `${inLibrary} ${context.idOf(type)}`;
+    const counterpart =
+      (isComputed || operands.some(dependsOnUse)) &&
+      marking.ask(direction, (program) => [part.counterpart(program) ?? []].flat());
+    const written = view.kind === "list" ? operands.map(({ node }) => node) : [];
+    return keyOf(part, [type, isComputed, view.isOpen, counterpart && counterpart[0], ...written]);
+  }
+
+  function container(part: Part): Shape {
+    const { view } = part;
+    const key = keyOfContainer(part);
+    const earlier = known.get(key);
+    if (earlier) return earlier;
+    // Until it is filled in, only its kind is known. A cycle can point at it all the same.
+    const shape = view.kind === "list" ? emptyList(reader, view) : emptyObject();
+    known.set(key, shape);
+    const depth = isClosed(view) ? 0 : (current?.depth ?? 0) + 1;
+    found.push({ part, shape, outer: current, depth });
+    return shape;
+  }
+
+  function fill({ part, shape }: Pending): void {
+    if (part.view.kind === "list") Object.assign(shape, readList(reader, part, part.view));
+    else if (part.view.kind === "object" && shape.kind === "object")
+      new ObjectReader(reader, part, part.view).readInto(shape);
+  }
+
+  return (position) => {
+    current = undefined;
+    const shape = value(position);
     // Depth first, which finds an endless type soonest. All that one container holds is found
     // before any of it is read, so the members of a wide recursive union stay side by side.
     const pending: Pending[] = [];
     for (let count = 0; ; count++) {
-      while (this.#found.length > 0) pending.push(this.#found.pop() as Pending);
-      const next = pending.pop();
-      if (!next) return shape;
-      if (next.depth > MAX_WALK_DEPTH || count > MAX_CONTAINERS) return this.#endless(next);
-      this.#current = next;
-      next.fill();
+      while (found.length > 0) pending.push(found.pop() as Pending);
+      current = pending.pop();
+      if (!current) return shape;
+      if (current.depth > MAX_WALK_DEPTH || count > MAX_CONTAINERS) {
+        // What is known so far is half read.
+        known.clear();
+        return tooDeep(current);
+      }
+      fill(current);
     }
-  }
-
-  readonly isClosed = memoize(({ kind, isOpen, declarations = [] }: View): boolean => {
-    const { InterfaceDeclaration, ClassDeclaration, TypeLiteral, JSDocTypeLiteral } =
-      this.context.compiler.SyntaxKind;
-    const kinds = [InterfaceDeclaration, ClassDeclaration, TypeLiteral, JSDocTypeLiteral];
-    const isClosed = (node: Node): boolean =>
-      kinds.includes(node.kind) && !this.context.isGeneric(node);
-    return kind === "object" && !isOpen && declarations.length > 0 && declarations.every(isClosed);
-  });
-
-  value(position: Position): Shape {
-    this.#field = position.field;
-    const { members, written } = position;
-    const isWide =
-      members.length >= WIDE_UNION && members.some((each) => this.classify(each).kind === "object");
-    if (!isWide) return readValue(this, position);
-
-    // Each member of a syntax tree's union may refer to the whole of it.
-    const operands = operandsOf(written);
-    const counterpart =
-      operands.some(this.#dependsOnUse) &&
-      this.askMarked((program) => position.counterpart(program) ?? []);
-    const known = this.#keyed(
-      position,
-      position.role,
-      position.field?.isOptional,
-      position.isSerialized,
-      ...written.flatMap(({ aliases, typeArguments }) => [...aliases, ...typeArguments]),
-      ...operands.map(({ node }) => node),
-      ...(counterpart || []),
-    );
-    if (!known.has(members)) known.set(members, readValue(this, position));
-    return known.get(members) as Shape;
-  }
-
-  container(member: Member, field = this.#field): Shape {
-    const { type, view } = member;
-    const isClosed = this.isClosed(view);
-    const known =
-      isClosed && !member.withheld?.length
-        ? this.#closed[Number(member.inLibrary)]!
-        : this.#keyed(member, ...this.#traitsOf(member));
-    const earlier = known.get(type);
-    if (earlier) return earlier;
-
-    // Until it is filled in, only its kind is known. A cycle can point at it all the same.
-    const shape = view.kind === "list" ? emptyList(this, view) : emptyObject();
-    const fill = (): void => {
-      if (view.kind === "list") Object.assign(shape, readList(this, member, view));
-      else if (view.kind === "object" && shape.kind === "object")
-        new ObjectReader(this, member, view).readInto(shape);
-    };
-    known.set(type, shape);
-    this.#found.push({
-      fill,
-      field,
-      outer: this.#current,
-      depth: isClosed ? 0 : (this.#current?.depth ?? 0) + 1,
-    });
-    return shape;
-  }
-
-  readonly #dependsOnUse = ({ kind, node }: Operand): boolean =>
-    kind === "computed" || this.context.isGeneric(node);
-
-  /** All that, beside its type and surroundings, decides what a container that is not closed reads as. */
-  #traitsOf(member: Member): unknown[] {
-    const { view, operands, isComputed } = member;
-    const counterpart =
-      (isComputed || operands.some(this.#dependsOnUse)) &&
-      this.askMarked((program) => [member.counterpart(program) ?? []].flat());
-    const written = view.kind === "list" ? operands.map(({ node }) => node) : [];
-    return [isComputed, view.isOpen, counterpart && counterpart[0], ...written];
-  }
-
-  #keyed(
-    { inLibrary, typeArguments = [], withheld = [] }: Surroundings,
-    ...traits: unknown[]
-  ): Map<Type | readonly Type[], Shape> {
-    const ids = mapEach([...traits, ...typeArguments, ...withheld], (each) =>
-      this.context.idOf(each),
-    );
-    const key = `${inLibrary} ${ids.join()}`;
-    const known = this.#known.get(key) ?? new Map();
-    this.#known.set(key, known);
-    return known;
-  }
-
-  #endless(last: Pending): Finding {
-    // What is known so far is half read.
-    for (const known of [this.#known, ...this.#closed]) known.clear();
-    const fields: (Field | undefined)[] = [];
-    for (let each: Pending | undefined = last; each?.outer; each = each.outer)
-      fields.unshift(each.field);
-    const steps = fields.slice(0, MAX_DEPTH);
-    return {
-      fault: faults.tooDeep(MAX_DEPTH),
-      path: steps.map((field) => field?.name ?? ELEMENT),
-      site: steps.findLast((field) => field?.site)?.site,
-    };
-  }
+  };
 }

@@ -2,85 +2,66 @@
 // those, with no name and no comment inside. No tag can reach them, so they take this short way,
 // which gives the same shapes. Building many tools is measurably faster for it.
 
-import type ts from "typescript";
 import type { Node, Property, Type } from "../compiler/compiler.js";
 import { UNRANKED } from "../model/members.js";
 import { PRIMITIVES, type Choice, type Field, type Shape } from "../model/shape.js";
 import { siteOf } from "./context.js";
-import type { ValueReader } from "./position.js";
+import type { Part, ValueReader } from "./position.js";
 
 const NULL: Choice = { shape: { kind: "null" }, rank: UNRANKED, inLibrary: false };
 const COMMENT_AFTER = /[ \t,;]*\//y;
 
-/** `types` are the members of the checker's type, which holds those of `node` and maybe others. */
+/** `within` is the checker's type for the union that `node` may be a member of. */
 function readMember(
   reader: ValueReader,
   node: Node,
-  types: readonly Type[],
+  within: Type,
   field: Field,
 ): Shape | undefined {
-  const { SyntaxKind, isGarbled } = reader.context.compiler;
-  switch (node.kind) {
-    case SyntaxKind.StringKeyword:
-      return PRIMITIVES.string;
-    case SyntaxKind.NumberKeyword:
-      return PRIMITIVES.number;
-    case SyntaxKind.BooleanKeyword:
-      return PRIMITIVES.boolean;
-    case SyntaxKind.LiteralType: {
-      const { kind, text } = (node as ts.LiteralTypeNode).literal as ts.StringLiteral;
-      const isText = kind === SyntaxKind.StringLiteral && !isGarbled(text) && text.isWellFormed();
-      return isText ? { kind: "literal", values: [text] } : undefined;
-    }
-    case SyntaxKind.ArrayType:
-      for (const type of types) {
-        const view = reader.classify(type);
-        if (view.kind !== "list") continue;
-        const { elementType } = node as ts.ArrayTypeNode;
-        const element = readType(reader, elementType, view.list.elements[0] as Type, field);
-        return element && { kind: "array", element };
-      }
-      return undefined;
-    case SyntaxKind.TypeLiteral:
-      for (const type of types) {
-        const view = reader.classify(type);
-        if (view.kind !== "object" || view.declarations[0] !== node) continue;
-        if (view.toJson || view.beyondBasic) return undefined;
-        return reader.container(
-          {
-            type,
-            view,
-            aliases: [],
-            operands: [],
-            rank: 0,
-            isDispensable: false,
-            isComputed: false,
-            inLibrary: false,
-            counterpart: (program) => program.membersAt(node)?.[0],
-          },
-          field,
-        );
-      }
-      return undefined;
-    default:
-      return undefined;
+  const { context, classify } = reader;
+  const { SyntaxKind, isGarbled } = context.compiler;
+  if (node.kind === SyntaxKind.StringKeyword) return PRIMITIVES.string;
+  if (node.kind === SyntaxKind.NumberKeyword) return PRIMITIVES.number;
+  if (node.kind === SyntaxKind.BooleanKeyword) return PRIMITIVES.boolean;
+  if (node.literal?.kind === SyntaxKind.StringLiteral) {
+    const { text = "" } = node.literal;
+    return !isGarbled(text) && text.isWellFormed()
+      ? { kind: "literal", values: [text] }
+      : undefined;
   }
+  if (!node.elementType && node.kind !== SyntaxKind.TypeLiteral) return undefined;
+  for (const type of context.membersOf(within)) {
+    const view = classify(type);
+    if (node.elementType && view.kind === "list") {
+      const element = readType(reader, node.elementType, view.list.elements[0] as Type, field);
+      return element && { kind: "array", element };
+    }
+    if (view.kind !== "object" || view.declarations[0] !== node) continue;
+    if (view.toJson || view.beyondBasic) return undefined;
+    const counterpart: Part["counterpart"] = (program) => program.membersAt(node)?.[0];
+    const part = {
+      type,
+      view,
+      operands: [],
+      isComputed: false,
+      inLibrary: false,
+      field,
+      counterpart,
+    };
+    return reader.container(part);
+  }
+  return undefined;
 }
 
 function readType(reader: ValueReader, node: Node, type: Type, field: Field): Shape | undefined {
-  const { context } = reader;
-  const { UnionType, NullKeyword } = context.compiler.SyntaxKind;
-  const types = context.membersOf(type);
-  if (node.kind !== UnionType) return readMember(reader, node, types, field);
+  const { SyntaxKind, hasStrictNullChecks } = reader.context.compiler;
+  if (node.kind !== SyntaxKind.UnionType) return readMember(reader, node, type, field);
 
   const choices: Choice[] = [];
-  let isNullable = false;
-  for (const member of (node as ts.UnionTypeNode).types) {
-    if ((member as ts.LiteralTypeNode).literal?.kind === NullKeyword) {
-      isNullable = true;
-      continue;
-    }
-    const shape = readMember(reader, member, types, field);
+  const { types = [] } = node;
+  const solid = types.filter(({ literal }) => literal?.kind !== SyntaxKind.NullKeyword);
+  for (const member of solid) {
+    const shape = readMember(reader, member, type, field);
     if (!shape) return undefined;
     // One member may take in another, unless all are literals or all are objects.
     const first = choices[0]?.shape;
@@ -90,19 +71,23 @@ function readType(reader: ValueReader, node: Node, type: Type, field: Field): Sh
       choices.push({ shape, rank: choices.length, inLibrary: false });
     else return undefined;
   }
-  if (isNullable && context.compiler.hasStrictNullChecks) choices.push(NULL);
+  if (solid.length < types.length && hasStrictNullChecks) choices.push(NULL);
   return choices.length > 1 ? { kind: "choice", choices } : choices[0]?.shape;
 }
 
-/** For a property that is declared once, in a type of the user's that inherits nothing. */
-export function readSpelledOut(reader: ValueReader, property: Property): Field | undefined {
+/** For a property that is declared only in `holder`, a type of the user's that inherits nothing. */
+export function readSpelledOut(
+  reader: ValueReader,
+  property: Property,
+  holder?: Node,
+): Field | undefined {
   const { context, comments, walker, direction } = reader;
   const { SyntaxKind, SymbolFlags, isGarbled } = context.compiler;
   const { declarations, hasSymbolKey, name, flags } = property;
-  const declaration = declarations[0] as ts.PropertySignature;
-  const node = declaration.type;
-  if (!node || declaration.kind !== SyntaxKind.PropertySignature) return undefined;
-  if (hasSymbolKey || name === "__proto__" || isGarbled(name)) return undefined;
+  const declaration = declarations.length === 1 ? declarations[0] : undefined;
+  if (declaration?.kind !== SyntaxKind.PropertySignature) return undefined;
+  const node = declaration.parent === holder && declaration.type;
+  if (!node || hasSymbolKey || name === "__proto__" || isGarbled(name)) return undefined;
 
   const { text } = declaration.getSourceFile();
   COMMENT_AFTER.lastIndex = node.end;

@@ -1,15 +1,16 @@
 // Joins the members at one position into one shape, less those that an alias hides.
 
-import type { Node, Type } from "../compiler/compiler.js";
+import type { Node } from "../compiler/compiler.js";
 import { mapEach } from "../model/map-each.js";
-import { areDistinct, gatherLiterals, isOpen } from "../model/members.js";
+import { gatherLiterals, isOpen } from "../model/members.js";
 import { faults } from "../model/problems.js";
 import { flagged, type Choice, type Shape } from "../model/shape.js";
-import { choicesOf, shapesOf, type Flags, type MemberChoice } from "./choices.js";
+import { choicesOf, type Flags, type MemberChoice } from "./choices.js";
 import { nameOf } from "./context.js";
 import { withEnumProse } from "./legends.js";
-import { narrowMembers } from "./members.js";
-import type { Member, Position, ValueReader } from "./position.js";
+import type { Member } from "./position.js";
+import type { Provenance } from "./provenance.js";
+import { sharedAliases } from "./written/constituent.js";
 
 /** What a property reads as when an alias hides it. */
 export const HIDDEN: Shape = { kind: "never" };
@@ -18,137 +19,98 @@ export const HIDDEN: Shape = { kind: "never" };
  * One member of the checker's union may have come in several ways. A primitive without tags then
  * takes all that those with tags do. Containers may differ inside.
  */
-function widest({ comments }: ValueReader, members: readonly Member[]): readonly Member[] {
+function widest({ reader }: Provenance, members: readonly Member[]): readonly Member[] {
+  if (members.length < 2) return members;
   const isPrimitive = ({ view, shape }: Member): boolean =>
     view.kind !== "list" && view.kind !== "object" && !shape;
-  const untagged = new Map<Type, Member>();
-  for (const member of members)
-    if (
-      isPrimitive(member) &&
-      !untagged.has(member.type) &&
-      !member.aliases.some(comments.constrains)
-    )
-      untagged.set(member.type, member);
-  return members.filter((each) => !isPrimitive(each) || (untagged.get(each.type) ?? each) === each);
-}
-
-/** The aliases that stand for all of a position but its null, innermost first. */
-function aliasesOfWhole(members: readonly Member[]): readonly Node[] {
-  const solid = members.filter(({ view }) => view.kind !== "null");
-  const aliases = solid[0]?.aliases ?? [];
-  return aliases.length === 0
-    ? aliases
-    : aliases.filter((alias) => solid.every((each) => each.aliases.includes(alias)));
+  const untagged = members.filter(
+    (each) => isPrimitive(each) && !each.aliases.some(reader.comments.constrains),
+  );
+  const firsts = new Map(untagged.reverse().map((each) => [each.type, each]));
+  return members.filter((each) => !isPrimitive(each) || (firsts.get(each.type) ?? each) === each);
 }
 
 /** In a package, `@hidden` counts only where it can be obeyed, and on an interface it is meant for a documentation generator. */
-function hides({ context, comments }: ValueReader, alias: Node, { field }: Position): boolean {
-  if (!comments.hides(alias)) return false;
+function hides({ reader, position }: Provenance, alias: Node): boolean {
+  if (!reader.comments.hides(alias)) return false;
   return (
-    !context.isTolerated(alias) ||
-    (field?.isOptional === true && !("members" in alias && alias.members))
+    !reader.context.isTolerated(alias) || (position.field?.isOptional === true && !alias.members)
   );
 }
 
-export function readMembers(
-  reader: ValueReader,
-  position: Position,
-  all: readonly Member[],
-): Shape {
-  const hasAliases = all.some(({ aliases }) => aliases.length > 0);
-  const [sole] = all;
-  const isContainer = sole?.view.kind === "list" || sole?.view.kind === "object";
-  if (isContainer && all.length === 1 && !hasAliases && !sole.view.typiaTags)
-    return plainly(shapesOf(reader, sole).map((shape) => ({ shape, rank: 0, inLibrary: false })));
+export function readMembers(provenance: Provenance, all: readonly Member[]): Shape {
+  const { role } = provenance.position;
+  const isHidden = (alias: Node): boolean => hides(provenance, alias);
+  // These stand for all of the position but its null.
+  const whole = sharedAliases(all.filter(({ view }) => view.kind !== "null"));
+  if (role !== "root" && whole.some(isHidden))
+    return role === "property" ? HIDDEN : flagged({ kind: "unknown" }, [faults.hiddenElsewhere()]);
 
-  const isHidden = (alias: Node): boolean => hides(reader, alias, position);
-  const whole = hasAliases ? aliasesOfWhole(all) : [];
-  if (position.role !== "root" && whole.some(isHidden))
-    return position.role === "property"
-      ? HIDDEN
-      : flagged({ kind: "unknown" }, [faults.hiddenElsewhere()]);
-
-  const flags: Flags = [];
-  const choices: MemberChoice[] = [];
   // A hidden member of a union is one that the model may not choose.
   const isOffered = ({ aliases }: Member): boolean =>
     !aliases.some((alias) => !whole.includes(alias) && isHidden(alias));
-  for (const member of widest(reader, hasAliases ? all.filter(isOffered) : all))
-    choices.push(...choicesOf(reader, member, flags));
+  const flags: Flags = [];
+  const choices: MemberChoice[] = [];
+  for (const member of widest(provenance, all.filter(isOffered)))
+    choices.push(...choicesOf(provenance, member, flags));
+  const absorbed = absorbedBy(provenance, all, choices).filter(isOffered);
+  for (const member of absorbed) choices.push(...choicesOf(provenance, member, flags));
 
-  const absorbed = hasAliases ? absorbedBy(reader, position, all, choices).filter(isOffered) : [];
-  for (const member of absorbed) choices.push(...choicesOf(reader, member, flags));
-
-  const shape =
-    hasAliases || !areDistinct(choices) || choices.length === 0
-      ? joined(reader, position, choices, [...all, ...absorbed], whole)
-      : plainly(choices);
+  const shape = joined(provenance, choices, [...all, ...absorbed], whole);
   return flags.reduceRight((inner, flag) => flag(inner), shape);
 }
 
 /** The literals and templates that the checker merged into a primitive which has turned out to have tags. */
-function absorbedBy(
-  reader: ValueReader,
-  position: Position,
-  members: readonly Member[],
-  choices: readonly Choice[],
-): Member[] {
+function absorbedBy(provenance: Provenance, all: readonly Member[], choices: Choice[]): Member[] {
+  if (!all.some(({ aliases }) => aliases.length > 0)) return [];
   const isNarrowed = ({ view }: Member): boolean =>
     "templates" in view &&
     view.templates.length === 0 &&
     !view.typiaTags?.length &&
     !choices.some((each) => isOpen(each, view.kind));
-  const kinds: string[] = members.filter(isNarrowed).map(({ view }) => view.kind);
+  const kinds: string[] = all.filter(isNarrowed).map(({ view }) => view.kind);
   if (kinds.length === 0) return [];
-  return narrowMembers(reader, position).filter(({ view }) =>
-    kinds.includes(view.kind === "literal" ? typeof view.value : view.kind),
-  );
-}
-
-function plainly(choices: readonly Choice[], name?: string): Shape {
-  if (choices.length < 2) return choices[0]?.shape ?? { kind: "never" };
-  return {
-    kind: "choice",
-    choices: mapEach(choices, ({ shape, rank, inLibrary }) => ({ shape, rank, inLibrary })),
-    name,
-  };
+  return provenance
+    .narrowMembers()
+    .filter(({ view }) => kinds.includes(view.kind === "literal" ? typeof view.value : view.kind));
 }
 
 /** One shape for all the choices, with each alias's prose on as much as that alias stands for. */
 function joined(
-  reader: ValueReader,
-  position: Position,
+  { reader, written, isComputed }: Provenance,
   choices: MemberChoice[],
   members: readonly Member[],
   shared: readonly Node[],
 ): Shape {
   const { comments } = reader;
+  const [sole] = choices;
+  const isAlone = sole && choices.length === 1 && sole.shape.kind !== "literal";
+  if (isAlone && members.every(({ aliases }) => aliases.length === 0)) return sole.shape;
+
   // A literal that the checker merged away was reached through fewer aliases than what took it in.
-  const literals = position.isComputed
-    ? []
-    : position.written.filter(({ operands }) => operands[0]?.kind === "literal");
-  const isWide = members.some(({ view }) => "templates" in view);
-  const whole = shared.filter(
-    (alias) => !isWide || literals.every(({ aliases }) => aliases.includes(alias)),
+  const tookLiterals = !isComputed && members.some(({ view }) => "templates" in view);
+  const literals = written.filter(
+    ({ operands }) => tookLiterals && operands[0]?.kind === "literal",
   );
+  const whole = shared.filter((alias) => literals.every(({ aliases }) => aliases.includes(alias)));
   const name = whole[0] && nameOf(whole[0]);
 
   const uses = new Map<Node, number>();
   for (const { aliases, view } of members)
     for (const alias of view.kind === "null" ? [] : aliases)
       uses.set(alias, (uses.get(alias) ?? 0) + 1);
-  const gathered: MemberChoice[] =
-    choices.length > 1 || choices[0]?.shape.kind === "literal"
-      ? gatherLiterals(choices, name)
-      : choices;
-  const noted = mapEach(gathered, ({ shape, rank, inLibrary, member }): Choice => {
-    const own =
-      member?.aliases.filter((alias) => !whole.includes(alias) && uses.get(alias) === 1) ?? [];
+  const gathered: MemberChoice[] = isAlone ? choices : gatherLiterals(choices, name);
+  const noted = mapEach(gathered, ({ shape, rank, inLibrary, aliases = [] }): Choice => {
+    const own = aliases.filter((alias) => !whole.includes(alias) && uses.get(alias) === 1);
     return {
       shape: shape.kind === "null" ? shape : comments.withNotes(shape, own),
       rank,
       inLibrary,
     };
   });
-  return comments.withNotes(withEnumProse(reader, plainly(noted, name), members), whole);
+  const union: Shape =
+    noted.length > 1
+      ? { kind: "choice", choices: noted, name }
+      : (noted[0]?.shape ?? { kind: "never" });
+  return comments.withNotes(withEnumProse(reader, union, members), whole);
 }

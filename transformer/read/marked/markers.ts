@@ -53,23 +53,17 @@ type $$Mark<T, Id extends string, As, Is, In, Mode> =
   : T | Is;
 `;
 
-export interface Wrapping {
-  before: string;
-  after: string;
-  /** For a global script. */
-  declarations: string;
-}
-
 /**
  * What to put around a type or a value to mark it. A primitive's marker replaces any that it had.
  * Where the type is generic, what it replaced could not be looked up, so a brand is added to that.
+ * The declarations are for a global script.
  */
 export function wrappingFor(
   index: number,
-  isValue: boolean,
-  isGeneric: boolean,
   style: Style,
-): Wrapping {
+  isValue = false,
+  isGeneric = false,
+): Record<"before" | "after" | "declarations", string> {
   const mode = style === "brands" ? "brand" : isGeneric ? "keep" : "replace";
   const id = `$$${index}$`;
   // A member of an ambient enum with no value is a number that is distinct from all others.
@@ -92,12 +86,21 @@ export function markerNamed(name: string): Marker | undefined {
 /** The markers on one member of a union, and on the placeholders if it is a template. */
 export function markersOn(compiler: Compiler, type: Type): Marker[] {
   const { TypeFlags } = compiler;
-  let names: string[] = [];
   if (type.flags & (TypeFlags.Intersection | TypeFlags.TemplateLiteral | TypeFlags.StringMapping))
     return compiler.partsOf(type).flatMap((part) => markersOn(compiler, part));
+  let names: string[] = [];
   if (type.flags & TypeFlags.Enum) names = [compiler.symbolOf(type)?.name ?? ""];
   else if (type.flags & TypeFlags.StringLiteral) names = [String(compiler.valueOf(type))];
   else if (type.flags & TypeFlags.Object && !compiler.listOf(type))
-    names = compiler.propertiesOf(type).map(({ name }) => name);
+    names = brandsOn(compiler, type);
   return names.flatMap((name) => markerNamed(name) ?? []);
+}
+
+/** `Record<keyof Page, boolean>` has the key of `Page`'s brand too, but is not made of that type. */
+function brandsOn({ propertiesOf, TypeFlags }: Compiler, type: Type): string[] {
+  const properties = propertiesOf(type);
+  const brands = properties.filter(({ name }) => name.includes("$$"));
+  const isMapped = brands.length > 0 && properties.some((each) => each.declarations.length > 0);
+  const kept = brands.filter((each) => isMapped || each.type().flags & TypeFlags.Undefined);
+  return kept.map(({ name }) => name);
 }

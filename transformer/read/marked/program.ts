@@ -1,14 +1,27 @@
 // A second program, in which every tagged declaration's type has a marker. Where a type is computed,
 // its counterpart there shows which tags the checker carried into it.
 
-import type ts from "typescript";
-import type { Compiler, Node, SourceFile, Type } from "../../compiler/compiler.js";
-import { forEachDescendant } from "../../compiler/syntax.js";
+import type { Compiler, Node, Type } from "../../compiler/compiler.js";
 import type { Direction } from "../../model/shape.js";
-import { createClassifier, type Classify, type View } from "../classify.js";
-import { Context, memoize } from "../context.js";
-import { markerNamed, MARKERS_FILE, markersOn, type Marker, type Style } from "./markers.js";
-import { startOf, type Insertion, type MarkedText, type Tagged } from "./text.js";
+import { createClassifier, isTemplate, type Classify, type View } from "../classify.js";
+import { Context, lazily, memoize } from "../context.js";
+import type { Walker } from "../written/walker.js";
+import {
+  markerNamed,
+  MARKERS_FILE,
+  markersOn,
+  STYLES,
+  type Marker,
+  type Style,
+} from "./markers.js";
+import { markTagged, type MarkedText, type Tagged } from "./text.js";
+
+/** How one program's types are seen in one direction. */
+export interface Lens {
+  direction: Direction;
+  context: Context;
+  classify: Classify;
+}
 
 /** One member of a counterpart, and the tagged declarations that it came through, innermost first. */
 export interface Variant {
@@ -22,10 +35,7 @@ export interface Variant {
 const MAX_PRINT_DEPTH = 6;
 
 /** A type's structure to some depth, without markers and what they change. */
-function createPrinter(
-  context: Context,
-  classify: Classify,
-): (type: Type, depth: number) => string {
+function createPrinter({ context, classify }: Lens): (type: Type, depth: number) => string {
   const { compiler } = context;
   const printsOf = memoize((_: Type): string[] => []);
 
@@ -64,31 +74,68 @@ function createPrinter(
   return print;
 }
 
+/** A set of tagged declarations. Its programs are built when first asked, and never if it is empty. */
+export class Marking {
+  readonly tagged: () => readonly Tagged[];
+
+  constructor(
+    readonly walker: Walker,
+    readonly lensFor: (direction: Direction) => Lens,
+    find: () => readonly Tagged[],
+  ) {
+    this.tagged = lazily(find);
+  }
+
+  /** The first answer that a style has. Undefined if nothing has tags, so that none can be lost. */
+  ask<Item>(
+    direction: Direction,
+    question: (program: MarkedProgram) => readonly Item[],
+  ): readonly Item[] | undefined {
+    if (this.tagged().length === 0) return undefined;
+    for (const style of STYLES) {
+      const answer = question(this.#programsIn(style)(direction));
+      if (answer.length > 0) return answer;
+    }
+    return [];
+  }
+
+  /** Whether markers may stand on any type, and not only on those that can have rules. */
+  readonly marksAnyType = lazily(() => {
+    const { comments, derivations } = this.walker;
+    return this.tagged().some(
+      ({ declaration }) => comments.hides(declaration) || derivations.at(declaration),
+    );
+  });
+
+  readonly #programsIn = memoize((style: Style) => {
+    const text = markTagged(this.walker.context, this.tagged(), style);
+    return memoize(
+      (direction: Direction) =>
+        new MarkedProgram(this.lensFor(direction), text, this.tagged(), style),
+    );
+  });
+}
+
 export class MarkedProgram {
   readonly compiler: Compiler;
   readonly classify: Classify;
   readonly context: Context;
-  readonly #insertions: ReadonlyMap<SourceFile, Insertion[]>;
-  readonly #tagged: readonly Tagged[];
-  readonly #style: Style | undefined;
   readonly #print: ReturnType<typeof createPrinter>;
   readonly #printOriginal: ReturnType<typeof createPrinter>;
   readonly #markersOn = memoize((type: Type): Marker[] => markersOn(this.compiler, type));
 
   constructor(
-    original: Context,
-    classifyOriginal: Classify,
-    direction: Direction,
-    { compiler, insertions, tagged, style }: MarkedText,
+    original: Lens,
+    readonly text: MarkedText,
+    readonly tagged: readonly Tagged[] = [],
+    readonly style?: Style,
   ) {
-    this.compiler = compiler;
-    this.#insertions = insertions;
-    this.#tagged = tagged;
-    this.#style = style;
-    this.context = new Context(this.compiler, { ...original.options, types: "full" }, original);
+    const { context, direction } = original;
+    this.compiler = text.compiler;
+    this.context = new Context(this.compiler, { ...context.options, types: "full" }, context);
     this.classify = createClassifier(this.context, direction, (type) => this.#unmarked(type));
-    this.#print = createPrinter(this.context, this.classify);
-    this.#printOriginal = createPrinter(original, classifyOriginal);
+    this.#print = createPrinter({ direction, context: this.context, classify: this.classify });
+    this.#printOriginal = createPrinter(original);
   }
 
   membersOf(type: Type | undefined): readonly Type[] | undefined {
@@ -97,36 +144,20 @@ export class MarkedProgram {
 
   /** The members of what a mapped type takes its keys from, where it has no other source for them. */
   keysOf(type: Type): readonly Type[] | undefined {
-    const { compiler } = this;
-    const node = compiler.symbolOf(type)?.declarations[0] as ts.MappedTypeNode | undefined;
+    const [node] = this.classify(type).declarations ?? [];
     const isMapped =
-      type.flags & compiler.TypeFlags.Object &&
-      node?.kind === compiler.SyntaxKind.MappedType &&
+      type.flags & this.compiler.TypeFlags.Object &&
+      this.context.is(node, "MappedType") &&
       !node.nameType;
-    return isMapped ? this.membersOf(compiler.keysOf(type)) : undefined;
+    return isMapped ? this.membersOf(this.compiler.keysOf(type)) : undefined;
   }
 
-  /** The same node in the marked text. */
   nodeFor(node: Node): Node | undefined {
-    const file = node.getSourceFile();
-    const insertions = this.#insertions.get(file) ?? [];
-    const moved = (offset: number): number =>
-      insertions.reduce(
-        (sum, { position, text }) => sum + (position <= offset ? text.length : 0),
-        offset,
-      );
-    const [first, last] = [moved(startOf(node)), moved(node.end - 1)];
-    let found: Node | undefined;
-    forEachDescendant(this.compiler.sourceFile(file.fileName) as Node, (each) => {
-      const covers = each.pos <= first && last < each.end;
-      if (covers && each.kind === node.kind) found = each;
-      return covers;
-    });
-    return found;
-  }
+return this.text.nodeFor(node);
+}
 
-  readonly membersAt = memoize((node: Node): readonly Type[] | undefined => {
-    const own = this.nodeFor(node);
+readonly membersAt = memoize((node: Node): readonly Type[] | undefined => {
+    const own = this.text.nodeFor(node);
     return this.membersOf(own && this.compiler.typeAt(own));
   });
 
@@ -153,51 +184,52 @@ export class MarkedProgram {
         if (types.length === 0 || (types.length === 1 && rivals.length === 1)) break;
       }
     }
-    const standIns =
-      view.kind === "literal" || view.kind === "bigint" || view.kind === "unsupported"
-        ? this.#declarations(
-            counterpart.flatMap(this.#markersOn).filter((marker) => this.#standsFor(marker, view)),
-            "is",
-          )
-        : [];
-    return types.flatMap((each) =>
-      this.#chainsOf(each).map((aliases) => ({
-        program: this,
-        type: this.classify(each).standsFor ?? each,
-        view: this.classify(each),
-        aliases: [...aliases, ...standIns],
-      })),
+    const hasStandIn = ["literal", "bigint", "unsupported"].includes(view.kind);
+    const markers = hasStandIn ? counterpart.flatMap(this.#markersOn) : [];
+    const standIns = this.#declarations(
+      markers.filter((each) => this.#standsFor(each, view)),
+      "is",
     );
+    return types.flatMap((each) => this.#variants(each, this.classify(each), standIns));
+  }
+
+  #variants(own: Type, view: View, outer: readonly Node[] = []): Variant[] {
+    const type = view.standsFor ?? own;
+    return this.#chainsOf(own).map((inner) => ({
+      program: this,
+      type,
+      view,
+      aliases: [...inner, ...outer],
+    }));
   }
 
   /** The members that the checker merged into a plain `string` or `number`, as it does `Email | ""`. */
   narrowMembersOf(counterpart: readonly Type[]): Variant[] {
-    return counterpart.flatMap((type) => {
-      const views = this.#viewsOf(type).filter(
-        (view) => view.kind === "literal" || (view.kind === "string" && view.templates.length > 0),
-      );
-      return views.flatMap((view) =>
-        this.#chainsOf(type).map((aliases) => ({ program: this, type, view, aliases })),
-      );
-    });
+    const isNarrow = (view: View): boolean => view.kind === "literal" || isTemplate(view);
+    return counterpart.flatMap((type) =>
+      this.#viewsOf(type)
+        .filter(isNarrow)
+        .flatMap((view) => this.#variants(type, view)),
+    );
   }
 
   /** The tagged lists of which this type is an element, and so carries the marker. */
   listsBehind(node: Node): Node[] {
-    return this.#declarations((this.membersAt(node) ?? []).flatMap(this.#markersOn), "in");
+    return this.#listsOf(this.membersAt(node) ?? []);
+  }
+
+  #listsOf(members: readonly Type[]): Node[] {
+    return this.#declarations(members.flatMap(this.#markersOn), "in");
   }
 
   /** Whether a tagged type is only a part of this string, as in `${Slug}/edit`. */
-  hasTaggedPlaceholder(type: Type): boolean {
+  isInText(type: Type): boolean {
     const { TypeFlags } = this.compiler;
     if (type.flags & TypeFlags.Intersection)
-      return this.compiler.partsOf(type).some((part) => this.hasTaggedPlaceholder(part));
-    const isTemplate = type.flags & (TypeFlags.TemplateLiteral | TypeFlags.StringMapping);
-    return (
-      Boolean(isTemplate) &&
-      !this.#unmarked(type) &&
-      this.#markersOn(type).some(({ role }) => role === "as")
-    );
+      return this.compiler.partsOf(type).some((part) => this.isInText(part));
+    const isText = type.flags & (TypeFlags.TemplateLiteral | TypeFlags.StringMapping);
+    if (!isText || this.#unmarked(type)) return false;
+    return this.#markersOn(type).some(({ role }) => role === "as");
   }
 
   /** A string's marker took the place of whatever templates its declaration has. */
@@ -206,9 +238,7 @@ export class MarkedProgram {
     const replaced = isText
       ? this.#markersOn(type).flatMap((marker) => this.#replacedBy(marker, "string"))
       : [];
-    return replaced.length > 0
-      ? replaced.flatMap((each) => this.#viewsOf(each))
-      : [this.classify(type)];
+    return replaced.length > 0 ? replaced.flatMap(this.#viewsOf) : [this.classify(type)];
   });
 
   #isLike(marked: View, view: View): boolean {
@@ -216,8 +246,9 @@ export class MarkedProgram {
     if (view.kind === "any") return marked.kind === "any" || marked.kind === "unknown";
     if (marked.kind !== view.kind) return false;
     // A mapping keeps a brand, as a property, and loses any other marker.
-    if (marked.isMappedOver && marked.kind !== "date" && this.#style !== "brands") return false;
+    if (marked.isMappedOver && marked.kind !== "date" && this.style !== "brands") return false;
     if (marked.kind !== "string" || view.kind !== "string") return true;
+    if (marked.templates.length + view.templates.length === 0) return true;
     return JSON.stringify(marked.templates) === JSON.stringify(view.templates);
   }
 
@@ -226,13 +257,9 @@ export class MarkedProgram {
     const { compiler } = this;
     const { TypeFlags } = compiler;
     if (type.flags & TypeFlags.Object) {
-      const isBrand = compiler
-        .symbolOf(type)
-        ?.declarations[0]?.getSourceFile()
-        .fileName.endsWith(MARKERS_FILE);
-      return isBrand && this.#markersOn(type).length > 0 && compiler.propertiesOf(type).length === 1
-        ? { kind: "unknown" }
-        : undefined;
+      const file = compiler.symbolOf(type)?.declarations[0]?.getSourceFile();
+      const isBrand = file?.fileName.endsWith(MARKERS_FILE) && this.#markersOn(type).length > 0;
+      return isBrand && compiler.propertiesOf(type).length === 1 ? { kind: "unknown" } : undefined;
     }
     const mayBe =
       type.flags & (TypeFlags.Enum | TypeFlags.StringLiteral | TypeFlags.TemplateLiteral);
@@ -240,10 +267,8 @@ export class MarkedProgram {
     if (!marker) return undefined;
     if (type.flags & TypeFlags.TemplateLiteral) {
       const [part, ...others] = compiler.partsOf(type);
-      const isWhole =
-        others.length === 0 &&
-        compiler.textsOf(type).join("") === "" &&
-        (part as Type).flags & TypeFlags.Intersection;
+      const isAlone = others.length === 0 && compiler.textsOf(type).join("") === "";
+      const isWhole = isAlone && (part as Type).flags & TypeFlags.Intersection;
       return isWhole ? { kind: "string", templates: [] } : undefined;
     }
     return marker.role === "as" ? { kind: "number", templates: [] } : { kind: "never" };
@@ -252,16 +277,15 @@ export class MarkedProgram {
   /** In `[...Names, number]`, a tagged list is only a part of this one, to which its bounds do not apply. */
   #hasSpreadList(type: Type): boolean {
     const view = this.classify(type);
-    const lists = (view.kind === "list" ? view.list.elements : []).map((element) =>
-      this.#declarations(this.context.membersOf(element).flatMap(this.#markersOn), "in"),
-    );
+    const elements = view.kind === "list" ? view.list.elements : [];
+    const lists = elements.map((each) => this.#listsOf(this.context.membersOf(each)));
     return lists.flat().some((list) => !lists.every((own) => own.includes(list)));
   }
 
   /** A stand-in is beside all of a union's literals, and stands only for its own declaration's. */
   #standsFor({ index, role }: Marker, literal: View): boolean {
     if (role !== "is") return false;
-    const { target, isValue } = this.#tagged[index] as Tagged;
+    const { target, isValue } = this.tagged[index] as Tagged;
     if (isValue || this.context.isGeneric(target)) return true;
     return (this.membersAt(target) ?? []).some((each) =>
       this.#isLike(this.classify(each), literal),
@@ -269,37 +293,35 @@ export class MarkedProgram {
   }
 
   #replacedBy({ index, role }: Marker, kind: View["kind"]): Type[] {
-    const { target, isGeneric } = this.#tagged[index] as Tagged;
+    const { target, isGeneric } = this.tagged[index] as Tagged;
     if (role !== "as" || isGeneric) return [];
     return (this.membersAt(target) ?? []).filter((each) => this.classify(each).kind === kind);
   }
 
   #declarations(markers: readonly Marker[], role: Marker["role"]): Node[] {
     const own = markers.filter((marker) => marker.role === role);
-    return [...new Set(own.map(({ index }) => (this.#tagged[index] as Tagged).declaration))];
+    return [...new Set(own.map(({ index }) => (this.tagged[index] as Tagged).declaration))];
   }
 
   /** A primitive's marker replaced those of its declaration's own type, which may be a union. */
   readonly #chainsOf: (type: Type) => Node[][] = memoize((type) => {
     const { TypeFlags } = this.compiler;
     const view = this.classify(type);
-    const markers = this.#markersOn(type);
-    const own = this.#declarations(markers, "as");
+    const own = this.#declarations(this.#markersOn(type), "as");
     if (view.kind === "list") {
       const elements = view.list.elements.flatMap((each) => this.context.membersOf(each));
-      return [[...this.#declarations(elements.flatMap(this.#markersOn), "in"), ...own]];
+      return [[...this.#listsOf(elements), ...own]];
     }
-    const primitives = (
-      type.flags & TypeFlags.Intersection ? this.compiler.partsOf(type) : [type]
-    ).filter((part) => part.flags & (TypeFlags.Enum | TypeFlags.TemplateLiteral));
-    return primitives.flatMap(this.#markersOn).reduce(
-      (chains, marker) => {
-        const inner = this.#replacedBy(marker, view.kind).flatMap(this.#chainsOf);
-        return inner.length > 0
-          ? inner.flatMap((before) => chains.map((after) => [...before, ...after]))
-          : chains;
-      },
-      [own],
+    const parts = type.flags & TypeFlags.Intersection ? this.compiler.partsOf(type) : [type];
+    const primitives = parts.filter(
+      ({ flags }) => flags & (TypeFlags.Enum | TypeFlags.TemplateLiteral),
     );
+    let chains = [own];
+    for (const marker of primitives.flatMap(this.#markersOn)) {
+      const inner = this.#replacedBy(marker, view.kind).flatMap(this.#chainsOf);
+      if (inner[0])
+        chains = inner.flatMap((before) => chains.map((after) => [...before, ...after]));
+    }
+    return chains;
   });
 }

@@ -2,8 +2,7 @@
 
 import type { Compiler, Node, SourceFile } from "../../compiler/compiler.js";
 import { forEachDescendant } from "../../compiler/syntax.js";
-import type ts from "typescript";
-import { nameOf, type Context } from "../context.js";
+import { append, nameOf, type Context } from "../context.js";
 import { MARKERS_FILE, PICK_PREFIX, SHARED, wrappingFor, type Style } from "./markers.js";
 
 export interface Tagged {
@@ -11,9 +10,9 @@ export interface Tagged {
   declaration: Node;
   /** Its type, or its value where it has no annotation. */
   target: Node;
-  isValue: boolean;
+  isValue?: boolean;
   /** Whether its target cannot be read apart from a use of it. */
-  isGeneric: boolean;
+  isGeneric?: boolean;
 }
 
 export interface Insertion {
@@ -24,74 +23,73 @@ export interface Insertion {
   rank: number;
 }
 
-export interface MarkedText {
-  compiler: Compiler;
-  /** In the order of each file's text. */
-  insertions: ReadonlyMap<SourceFile, Insertion[]>;
-  tagged: readonly Tagged[];
-  style?: Style;
-}
-
 export function startOf(node: Node): number {
   return node.getStart(node.getSourceFile());
 }
 
-/** `Pick` would drop the keys that are markers, so the user's are turned into one that keeps them. */
-function picksIn(context: Context): Insertion[] {
-  const { SyntaxKind, declarationsAt } = context.compiler;
-  const picks: Insertion[] = [];
-  for (const file of context.usersFiles(/\bPick\s*</))
-    forEachDescendant(file, (node) => {
-      const isPick =
-        node.kind === SyntaxKind.Identifier &&
-        (node as ts.Identifier).text === "Pick" &&
-        declarationsAt(node).some((each) => context.ownerOf(each) === "standard library");
-      if (isPick) picks.push({ file, position: startOf(node), text: PICK_PREFIX, rank: Infinity });
-      return true;
-    });
-  return picks;
+export function insertBefore(node: Node, text: string, rank = 0): Insertion {
+  return { file: node.getSourceFile(), position: startOf(node), text, rank };
 }
 
-/** `declarations` are those that the insertions need. */
-export function markText(
-  context: Context,
-  all: readonly Insertion[],
-  declarations = "",
-): MarkedText {
-  const insertions = new Map<SourceFile, Insertion[]>();
-  for (const each of [...all, ...picksIn(context)]) {
-    if (!insertions.has(each.file)) insertions.set(each.file, []);
-    insertions.get(each.file)?.push(each);
+export class MarkedText {
+  readonly compiler: Compiler;
+  readonly #insertions = new Map<SourceFile, Insertion[]>();
+
+  /** `declarations` are those that the insertions need. */
+  constructor(context: Context, insertions: readonly Insertion[], declarations = "") {
+    // `Pick` would drop the keys that are markers, so the user's are turned into one that keeps them.
+    const isPick = (node: Node): boolean =>
+      context.is(node, "Identifier") &&
+      node.text === "Pick" &&
+      context.compiler.declarationsAt(node).some(context.isStandard);
+    const picks = context.usersNodes(/\bPick\s*</, isPick);
+    const all = [...insertions, ...picks.map((node) => insertBefore(node, PICK_PREFIX, Infinity))];
+    all.sort((a, b) => a.position - b.position || a.rank - b.rank);
+    for (const each of all) append(this.#insertions, each.file, each);
+
+    const root = context.compiler.root.replaceAll("\\", "/");
+    const texts = new Map([[`${root}/${MARKERS_FILE}`, SHARED + declarations]]);
+    for (const [{ fileName, text }, own] of this.#insertions) {
+      const pieces = own.map(
+        (each, index) => text.slice(own[index - 1]?.position ?? 0, each.position) + each.text,
+      );
+      texts.set(fileName, pieces.join("") + text.slice(own.at(-1)?.position));
+    }
+    this.compiler = context.compiler.withTexts(texts);
   }
-  const root = context.compiler.root.replaceAll("\\", "/");
-  const texts = new Map([[`${root}/${MARKERS_FILE}`, SHARED + declarations]]);
-  for (const [{ fileName, text }, own] of insertions) {
-    own.sort((a, b) => a.position - b.position || a.rank - b.rank);
-    const pieces = own.map(
-      (each, index) => text.slice(own[index - 1]?.position ?? 0, each.position) + each.text,
-    );
-    texts.set(fileName, pieces.join("") + text.slice(own.at(-1)?.position));
+
+  /** The same node in the marked text. */
+  nodeFor(node: Node): Node | undefined {
+    const file = node.getSourceFile();
+    const insertions = this.#insertions.get(file) ?? [];
+    const moved = (offset: number): number =>
+      insertions.reduce(
+        (sum, each) => sum + (each.position <= offset ? each.text.length : 0),
+        offset,
+      );
+    const [first, last] = [moved(startOf(node)), moved(node.end - 1)];
+    let found: Node | undefined;
+    forEachDescendant(this.compiler.sourceFile(file.fileName) as Node, (each) => {
+      const covers = each.pos <= first && last < each.end;
+      if (covers && each.kind === node.kind) found = each;
+      return covers;
+    });
+    return found;
   }
-  return { compiler: context.compiler.withTexts(texts), insertions, tagged: [] };
 }
 
 /** Puts a marker around the type of each tagged declaration. */
 export function markTagged(context: Context, tagged: readonly Tagged[], style: Style): MarkedText {
-  const { ShorthandPropertyAssignment } = context.compiler.SyntaxKind;
   const insertions: Insertion[] = [];
   const declarations = tagged.map(({ declaration, target, isValue, isGeneric }, index) => {
-    const { before, after, declarations } = wrappingFor(index, isValue, isGeneric, style);
-    const file = target.getSourceFile();
-    const start = startOf(target);
-    const key =
-      target.parent.kind === ShorthandPropertyAssignment ? `${nameOf(target.parent)}:` : "";
+    const { before, after, declarations } = wrappingFor(index, style, isValue, isGeneric);
+    const isShorthand = context.is(target.parent, "ShorthandPropertyAssignment");
+    const key = isShorthand ? `${nameOf(target.parent)}:` : "";
     // Where several meet, the outer one opens first and closes last.
-    const size = target.end - start + (declaration.pos < target.pos ? 0.5 : 0);
-    insertions.push(
-      { file, position: start, text: `${key} ${before}`, rank: 1 / size },
-      { file, position: target.end, text: after, rank: -1 / size },
-    );
+    const size = target.end - startOf(target) + (declaration.pos < target.pos ? 0.5 : 0);
+    const opening = insertBefore(target, `${key} ${before}`, 1 / size);
+    insertions.push(opening, { ...opening, position: target.end, text: after, rank: -1 / size });
     return declarations;
   });
-  return { ...markText(context, insertions, declarations.join("\n")), tagged, style };
+  return new MarkedText(context, insertions, declarations.join("\n"));
 }

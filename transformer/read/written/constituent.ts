@@ -2,8 +2,9 @@
 // tags and prose, and the order of a union.
 
 import type { Node, Type } from "../../compiler/compiler.js";
+import { mapEach } from "../../model/map-each.js";
 import type { Literal } from "../../model/shape.js";
-import type { View } from "../classify.js";
+import { isTemplate, type View } from "../classify.js";
 
 /**
  * One side of an intersection. "computed" is whatever only the checker can work out: where it
@@ -11,7 +12,7 @@ import type { View } from "../classify.js";
  */
 export type Operand = { node: Node } & (
   | { kind: "string" | "number" | "boolean" | "template" | "nullish" | "computed" }
-  | { kind: "other"; resolvesTo?: Node }
+  | { kind: "other"; resolvesTo?: Node | undefined }
   | { kind: "literal"; value: Literal }
   | { kind: "list"; elements: readonly Node[] }
   | { kind: "object"; declarations: readonly Node[] }
@@ -43,30 +44,40 @@ export function computed(hints: readonly Constituent[] = []): Constituent[] {
   return [...hints, ...COMPUTED];
 }
 
-export function literalAt(node: Node, value: Literal): Constituent[] {
-  return only({ node, kind: "literal", value });
-}
-
 export function isComputed({ operands }: Constituent): boolean {
   return operands.some(({ kind }) => kind === "computed");
 }
 
-export function through(alias: Node, constituents: readonly Constituent[]): Constituent[] {
-  return constituents.map((each) => ({ ...each, aliases: [...each.aliases, alias] }));
-}
-
-export function withArguments(nodes: readonly Node[], constituents: Constituent[]): Constituent[] {
-  if (nodes.length === 0) return constituents;
-  return constituents.map((each) => ({
-    ...each,
-    typeArguments: [...nodes, ...each.typeArguments],
+/** These, as reached through some further aliases and given some further type arguments. */
+export function through(
+  constituents: Constituent[],
+  outer: readonly Node[],
+  given: readonly Node[] = [],
+): Constituent[] {
+  if (outer.length + given.length === 0) return constituents;
+  return mapEach(constituents, ({ operands, aliases, member, typeArguments }) => ({
+    operands,
+    aliases: [...aliases, ...outer],
+    member,
+    typeArguments: [...given, ...typeArguments],
   }));
 }
 
+/** The aliases that all of these were reached through, innermost first. */
+export function sharedAliases(all: readonly { aliases: readonly Node[] }[]): Node[] {
+  const aliases = all[0]?.aliases ?? [];
+  return aliases.filter((alias) => all.every((each) => each.aliases.includes(alias)));
+}
+
 export function operandsOf(constituents: readonly Constituent[]): Operand[] {
-  const operands: Operand[] = [];
-  for (const constituent of constituents) operands.push(...constituent.operands);
-  return operands;
+  return constituents.flatMap(({ operands }) => operands);
+}
+
+/** The declarations of the object types among them. */
+export function holdersIn(constituents: readonly Constituent[]): Node[] {
+  return operandsOf(constituents).flatMap((each) =>
+    each.kind === "object" ? each.declarations : [],
+  );
 }
 
 export function intersect(a: Constituent[], b: Constituent[]): Constituent[] {
@@ -83,32 +94,24 @@ export function intersect(a: Constituent[], b: Constituent[]): Constituent[] {
 
 /** Whether an operand could be one side of an intersection that makes this type. */
 function allows(operand: Operand, view: View): boolean {
-  if (operand.kind === "computed" || operand.kind === "object") return true;
-  switch (view.kind) {
-    case "literal":
-      if (operand.kind === "literal") return operand.value === view.value;
-      return (operand.kind === "template" ? "string" : operand.kind) === typeof view.value;
-    case "string":
-    case "number":
-      return (
-        operand.kind === view.kind || (operand.kind === "template" && view.templates.length > 0)
-      );
-    case "list":
-      return operand.kind === "list";
-    case "null":
-      return operand.kind === "nullish";
-    default:
-      return operand.kind === "other";
-  }
+  const { kind } = operand;
+  if (kind === "computed" || kind === "object") return true;
+  if (view.kind === "literal")
+    return kind === "literal"
+      ? operand.value === view.value
+      : (kind === "template" ? "string" : kind) === typeof view.value;
+  if (view.kind === "string" || view.kind === "number")
+    return kind === view.kind || (kind === "template" && view.templates.length > 0);
+  if (view.kind === "list") return kind === "list";
+  return kind === (view.kind === "null" ? "nullish" : "other");
 }
 
 /** Whether an operand is what makes it this type, and not a mere brand on it. */
 function makes(operand: Operand, view: View): boolean {
   if (operand.kind === "object")
     return operand.declarations.some((each) => view.declarations?.includes(each));
-  if (view.kind === "list") return operand.kind === "list";
-  const isTemplate = view.kind === "string" && view.templates.length > 0;
-  return operand.kind !== "computed" && (!isTemplate || operand.kind !== "string");
+
+  return operand.kind !== "computed" && (!isTemplate(view) || operand.kind !== "string");
 }
 
 /** Whether this is how that member of the checker's union may have been written. */

@@ -1,40 +1,37 @@
 // A type such as `z.infer<typeof Page>` is derived from a schema, and holds none of its checks.
 
-import type ts from "typescript";
 import type { Node, Property, Type } from "../../compiler/compiler.js";
 import { referencedName } from "../../compiler/syntax.js";
-import { memoize, nameNodeOf, type Context } from "../context.js";
+import { memoize, type Context } from "../context.js";
+import { branchesOf, declarationsOf, inferredFrom } from "./sources.js";
 
 export interface Derivation {
-  /** The name of the schema, where the type or the schema is declared. */
+  /** The schema, as it is written where the type or the schema is declared. */
   schema: Node;
   /** The members of the derived type. */
   types: readonly Type[];
-  /** It is the type of the whole schema, and not of a part. */
-  isWhole: boolean;
 }
+
+/** The helpers by which schema libraries derive a type. */
+const INFERS = /^(?:infer(?:In|Out)?|In|Out|input|output|TypeOf|Infer(?:Input|Output))$/;
+/** The helpers that take a type out of a function or a promise, which drops any marker. */
+const UNWRAPS = /^(?:ReturnType|Awaited)$/;
 
 export class Derivations {
   constructor(readonly context: Context) {}
 
   /** The members of the type at this path below a Standard Schema's `~standard`. */
-  standardOf(schema: Type, ...path: string[]): readonly Type[] {
-    const { propertyOf, TypeFlags } = this.context.compiler;
-    let types: readonly Type[] = [schema];
+  standardOf(schema: Node, ...path: string[]): readonly Type[] {
+    const { typeAt, TypeFlags } = this.context.compiler;
+    let types: readonly Type[] = [typeAt(schema)];
     for (const name of ["~standard", ...path]) {
-      const property = types[0] && propertyOf(types[0], name);
-      const members = property ? this.context.membersOf(property.type()) : [];
-      types = members.filter(({ flags }) => !(flags & TypeFlags.Undefined));
+      const object = types.find(({ flags }) => flags & (TypeFlags.Object | TypeFlags.Intersection));
+      types = object ? this.context.valuesOf(object, name) : [];
     }
     return types;
   }
 
-  #isSchema(value: Node): boolean {
-    const { typeAt, propertyOf, TypeFlags } = this.context.compiler;
-    const type = typeAt(value);
-    const isObject = type.flags & (TypeFlags.Object | TypeFlags.Intersection);
-    return Boolean(isObject && propertyOf(type, "~standard"));
-  }
+  readonly #isSchema = (node: Node): boolean => this.standardOf(node).length > 0;
 
   /** Whether each of these is one of those, and the other way round. */
   areSame(these: readonly Type[], those: readonly Type[]): boolean {
@@ -51,112 +48,111 @@ export class Derivations {
     return these.every(isIn(those)) && those.every(isIn(these));
   }
 
-  /** Whether the schema can parse for a handler that takes these types. */
-  describes(schema: Node, types: readonly Type[]): boolean {
-    const { typeAt, isAssignable } = this.context.compiler;
-    const output = this.standardOf(typeAt(schema), "types", "output");
+  /** Whether it is the type of the whole schema, which can then parse for a handler that takes it. */
+  isWhole({ schema, types }: Derivation): boolean {
+    const output = this.standardOf(schema, "types", "output");
     if (this.areSame(output, types)) return true;
-    const isTaken = (each: Type): boolean => types.some((type) => isAssignable(each, type));
-    return (
-      output.every(isTaken) &&
-      this.areSame(this.standardOf(typeAt(schema), "types", "input"), types)
-    );
+    const isTaken = (each: Type): boolean =>
+      types.some((type) => this.context.compiler.isAssignable(each, type));
+    return output.every(isTaken) && this.areSame(this.standardOf(schema, "types", "input"), types);
   }
 
-  /** What a type node is derived from by itself, and not through other nodes. */
-  at(node: Node): Derivation | undefined {
-    const kinds = this.context.compiler.SyntaxKind;
-    const { TypeQuery, IndexedAccessType } = kinds;
-    const referenceKinds = [
-      kinds.TypeReference,
-      kinds.ExpressionWithTypeArguments,
-      kinds.ImportType,
-    ];
-    const { typeArguments } = node as ts.TypeReferenceNode;
+  /** What a type node is derived from by itself, and not as an alias of another. */
+  readonly at = (node: Node): Derivation | undefined => {
+    const { TypeQuery, IndexedAccessType } = this.context.compiler.SyntaxKind;
     const mayBe =
-      node.kind === TypeQuery ||
-      node.kind === IndexedAccessType ||
-      (referenceKinds.includes(node.kind) &&
-        typeArguments?.length === 1 &&
-        (typeArguments[0]?.kind === TypeQuery || this.#isInfer(node)));
-    return mayBe ? this.#at(node) : undefined;
-  }
+      node.kind === TypeQuery || node.kind === IndexedAccessType || node.typeArguments?.length;
+    return mayBe ? this.of(node) : undefined;
+  };
 
-  /** A library's own helper, over any type that is a schema. */
-  #isInfer(node: Node): boolean {
-    const name = referencedName(node) as ts.Identifier | undefined;
-    const argument = (node as ts.TypeReferenceNode).typeArguments?.[0] as Node;
-    return (
-      /^(?:infer|input|output|TypeOf|Infer(?:Input|Output))$/.test(name?.text ?? "") &&
-      !this.context.isGeneric(argument) &&
-      this.#isSchema(argument)
-    );
-  }
-
-  readonly #at = memoize((node: Node): Derivation | undefined => {
+  /** As `at`, and also for a member of an object literal. */
+  readonly of = memoize((node: Node): Derivation | undefined => {
+    const { context } = this;
     const schema = this.#schemaBehind(node);
     if (!schema) return undefined;
-    const type = this.context.compiler.typeAt(node);
-    // `typeof Page.shape.size` is a schema in its turn.
-    if (this.standardOf(type).length > 0) return undefined;
-    const types = this.context.membersOf(type);
-    return { schema, types, isWhole: this.describes(schema, types) };
+    const own = node.name ?? node;
+    const type = context.compiler.typeAt(own);
+    // `typeof Page.shape.size` is a schema in its turn, and `typeof Page.parse` is no data.
+    if (this.#isSchema(own) || context.compiler.isCallable(type)) return undefined;
+    return { schema, types: context.membersOf(type) };
   });
 
-  #schemaBehind(node: Node): Node | undefined {
-    const { SyntaxKind, typeAt, propertyOf } = this.context.compiler;
-    const { exprName, objectType, indexType, typeArguments } = node as ts.TypeQueryNode &
-      Pick<ts.IndexedAccessTypeNode, "objectType" | "indexType">;
-
-    // `typeof Page.infer`
-    if (node.kind === SyntaxKind.TypeQuery) {
-      const { left } = exprName as Partial<ts.QualifiedName>;
-      return left && this.#isSchema(left) ? left : undefined;
+  #schemaBehind(start: Node): Node | undefined {
+    const { context } = this;
+    const nodes = new Set([start]);
+    for (const node of nodes) {
+      if (this.#isDefinition(node)) return node;
+      const isValue = context.is(
+        node,
+        "Identifier",
+        "QualifiedName",
+        "PropertyAccessExpression",
+        "CallExpression",
+      );
+      if (isValue && this.#isSchema(node)) return node;
+      for (const next of this.#sourcesOf(node, node === start)) if (next) nodes.add(next);
     }
-    // `(typeof Page)["_output"]`, and `Page["size"]`
-    if (node.kind === SyntaxKind.IndexedAccessType) {
-      const isParenthesized = objectType.kind === SyntaxKind.ParenthesizedType;
-      const object = isParenthesized ? (objectType as ts.ParenthesizedTypeNode).type : objectType;
-      const { exprName: queried } = object as Partial<ts.TypeQueryNode>;
-      if (queried && this.#isSchema(queried)) return queried;
-      const key = ((indexType as ts.LiteralTypeNode).literal as ts.StringLiteral | undefined)?.text;
-      const property = key === undefined ? undefined : propertyOf(typeAt(object), key);
-      return (property && this.schemaDeclaring(property)) ?? this.#throughAlias(object)?.schema;
-    }
-    // `z.infer<typeof Page>`, and `ReturnType<typeof Page.parse>`
-    const query = typeArguments?.[0] as ts.TypeQueryNode;
-    if (query.kind !== SyntaxKind.TypeQuery) {
-      // `z.infer<MailSchema>`: an alias of `typeof Mail` names the schema. Other types name none.
-      const name = referencedName(query);
-      const [alias] = name ? this.context.compiler.declarationsAt(name) : [];
-      const { type } = (alias ?? {}) as { type?: Partial<ts.TypeQueryNode> };
-      return type?.exprName ?? query;
-    }
-    if (this.#isSchema(query.exprName)) return query.exprName;
-    const isReturned = (referencedName(node) as ts.Identifier | undefined)?.text === "ReturnType";
-    return isReturned ? this.#schemaBehind(query) : undefined;
+    // `z.infer<Schemas["page"]>` has a schema that no expression stands for.
+    const argument = INFERS.test(referencedName(start)?.text ?? "") && start.typeArguments?.[0];
+    return argument && !context.isGeneric(argument) && this.#isSchema(argument)
+      ? argument
+      : undefined;
   }
 
-  #throughAlias(node: Node): Derivation | undefined {
-    const { SyntaxKind, declarationsAt } = this.context.compiler;
-    const name = node.kind === SyntaxKind.TypeReference && referencedName(node);
-    const alias = (name ? declarationsAt(name) : []).find(
-      ({ kind }) => kind === SyntaxKind.TypeAliasDeclaration,
-    );
-    return this.at(node) ?? (alias && this.at((alias as ts.TypeAliasDeclaration).type));
+  /** ArkType takes a schema that is written as a type, as in `type.infer<{ n: "number > 0" }>`. */
+  #isDefinition(node: Node): boolean {
+    const name = node.parent.typeArguments?.[0] === node && referencedName(node.parent);
+    if (!name || !INFERS.test(name.text ?? "") || node.exprName) return false;
+    const [helper] = this.context.compiler.declarationsAt(name);
+    return helper?.getSourceFile().fileName.includes("/node_modules/arktype/") === true;
+  }
+
+  /** What a type or a value is made of, where that passes on what a schema gives. */
+  #sourcesOf(node: Node, isStart: boolean): readonly (Node | undefined)[] {
+    const { context } = this;
+    const { typeAt, propertyOf, declarationsAt } = context.compiler;
+    if (context.is(node, "TypeQuery")) return [node.exprName];
+    if (context.is(node, "ParenthesizedType", "TypeAliasDeclaration")) return [node.type];
+    if (context.is(node, "AwaitExpression", "NonNullExpression", "ElementAccessExpression"))
+      return [node.expression];
+    if (node.objectType) {
+      const key = node.indexType?.literal?.text;
+      const property = key === undefined ? undefined : propertyOf(typeAt(node.objectType), key);
+      return [property && this.schemaDeclaring(property), node.objectType];
+    }
+    if (context.is(node, "TypeReference", "ExpressionWithTypeArguments", "ImportType")) {
+      const name = referencedName(node);
+      const [argument, ...others] = node.typeArguments ?? [];
+      if (!argument) return name ? declarationsAt(name) : [];
+      const isPassedOn =
+        INFERS.test(name?.text ?? "") ||
+        UNWRAPS.test(name?.text ?? "") ||
+        (!isStart && /^(?:NonNullable|Extract|Exclude)$/.test(name?.text ?? "")) ||
+        (others.length === 0 && argument.exprName && this.#isSchema(argument.exprName));
+      return isPassedOn ? [argument] : [];
+    }
+    if (context.is(node, "CallExpression")) {
+      const takesSchema = /parse|assert/i.test(referencedName(node)?.text ?? "");
+      return [node.expression, ...(takesSchema ? (node.arguments ?? []).slice(0, 1) : [])];
+    }
+    if (context.is(node, "Identifier", "QualifiedName", "PropertyAccessExpression")) {
+      // An enum's values are data of the schema, and have been through no check.
+      if (/^(?:options|enum)$/.test((node.right ?? node.name)?.text ?? "")) return [];
+      return [node.left ?? node.expression, ...declarationsOf(context, node)];
+    }
+    return [...branchesOf(context, node), ...inferredFrom(context, node)];
   }
 
   /** A derived object's properties are declared in the schema, whatever helper it went through. */
-  schemaDeclaring({ declarations: [member] }: Property): Node | undefined {
-    const { SyntaxKind } = this.context.compiler;
-    if (member?.parent.kind !== SyntaxKind.ObjectLiteralExpression) return undefined;
-    if (this.context.ownerOf(member) !== "user") return undefined;
-    const literalKinds = [SyntaxKind.ObjectLiteralExpression, SyntaxKind.PropertyAssignment];
+  readonly schemaDeclaring = ({ declarations: [member] }: Property): Node | undefined => {
+    const { context } = this;
+    if (!member || !context.is(member.parent, "ObjectLiteralExpression")) return undefined;
+    if (context.ownerOf(member) !== "user") return undefined;
     let outer: Node = member.parent;
-    while (literalKinds.includes(outer.kind)) outer = outer.parent;
-    const isInSchema = outer.kind === SyntaxKind.CallExpression && this.#isSchema(outer);
-    if (!isInSchema && !this.#isSchema(nameNodeOf(member) ?? member)) return undefined;
-    while (outer.parent && outer.kind !== SyntaxKind.VariableDeclaration) outer = outer.parent;
-    return nameNodeOf(outer) ?? nameNodeOf(member);
-  }
+    while (context.is(outer, "ObjectLiteralExpression", "PropertyAssignment")) outer = outer.parent;
+    const isInSchema = context.is(outer, "CallExpression") && this.#isSchema(outer);
+    if (!isInSchema && !this.#isSchema(member.name ?? member)) return undefined;
+    while (outer.parent && !context.is(outer, "VariableDeclaration")) outer = outer.parent;
+    return outer.name ?? member.name;
+  };
 }

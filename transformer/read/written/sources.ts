@@ -1,38 +1,52 @@
-// Which member of another object a value was taken from.
+// Where a value comes from, as far as its syntax shows.
 
-import type ts from "typescript";
 import type { Node } from "../../compiler/compiler.js";
+import { forEachDescendant } from "../../compiler/syntax.js";
 import { nameOf, type Context } from "../context.js";
 
-/** The variables that the statements of a block or a file declare. */
-function variablesIn(scope: Node): ts.VariableDeclaration[] {
-  const { statements = [] } = scope as Partial<ts.Block>;
-  return [...statements].flatMap((statement) => [
-    ...((statement as Partial<ts.VariableStatement>).declarationList?.declarations ?? []),
-  ]);
+/** The declarations of what an expression names. For `const { hash } = users`, those of `users.hash`. */
+export function declarationsOf(context: Context, value: Node | undefined): readonly Node[] {
+  if (!context.is(value, "Identifier", "QualifiedName", "PropertyAccessExpression")) return [];
+  const { declarationsAt, propertyOf, typeAt } = context.compiler;
+  return declarationsAt(value.right ?? value.name ?? value).flatMap((each) => {
+    if (!context.is(each.parent, "ObjectBindingPattern")) return each;
+    const member = propertyOf(typeAt(each.parent), each.propertyName?.text ?? nameOf(each) ?? "");
+    return member?.declarations.length ? member.declarations : each;
+  });
 }
 
-/** For `const { hash } = users`, the declarations of `users.hash`. */
-function destructuredAs({ compiler }: Context, name: ts.Identifier): readonly Node[] {
-  for (let scope: Node | undefined = name.parent; scope; scope = scope.parent) {
-    const { parameters = [] } = scope as Partial<ts.FunctionDeclaration>;
-    if ([...parameters].some((each) => nameOf(each) === name.text)) return [];
-    for (const variable of variablesIn(scope)) {
-      if (nameOf(variable) === name.text) return [];
-      const { elements = [] } = variable.name as Partial<ts.ObjectBindingPattern>;
-      const element = [...elements].find((each) => nameOf(each) === name.text);
-      if (!element || !variable.initializer) continue;
-      const key = (element.propertyName as ts.Identifier | undefined)?.text ?? name.text;
-      return compiler.propertyOf(compiler.typeAt(variable.initializer), key)?.declarations ?? [];
-    }
-  }
-  return [];
+/** The expression that a variable or a member starts as. */
+export function initializerOf(context: Context, declaration: Node): Node | undefined {
+  const isShorthand = context.is(declaration, "ShorthandPropertyAssignment");
+  return isShorthand ? declaration.name : declaration.initializer;
 }
 
-/** The declarations of the member that an expression reads, as `users.hash` does. */
-export function sourcesOf(context: Context, value: Node): readonly Node[] {
-  const { SyntaxKind, declarationsAt } = context.compiler;
-  if (value.kind === SyntaxKind.Identifier) return destructuredAs(context, value as ts.Identifier);
-  if (value.kind !== SyntaxKind.PropertyAccessExpression) return [];
-  return declarationsAt((value as ts.PropertyAccessExpression).name);
+/** The operands of `?:`, `??`, `||` or parentheses, any of which may be its value. */
+export function branchesOf(context: Context, node: Node): Node[] {
+  const { whenTrue, whenFalse, expression, left, right, operatorToken } = node;
+  if (whenTrue && whenFalse) return [whenTrue, whenFalse];
+  if (expression && context.is(node, "ParenthesizedExpression")) return [expression];
+  const isFallback = context.is(operatorToken, "QuestionQuestionToken", "BarBarToken");
+  return isFallback && left && right ? [left, right] : [];
+}
+
+/** What a function returns, in the order written. */
+export function returnedBy(context: Context, { body }: Node): Node[] {
+  if (!context.is(body, "Block")) return body ? [body] : [];
+  const returned: Node[] = [];
+  forEachDescendant(body, (node: Node) => {
+    if (context.is(node, "ReturnStatement") && node.expression) returned.push(node.expression);
+    return !node.parameters;
+  });
+  return returned.sort((a, b) => a.pos - b.pos);
+}
+
+/** What the compiler infers a declaration's type from. Nothing, if it has an annotation. */
+export function inferredFrom(context: Context, declaration: Node): Node[] {
+  if (context.compiler.typeNodeOf(declaration)) return [];
+  if (declaration.parameters) return returnedBy(context, declaration);
+  if (context.is(declaration, "BindingElement"))
+    return inferredFrom(context, declaration.parent.parent);
+  const value = initializerOf(context, declaration);
+  return value ? [value] : [];
 }
