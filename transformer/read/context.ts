@@ -146,10 +146,9 @@ export class Context {
     return names.length > 0 && isMention(node) === true;
   }
 
-  /** Whether a mapped type's values are the same whatever the key. */
-  readonly isRecord = memoize(
-    ({ type, typeParameter }: Node) =>
-      type !== undefined && !this.mentions(type, [typeParameter as Node]),
+  /** Whether it is a mapped type whose values are the same whatever the key. */
+  readonly isRecord = memoize(({ type, typeParameter }: Node) =>
+    Boolean(type && typeParameter && !this.mentions(type, [typeParameter])),
   );
 
   /** Whether what a node means depends on type arguments. */

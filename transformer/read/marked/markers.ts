@@ -1,7 +1,8 @@
 // Markers that make the checker carry a tagged declaration's identity along with its type. Each
 // leaves the type as much itself as it can be: a list stays a plain list, marked on its elements.
 
-import type { Compiler, Type } from "../../compiler/compiler.js";
+import type { Type } from "../../compiler/compiler.js";
+import type { Context } from "../context.js";
 
 /**
  * How strings and numbers are marked. As "primitives" they take the branches that plain ones do in
@@ -84,23 +85,26 @@ export function markerNamed(name: string): Marker | undefined {
 }
 
 /** The markers on one member of a union, and on the placeholders if it is a template. */
-export function markersOn(compiler: Compiler, type: Type): Marker[] {
+export function markersOn(context: Context, type: Type): Marker[] {
+  const { compiler } = context;
   const { TypeFlags } = compiler;
   if (type.flags & (TypeFlags.Intersection | TypeFlags.TemplateLiteral | TypeFlags.StringMapping))
-    return compiler.partsOf(type).flatMap((part) => markersOn(compiler, part));
+    return compiler.partsOf(type).flatMap((part) => markersOn(context, part));
   let names: string[] = [];
   if (type.flags & TypeFlags.Enum) names = [compiler.symbolOf(type)?.name ?? ""];
   else if (type.flags & TypeFlags.StringLiteral) names = [String(compiler.valueOf(type))];
-  else if (type.flags & TypeFlags.Object && !compiler.listOf(type))
-    names = brandsOn(compiler, type);
+  else if (type.flags & TypeFlags.Object && !compiler.listOf(type)) names = brandsOn(context, type);
   return names.flatMap((name) => markerNamed(name) ?? []);
 }
 
 /** `Record<keyof Page, boolean>` has the key of `Page`'s brand too, but is not made of that type. */
-function brandsOn({ propertiesOf, TypeFlags }: Compiler, type: Type): string[] {
-  const properties = propertiesOf(type);
-  const brands = properties.filter(({ name }) => name.includes("$$"));
-  const isMapped = brands.length > 0 && properties.some((each) => each.declarations.length > 0);
-  const kept = brands.filter((each) => isMapped || each.type().flags & TypeFlags.Undefined);
-  return kept.map(({ name }) => name);
+function brandsOn({ compiler, isRecord }: Context, type: Type): string[] {
+  const properties = compiler.propertiesOf(type);
+  const keepsValues = (): boolean =>
+    properties.some(({ declarations }) => declarations.length > 0) &&
+    !compiler.symbolOf(type)?.declarations.some(isRecord);
+  return properties
+    .filter(({ name }) => name.includes("$$"))
+    .filter((brand) => keepsValues() || brand.type().flags & compiler.TypeFlags.Undefined)
+    .map(({ name }) => name);
 }

@@ -122,7 +122,7 @@ export class MarkedProgram {
   readonly context: Context;
   readonly #print: ReturnType<typeof createPrinter>;
   readonly #printOriginal: ReturnType<typeof createPrinter>;
-  readonly #markersOn = memoize((type: Type): Marker[] => markersOn(this.compiler, type));
+  readonly #markersOn = memoize((type: Type): Marker[] => markersOn(this.context, type));
 
   constructor(
     original: Lens,
@@ -153,10 +153,10 @@ export class MarkedProgram {
   }
 
   nodeFor(node: Node): Node | undefined {
-return this.text.nodeFor(node);
-}
+    return this.text.nodeFor(node);
+  }
 
-readonly membersAt = memoize((node: Node): readonly Type[] | undefined => {
+  readonly membersAt = memoize((node: Node): readonly Type[] | undefined => {
     const own = this.text.nodeFor(node);
     return this.membersOf(own && this.compiler.typeAt(own));
   });

@@ -59,9 +59,7 @@ export class Derivations {
 
   /** What a type node is derived from by itself, and not as an alias of another. */
   readonly at = (node: Node): Derivation | undefined => {
-    const { TypeQuery, IndexedAccessType } = this.context.compiler.SyntaxKind;
-    const mayBe =
-      node.kind === TypeQuery || node.kind === IndexedAccessType || node.typeArguments?.length;
+    const mayBe = node.exprName || node.objectType || (node.typeArguments && !node.arguments);
     return mayBe ? this.of(node) : undefined;
   };
 
@@ -101,8 +99,8 @@ export class Derivations {
 
   /** ArkType takes a schema that is written as a type, as in `type.infer<{ n: "number > 0" }>`. */
   #isDefinition(node: Node): boolean {
-    const name = node.parent.typeArguments?.[0] === node && referencedName(node.parent);
-    if (!name || !INFERS.test(name.text ?? "") || node.exprName) return false;
+    const name = node.parent?.typeArguments?.[0] === node && referencedName(node.parent);
+    if (!name || !INFERS.test(name.text ?? "") || this.#isSchema(node)) return false;
     const [helper] = this.context.compiler.declarationsAt(name);
     return helper?.getSourceFile().fileName.includes("/node_modules/arktype/") === true;
   }
@@ -136,9 +134,12 @@ export class Derivations {
       return [node.expression, ...(takesSchema ? (node.arguments ?? []).slice(0, 1) : [])];
     }
     if (context.is(node, "Identifier", "QualifiedName", "PropertyAccessExpression")) {
+      const holder = node.left ?? node.expression;
       // An enum's values are data of the schema, and have been through no check.
-      if (/^(?:options|enum)$/.test((node.right ?? node.name)?.text ?? "")) return [];
-      return [node.left ?? node.expression, ...declarationsOf(context, node)];
+      const isOptions = /^(?:options|enum)$/.test((node.right ?? node.name)?.text ?? "");
+      return isOptions && this.#isSchema(holder as Node)
+        ? []
+        : [holder, ...declarationsOf(context, node)];
     }
     return [...branchesOf(context, node), ...inferredFrom(context, node)];
   }
