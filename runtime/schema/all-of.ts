@@ -4,7 +4,7 @@ import type { JsonSchema } from "../base/descriptor.js";
 import { keywordsOf, listOf, targetOf } from "./subschemas.js";
 
 /** A recursive type can be merged without end, so merging stops at this nesting. */
-export const MAX_NESTED_MERGES = 3;
+export const MAX_NESTED_MERGES = 4;
 
 /** These change the meaning of keywords beside them. */
 const UNMERGEABLE = /^(patternProperties|prefixItems)$/;
@@ -15,24 +15,23 @@ const MAY_DIFFER =
 const both = (a: unknown, b: unknown): unknown =>
   a === undefined || b === undefined ? (a ?? b) : { allOf: [a, b] };
 
-function schemaAt({ properties, additionalProperties }: JsonSchema, key: string): unknown {
-  const isNamed = Object.hasOwn(properties ?? {}, key);
-  return isNamed ? (properties as JsonSchema)[key] : additionalProperties;
-}
-
 /** What two schemas say together, unless one schema cannot say it. */
-function sumOf(a: JsonSchema, b: JsonSchema): JsonSchema | undefined {
+function sumOf(a: JsonSchema, b: JsonSchema, poolsKeys?: boolean): JsonSchema | undefined {
   const sum = { ...b, ...a };
   for (const name in b)
     if (UNMERGEABLE.test(name) || (sum[name] !== b[name] && !MAY_DIFFER.test(name))) return;
+
+  const restOf = ({ additionalProperties: rest }: JsonSchema): unknown =>
+    poolsKeys && rest === false ? undefined : rest;
+  const schemaAt = (side: JsonSchema, key: string): unknown =>
+    Object.hasOwn(side.properties ?? {}, key) ? (side.properties as JsonSchema)[key] : restOf(side);
   if (sum.required) sum.required = [...new Set([a.required, b.required].flatMap(listOf))];
   if (sum.properties) {
     const keys = Object.keys({ ...(a.properties as object), ...(b.properties as object) });
     const entries = keys.map((key) => [key, both(schemaAt(a, key), schemaAt(b, key))]);
     sum.properties = Object.fromEntries(entries);
   }
-  if ("additionalProperties" in sum)
-    sum.additionalProperties = both(a.additionalProperties, b.additionalProperties);
+  if ("additionalProperties" in sum) sum.additionalProperties = both(restOf(a), restOf(b)) ?? false;
   return sum;
 }
 
@@ -51,17 +50,21 @@ export function flattened(schema: JsonSchema, document: JsonSchema): JsonSchema[
   return parts;
 }
 
-export function merged(parts: JsonSchema[]): JsonSchema | undefined {
-  return parts.reduce<JsonSchema | undefined>((sum, part) => sum && sumOf(sum, part), {});
+/** With `poolsKeys`, a closed part still takes the keys that another part takes. */
+export function merged(parts: JsonSchema[], poolsKeys?: boolean): JsonSchema | undefined {
+  let sum: JsonSchema | undefined = {};
+  for (const part of parts) sum &&= sumOf(sum, part, poolsKeys);
+  return sum;
 }
 
-/** A union with what stands beside it inside each member. Any other schema stays as it is. */
-export function distributed(schema: JsonSchema): JsonSchema {
+/** An object that is also a union, as a union of objects. */
+export function distributed(schema: JsonSchema): JsonSchema | undefined {
   const keyword = schema.anyOf ? "anyOf" : "oneOf";
-  const { [keyword]: held, description, ...shared } = schema;
+  if (schema.type !== "object" || !schema[keyword]) return undefined;
+  const { [keyword]: held, description, ...shared } = keywordsOf(schema);
   const members = listOf(held).map(keywordsOf);
   // An object stays one, where the members only add to what it says of its keys.
-  if (!members.some(({ type, $ref }) => type ?? $ref)) return schema;
+  if (shared.properties && !members.some(({ type, $ref }) => type ?? $ref)) return undefined;
   const union = { [keyword]: members.map((member) => ({ allOf: [shared, member] })) };
   return description ? { ...union, description } : union;
 }

@@ -21,11 +21,14 @@ type Take = (name: string) => unknown;
 const SCALAR = /^(string|number|boolean|null)$/;
 const HAS_RULES = /string|number|list|named/;
 
-/** With `extend`, each schema of the document is read by the function that it gives. */
-export function fromJsonSchema(
-  document: JsonSchema,
-  extend?: (readPlainly: Read, definitionAt: DefinitionAt) => Read,
-): Node {
+interface Options {
+  /** Gives the function that reads each schema of the document. */
+  readonly extend?: (readPlainly: Read, definitionAt: DefinitionAt) => Read;
+  /** Zod writes the sides of an intersection as closed, though each takes the other's keys. */
+  readonly poolsKeys?: boolean;
+}
+
+export function fromJsonSchema(document: JsonSchema, { extend, poolsKeys }: Options = {}): Node {
   const read = extend?.(readPlainly, definitionAt) ?? readPlainly;
   const definitions = new Map<unknown, NamedNode>();
   let merges = 0;
@@ -110,10 +113,10 @@ export function fromJsonSchema(
     const { $ref, allOf, properties, required } = schema;
     // A lone part stays as it is, with its name, unless keys are added to it.
     const hasParts = listOf(allOf).length > 1 || ((properties ?? required) && ($ref ?? allOf));
-    if (!hasParts || merges === MAX_NESTED_MERGES) return undefined;
-    const sum = merged(flattened(schema, document));
+    if (merges === MAX_NESTED_MERGES) return undefined;
+    const simpler = hasParts ? merged(flattened(schema, document), poolsKeys) : distributed(schema);
     merges++;
-    const node = sum && read(distributed(sum));
+    const node = simpler && read(simpler);
     merges--;
     return node;
   }

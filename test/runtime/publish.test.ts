@@ -101,6 +101,15 @@ describe("an intersection that its library leaves in parts", () => {
     expect(structuredContent).toEqual({ pageSize: 2, q: "a" });
   });
 
+  test("is flattened where it is written as an object that is also a union", () => {
+    const member = (key) => ({ properties: { [key]: { type: "string" } }, required: [key] });
+    const json = () => ({ type: "object", oneOf: [member("a"), member("b")] });
+    const validate = (value) => ({ value });
+    const input = { "~standard": { version: 1, validate, jsonSchema: { input: json } } };
+    const { oneOf, properties } = inputOf(single({ input }));
+    expect([oneOf, Object.keys(properties)]).toEqual([undefined, ["a", "b"]]);
+  });
+
   test("ends where it is recursive", () => {
     const next = z.lazy(() => link).optional();
     const link = z.object({ next }).meta({ id: "Link" });

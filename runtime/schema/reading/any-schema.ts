@@ -186,8 +186,10 @@ function withoutOtherTypes(keywords: JsonSchema, type: string): JsonSchema {
 
 /** Throws a `RangeError` where a schema is nested too deeply. */
 export function fromAnySchema(document: JsonSchema, toFields = allFields): Node {
-  return fromJsonSchema(document, (readPlainly, definitionAt) => {
-    const reader = new Reader(document, toFields, readPlainly, definitionAt);
-    return (schema) => reader.read(schema);
+  return fromJsonSchema(document, {
+    extend(readPlainly, definitionAt) {
+      const reader = new Reader(document, toFields, readPlainly, definitionAt);
+      return (schema) => reader.read(schema);
+    },
   });
 }
