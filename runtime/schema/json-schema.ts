@@ -182,8 +182,3 @@ export function toDocument(root: Node): JsonSchema {
   const written = Array.from(names, ([target, name]) => [name, write(target())]);
   return names.size > 0 ? { ...schema, $defs: Object.fromEntries(written) } : schema;
 }
-
-export function toJsonSchema(root: Node): { schema: JsonSchema; defs: Record<string, JsonSchema> } {
-  const { $defs = {}, ...schema } = toDocument(root);
-  return { schema, defs: $defs as Record<string, JsonSchema> };
-}

@@ -53,15 +53,3 @@ export function outputSchemaOf(tree: Node): JsonSchema {
   const type = objectsOf(root) && { type: "object" };
   return { $schema: DIALECT, ...type, ...relaxOutput(toDocument(root)) };
 }
-
-export function publishInput(
-  source: Source,
-  omit: readonly string[],
-  unknownKeys?: string,
-): ToolDescriptor["inputSchema"] {
-  return inputSchemaOf(inputTree(source, omit, unknownKeys), source);
-}
-
-export function publishOutput(source: Source): JsonSchema {
-  return outputSchemaOf(outputTree(source));
-}
