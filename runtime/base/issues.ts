@@ -54,11 +54,6 @@ export function heaviest(errors: readonly (readonly Issue[])[]): number {
   return errors.reduce((most, issues) => Math.max(most, weightOf(issues)), 1);
 }
 
-/** Notes, on the issues of the value itself, what else would do in its place. */
-export function alsoTaking(what: Allowance, issues: readonly Issue[]): Issue[] {
-  return issues.map((issue) => (issue.path?.length ? issue : { ...issue, ...what }));
-}
-
 export const TOO_LONG: Issue = {
   code: "custom",
   message: "A string is too long to be checked against its pattern",

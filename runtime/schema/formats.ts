@@ -6,14 +6,20 @@ import { lazy } from "../base/lazy.js";
 
 type Test = (text: string) => boolean;
 
-// No pattern repeats a group, which would overflow the stack on a long string.
+// None of these repeats a group, which would overflow the stack on a long string.
 const EMAIL = /^[\w!#$%&'*+/=?^`{|}~.-]+@(.*[^.])$/;
 const TIME = /^([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?(z|[+-]([01]\d|2[0-3]):[0-5]\d)$/i;
 const DURATION = /^P(\d+W|(?=.)(\d+Y)?(\d+M)?(\d+D)?(T(?=.)(\d+H)?(\d+M)?(\d+S)?)?)$/;
 const BASE64 = /^[a-z\d+/]*={0,2}$/i;
-/** A scheme, "//" and the authority, the path and query, and the fragment. */
-const REFERENCE =
-  /^(?:[a-z][a-z\d+.-]*:|(?![^/?#]*:))(?:\/\/([^/?#]*)(?![^/?#])|(?!\/\/))[^#[\]]*(#[^#[\]]*)?$/i;
+const REFERENCE = new RegExp(
+  // A scheme, or else no colon in the first segment.
+  "^(?:[a-z][a-z\\d+.-]*:|(?![^/?#]*:))" +
+    // After "//", all of the authority.
+    "(?://([^/?#]*)(?![^/?#])|(?!//))" +
+    // The path and query, and one fragment. Only an authority has brackets.
+    "[^#[\\]]*(#[^#[\\]]*)?$",
+  "i",
+);
 /** The user, an address in brackets or a name, and the port. */
 const AUTHORITY = /^(?:[^@[\]]*@)?(?:\[(.*)\]|[^:@[\]]*)(:\d*)?$/;
 const NOT_URI_TEXT = /[^\w.~!$&'()*+,;=:@/?#[\]%-]|%(?![\da-f]{2})/i;

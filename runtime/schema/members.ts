@@ -20,10 +20,6 @@ export function sentAt(value: Container, key: string): unknown {
   return key in Object.prototype && !Object.hasOwn(value, key) ? undefined : value[key];
 }
 
-export function has(value: Container, key: string): boolean {
-  return key in Object.prototype ? Object.hasOwn(value, key) : key in value;
-}
-
 /** The keys that a member names on the wire. */
 export function fieldsOf(member: Node): ReadonlyMap<string, Node> {
   if (member.kind === "object") return member.fields;
@@ -171,8 +167,9 @@ export function addresses(member: Node, value: Container): boolean {
 
 /** The members that count, by how many of the value's keys they name, most first. */
 export function ranked(members: Members, value: Container): Members[] {
+  if (Array.isArray(value)) return [members];
   const groups: Node[][] = [];
-  for (const member of Array.isArray(value) ? [] : members) {
+  for (const member of members) {
     let named = 0;
     for (const key in value) if (fieldsOf(member).has(key)) named++;
     if (named > 0 || addresses(member, value)) (groups[named] ??= []).push(member);

@@ -48,7 +48,6 @@ export interface ListNode extends Common {
 export interface NamedNode extends Common {
   readonly kind: "named";
   readonly name: string;
-  readonly order?: number;
   readonly target: () => Node;
 }
 

@@ -4,13 +4,13 @@
 // built in one pass, in which the other members travel along as rivals, so that their keys are not
 // lost. Each container gives up after 21 issues. So the cost of any value is in step with its size.
 
-import { alsoTaking, countOf, heaviest, MAX_ISSUES, MAX_WEIGHT } from "../base/issues.js";
+import { countOf, heaviest, MAX_ISSUES, MAX_WEIGHT } from "../base/issues.js";
 import { Refusal, TOO_LONG, weightOf, type Issue } from "../base/issues.js";
 import { isRecord } from "../base/json.js";
 import { CONVERSIONS } from "./conversions.js";
 import { entryOf } from "./maps.js";
 import { addresses, candidatesFor, containersOf, contradictedTag, declaredBy } from "./members.js";
-import { declares, fieldsOf, has, isContainer, ranked, scalarsFirst } from "./members.js";
+import { declares, fieldsOf, isContainer, ranked, scalarsFirst, sentAt } from "./members.js";
 import { withRivals, type Container, type Members } from "./members.js";
 import { isNever, isOptional, itemAt, minimumLength, perNode, resolve } from "./node.js";
 import { signaturesAt, type ListNode, type Node, type ObjectNode } from "./node.js";
@@ -139,8 +139,10 @@ export class Parse {
         if (input === (takesNull ? null : undefined)) return input;
         const parsed = this.value(node.inner, input, rivals);
         if (!(parsed instanceof Refusal)) return parsed;
+        // The issues of the value itself say what else would do in its place.
+        const also = takesNull ? { takesNull } : { takesAbsence: true };
         return new Refusal(
-          alsoTaking(takesNull ? { takesNull } : { takesAbsence: true }, parsed.issues),
+          parsed.issues.map((issue) => (issue.path?.length ? issue : { ...issue, ...also })),
         );
       }
       case "named":
@@ -348,7 +350,7 @@ export class Parse {
     let issues: Issue[] = [];
     for (const [key, field] of node.fields) {
       let value: unknown;
-      if (has(input, key) && (input[key] !== undefined || isOptional(field))) {
+      if (sentAt(input, key) !== undefined) {
         value = this.#child(field, key, input, members);
       } else if (field.fallback !== undefined || !isOptional(field)) {
         value = this.value(field, undefined);
@@ -357,6 +359,7 @@ export class Parse {
         // An absent `toString?: number` must read as undefined, not as the inherited function.
         if (key in Object.prototype)
           Object.defineProperty(output, key, { writable: true, configurable: true });
+        else if (key in input) output[key] = undefined;
         continue;
       }
       if (!(value instanceof Refusal)) output[key] = value;

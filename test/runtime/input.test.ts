@@ -234,14 +234,26 @@ test.each([
   [
     "email",
     ["o'neil+a@mail.example.com", "a=b@x1.io"],
-    ["a@b", "a..b@example.com", "a@-x.com", "a@b@example.com"],
+    [
+      "a@b",
+      ".a@example.com",
+      "a.@example.com",
+      "a@example.com.",
+      "a..b@example.com",
+      "a@-x.com",
+      "a@b@example.com",
+    ],
   ],
   [
     "uri",
     ["https://u:p@[::1]:80/a?b=c#d", "mailto:a@example.com", "file:///a%20b"],
     ["/a", "http://a b", "http://é.com", "a:%zz", "a:b#c#d", "https://example.com\n"],
   ],
-  ["uri-reference", ["", "../a?b#c", "//host/a", "a:b", "a/b:c"], ["a b", "%zz", "a#b#c"]],
+  [
+    "uri-reference",
+    ["", "../a?b#c", "//host/a", "a:b", "a/b:c"],
+    ["a b", "%zz", "a#b#c", "a/[b]", "//[1::2::3]"],
+  ],
   ["byte", ["", "AA==", "a+/9"], ["AA", "A===", "AA==AA==", "a-_9"]],
   ["uuid", ["FFFFFFFF-0000-0000-0000-000000000001"], ["ffffffff000000000000000000000001"]],
   ["date", ["2000-02-29", "0001-01-01"], ["1900-02-29", "2030-13-01", "2030-1-1"]],
@@ -260,7 +272,7 @@ test.each([
   [
     "ipv6",
     ["::", "::ffff:192.0.2.1", "1:2:3:4:5:6:7:8"],
-    [":", "1::2::3", "1:2:3:4:5:6:7", "1.2.3.4", "12345::"],
+    [":", "1::2::3", "1:2:3:4:5:6:7", "1.2.3.4", "12345::", "::1]/[", "::\t1"],
   ],
   ["hostname", ["localhost", "a-b.example.com."], ["-a.com", "a..b", "a_b", "x".repeat(64)]],
 ])("the format %s is what Ajv takes it for", (format, good, bad) => {
