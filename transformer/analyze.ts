@@ -24,12 +24,12 @@ function readCall(reader: TypeReader, call: Call): Draft[] {
   return [call.kind === "tool" ? readTool(reader, call) : readSchema(reader, call)];
 }
 
-function writeEdit({ kind, node }: Call, inferences: Inference[]): Edit {
+function writeEdit({ kind, node, given }: Call, inferences: Inference[]): Edit {
   const text =
     kind === "toolsOf"
-      ? (node.arguments.length === 1 ? "void 0, " : "") + membersText(inferences)
+      ? (given.length === 1 ? "void 0, " : "") + membersText(inferences)
       : argumentText(inferences[0] as Inference);
-  const last = node.arguments[node.arguments.length - 1];
+  const last = given.at(-1);
   return { callEnd: node.end, position: last?.end ?? node.end - 1, isFirstArgument: !last, text };
 }
 

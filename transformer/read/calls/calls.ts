@@ -3,12 +3,14 @@
 import type ts from "typescript";
 import { BRAND, membersOf, type Compiler, type Node, type Type } from "../../compiler/compiler.js";
 import { forEachDescendant } from "../../compiler/syntax.js";
-import { nameOf } from "../context.js";
+import { nameOf, type Context } from "../context.js";
 import { holderOf } from "./expressions.js";
 
 export interface Call {
   kind: "tool" | "toolsOf" | "schemaOf";
-  node: ts.CallExpression;
+  node: Node;
+  /** Its arguments. */
+  given: readonly Node[];
 }
 
 /** Calls that could be ours, judged without the checker. */
@@ -16,17 +18,18 @@ export function candidateCalls({ SyntaxKind: kinds }: Compiler, file: Node): ts.
   const literals = [kinds.StringLiteral, kinds.NumericLiteral, kinds.TemplateExpression];
   const neverFirst = [...literals, kinds.ArrayLiteralExpression];
   const neverSecond = [...literals, kinds.ArrowFunction, kinds.FunctionExpression];
-  function mayBeOurs({ expression, typeArguments, arguments: given }: ts.CallExpression): boolean {
+  const keywords = [kinds.ImportKeyword, kinds.SuperKeyword];
+  function mayBeOurs({ expression, typeArguments, arguments: given = [] }: Node): boolean {
     const [first, second, third] = given;
-    if (third || [kinds.ImportKeyword, kinds.SuperKeyword].includes(expression.kind)) return false;
+    if (third || keywords.includes((expression as Node).kind)) return false;
     if (!first) return typeArguments !== undefined;
     return !neverFirst.includes(first.kind) && !(second && neverSecond.includes(second.kind));
   }
 
   const calls: ts.CallExpression[] = [];
   forEachDescendant(file, (node) => {
-    const call = node as ts.CallExpression;
-    if (node.kind === kinds.CallExpression && mayBeOurs(call)) calls.push(call);
+    if (node.kind === kinds.CallExpression && mayBeOurs(node))
+      calls.push(node as ts.CallExpression);
     return node.kind !== kinds.InterfaceDeclaration && node.kind !== kinds.TypeAliasDeclaration;
   });
   return calls.sort((a, b) => a.end - b.end);
@@ -41,25 +44,23 @@ export function brandOf(compiler: Compiler, type: Type): string | undefined {
   return brand && String(compiler.valueOf(brand));
 }
 
-export function recognize(compiler: Compiler, node: ts.CallExpression): Call | undefined {
+export function recognize(compiler: Compiler, node: Node): Call | undefined {
   const { Undefined, Null } = compiler.TypeFlags;
-  const [callee, ...others] = membersOf(compiler, compiler.typeAt(node.expression)).filter(
-    ({ flags }) => !(flags & (Undefined | Null)),
-  );
+  const { expression, arguments: given = [] } = node;
+  const callees = membersOf(compiler, compiler.typeAt(expression as Node));
+  const [callee, ...others] = callees.filter(({ flags }) => !(flags & (Undefined | Null)));
   const kind = callee && others.length === 0 && brandOf(compiler, callee);
-  const count = node.arguments.length;
   const isOurs =
-    (kind === "schemaOf" && count === 0) ||
-    (kind === "tool" && count === 1) ||
-    (kind === "toolsOf" && count > 0);
-  return isOurs ? { kind, node } : undefined;
+    (kind === "schemaOf" && given.length === 0) ||
+    (kind === "tool" && given.length === 1) ||
+    (kind === "toolsOf" && given.length > 0);
+  return isOurs ? { kind, node, given } : undefined;
 }
 
 /** What messages call it: the name that holds the call, or else its handler's own. */
-export function nameOfCall(compiler: Compiler, { node }: Call, handler?: Node): string {
-  const holder = holderOf(compiler, node);
-  const isName = handler?.kind === compiler.SyntaxKind.Identifier;
-  const own = isName ? (handler as ts.Identifier).text : handler && nameOf(handler);
+export function nameOfCall(context: Context, { node }: Call, handler?: Node): string {
+  const holder = holderOf(context, node);
+  const own = context.is(handler, "Identifier") ? handler.text : handler && nameOf(handler);
   const fallback = holder ? "default" : "(unnamed)";
   return (holder && nameOf(holder)) ?? (own && own !== "execute" ? own : fallback);
 }

@@ -1,6 +1,5 @@
 // Reads the input of a handler that takes it as one object.
 
-import type ts from "typescript";
 import type { Node, Signature } from "../../compiler/compiler.js";
 import { unreadFaults } from "../../model/doc.js";
 import { faultyPart, type DraftPart } from "../../model/draft.js";
@@ -29,18 +28,17 @@ export function readKeys(handler: Handler, parameter: Parameter, filled: readonl
 
 /** Whether its type is only the compiler's guess, or comes from `tool`'s own signature. */
 function isUntyped({ context, node }: Handler, parameter: Parameter): boolean {
-  const { TypeFlags, SyntaxKind, symbolOf } = context.compiler;
+  const { TypeFlags, symbolOf } = context.compiler;
   const { declaration, type, typeNode, isElement } = parameter;
   if (!declaration || typeNode || declaration.initializer || isElement) return false;
   if (declaration.parent === node || type.flags & (TypeFlags.Any | TypeFlags.Unknown)) return true;
-  const isPattern = declaration.name.kind === SyntaxKind.ObjectBindingPattern;
+  const isPattern = context.is(declaration.name, "ObjectBindingPattern");
   return isPattern && Boolean(type.flags & TypeFlags.Object) && symbolOf(type) === undefined;
 }
 
 /** Tags on the parameter, or on the names that it is taken apart into. */
-function unreadOn({ context, reader }: Handler, parameter: ts.ParameterDeclaration): Finding[] {
-  const { elements = [] } = parameter.name as Partial<ts.ObjectBindingPattern>;
-  return [parameter, ...elements].flatMap((node) => {
+function unreadOn({ context, reader }: Handler, parameter: Node): Finding[] {
+  return [parameter, ...(parameter.name?.elements ?? [])].flatMap((node) => {
     const doc = reader.comments.docOf(node);
     if (!doc || context.isTolerated(node)) return [];
     const path = node === parameter ? [] : [nameOf(node) ?? ""];
@@ -51,8 +49,8 @@ function unreadOn({ context, reader }: Handler, parameter: ts.ParameterDeclarati
 
 /** The way to the field that a `@param` on this declaration describes. */
 function keysOfDoc(signature: Signature, [first = "", ...keys]: string[], on: Node): string[] {
-  const { parameters = signature.declaration?.parameters ?? [] } = on as ts.SignatureDeclaration;
-  const [own, ...others] = [...parameters].map(nameOf).filter((name) => name !== "this");
+  const parameters: readonly Node[] = on.parameters ?? signature.declaration?.parameters ?? [];
+  const [own, ...others] = parameters.map(nameOf).filter((name) => name !== "this");
   if (others.includes(first)) return [];
   // The keys of a destructured parameter may be documented by their own names.
   return keys.length > 0 || own !== undefined ? keys : [first];

@@ -1,11 +1,10 @@
 // The comments that describe a handler, wherever it was declared, bound or wrapped.
 
-import type ts from "typescript";
-import type { Compiler, Node } from "../../compiler/compiler.js";
+import type { Node } from "../../compiler/compiler.js";
 import { plainEntriesOf, valueNodeOf } from "../../compiler/syntax.js";
 import type { Doc } from "../../model/doc.js";
 import type { Metadata } from "../../model/plan.js";
-import { nameNodeOf, nameOf } from "../context.js";
+import { nameOf, type Context } from "../context.js";
 import type { TypeReader } from "../reader.js";
 import { expressionOf, holderOf, isHolder, unwrap } from "./expressions.js";
 
@@ -15,11 +14,11 @@ export interface HandlerComment {
 }
 
 /** For a call like `withRetry(send)` or `store.get.bind(store)`, the function inside. */
-function wrappedBy(compiler: Compiler, call: ts.CallExpression): Node[] {
+function wrappedBy({ compiler }: Context, call: Node): Node[] {
   const isCallable = (node: Node): boolean => compiler.isCallable(compiler.typeAt(node));
-  const callee = call.expression as ts.PropertyAccessExpression;
-  if (nameOf(callee) === "bind" && isCallable(callee.expression)) return [callee.expression];
-  const functions = call.arguments
+  const bound = call.expression && nameOf(call.expression) === "bind" && call.expression.expression;
+  if (bound && isCallable(bound)) return [bound];
+  const functions = (call.arguments ?? [])
     .flatMap((node) => [...(plainEntriesOf(compiler, node)?.values() ?? [node])].map(valueNodeOf))
     .filter(isCallable);
   if (functions.length < 2) return functions;
@@ -32,43 +31,33 @@ function wrappedBy(compiler: Compiler, call: ts.CallExpression): Node[] {
 }
 
 /** Adds a declaration, and all that it is another name for. What calls wrap goes to `wrapped`. */
-export function follow(compiler: Compiler, start: Node, found: Set<Node>, wrapped?: Set<Node>) {
-  const kinds = compiler.SyntaxKind;
-  const node = unwrap(compiler, start);
-  function next(each: Node | undefined): void {
-    if (each && !found.has(each)) follow(compiler, each, found, wrapped);
-  }
-  if (isHolder(compiler, node) || node.kind === kinds.ShorthandPropertyAssignment) {
+export function follow(context: Context, start: Node, found: Set<Node>, wrapped?: Set<Node>): void {
+  const { declarationsAt } = context.compiler;
+  const node = unwrap(context, start);
+  const isFunction = context.is(node, "FunctionDeclaration", "MethodDeclaration");
+  let next: readonly (Node | undefined)[] = [];
+  if (context.is(node, "Identifier", "PropertyAccessExpression", "ExportSpecifier")) {
+    // An assignment to `exports.name` declares it, and would lead back here.
+    next = declarationsAt(node.name ?? node).filter(({ kind }) => kind !== node.kind);
+  } else if (context.is(node, "ExpressionWithTypeArguments")) {
+    next = [node.expression];
+  } else if (context.is(node, "CallExpression")) {
+    for (const inner of wrappedBy(context, node)) wrapped?.add(inner);
+  } else if (context.is(node, "ArrowFunction", "FunctionExpression")) {
     found.add(node);
-    return next(expressionOf(compiler, node));
+    next = [holderOf(context, node)];
+  } else if (isHolder(context, node) || context.is(node, "ShorthandPropertyAssignment")) {
+    found.add(node);
+    next = [expressionOf(context, node)];
+  } else if (isFunction || context.is(node, "MethodSignature", "PropertySignature")) {
+    found.add(node);
   }
-  switch (node.kind) {
-    case kinds.Identifier:
-    case kinds.PropertyAccessExpression:
-    case kinds.ExportSpecifier:
-      // An assignment to `exports.name` declares it, and would lead back here.
-      for (const each of compiler.declarationsAt(nameNodeOf(node) ?? node))
-        if (each.kind !== node.kind) next(each);
-      return;
-    case kinds.ExpressionWithTypeArguments:
-      return next((node as ts.ExpressionWithTypeArguments).expression);
-    case kinds.CallExpression:
-      return wrappedBy(compiler, node as ts.CallExpression).forEach((each) => wrapped?.add(each));
-    case kinds.ArrowFunction:
-    case kinds.FunctionExpression:
-      found.add(node);
-      return next(holderOf(compiler, node));
-    case kinds.FunctionDeclaration:
-    case kinds.MethodDeclaration:
-    case kinds.MethodSignature:
-    case kinds.PropertySignature:
-      found.add(node);
-  }
+  for (const each of next) if (each && !found.has(each)) follow(context, each, found, wrapped);
 }
 
 export function commentsOn({ context, comments }: TypeReader, nodes: Set<Node>): HandlerComment[] {
   return [...nodes].flatMap((declaration) => {
-    const doc = context.ownerOf(declaration) !== "standard library" && comments.docOf(declaration);
+    const doc = !context.isStandard(declaration) && comments.docOf(declaration);
     return doc ? [{ doc, declaration }] : [];
   });
 }
@@ -80,15 +69,15 @@ export function commentsOfHandler(
   signature: Node | undefined,
   holder: Node | undefined,
 ): HandlerComment[] {
-  const { compiler } = reader.context;
+  const { context } = reader;
   const found = new Set<Node>();
   const wrapped = new Set<Node>();
-  for (const source of sources) follow(compiler, source, found, wrapped);
-  if (signature && wrapped.size === 0) follow(compiler, signature, found, wrapped);
+  for (const source of sources) follow(context, source, found, wrapped);
+  if (signature && wrapped.size === 0) follow(context, signature, found, wrapped);
   if (holder) found.add(holder);
-  for (const inner of wrapped) follow(compiler, inner, found, wrapped);
+  for (const inner of wrapped) follow(context, inner, found, wrapped);
   // The function that a wrapper returns speaks of the wrapping, so it comes last.
-  if (signature && wrapped.size > 0) follow(compiler, signature, found);
+  if (signature && wrapped.size > 0) follow(context, signature, found);
   return commentsOn(reader, found);
 }
 

@@ -1,8 +1,7 @@
 // Finds the options of a `tool` or `toolsOf` call, through spreads and variables.
 
-import type ts from "typescript";
 import type { Node, Type } from "../../compiler/compiler.js";
-import { nameNodeOf, nameOf, type Context } from "../context.js";
+import { nameOf, type Context } from "../context.js";
 import { brandOf, recognize, type Call } from "./calls.js";
 import { expressionOf, resolve, unwrap } from "./expressions.js";
 
@@ -34,7 +33,7 @@ function present(context: Context, all: readonly Type[], rest: Omit<Option, "typ
 
 function byExpression(context: Context, value: Node, entry: Node): Option | undefined {
   const all = context.membersOf(context.compiler.typeAt(value));
-  const node = unwrap(context.compiler, value);
+  const node = unwrap(context, value);
   return present(context, all, { isCertain: true, node, declarations: [entry] });
 }
 
@@ -66,32 +65,31 @@ function byEntry(
   name: string,
   inSpread: (expression: Node) => Option | undefined,
 ): Option | undefined {
-  const { SpreadAssignment, ComputedPropertyName, GetAccessor } = context.compiler.SyntaxKind;
   let found: Option | undefined;
-  for (const entry of (literal as ts.ObjectLiteralExpression).properties) {
-    if (entry.kind === SpreadAssignment) found = either(found, inSpread(entry.expression));
-    else if (entry.kind === GetAccessor || nameNodeOf(entry)?.kind === ComputedPropertyName)
+  for (const entry of literal.properties ?? []) {
+    if (context.is(entry, "SpreadAssignment"))
+      found = either(found, inSpread(entry.expression as Node));
+    else if (context.is(entry, "GetAccessor") || context.is(entry.name, "ComputedPropertyName"))
       found = byType(context, literal, name);
     else if (nameOf(entry) === name)
-      found = byExpression(context, expressionOf(context.compiler, entry), entry);
+      found = byExpression(context, expressionOf(context, entry), entry);
   }
   return found;
 }
 
 export function optionsAt(context: Context, options: Node): CallOptions {
   const { compiler } = context;
-  const { ObjectLiteralExpression, CallExpression } = compiler.SyntaxKind;
   function declared(name: string, node = options): Option | undefined {
-    if (node.kind !== ObjectLiteralExpression) return byType(context, node, name);
+    if (!context.is(node, "ObjectLiteralExpression")) return byType(context, node, name);
     return byEntry(context, node, name, (spread) => declared(name, spread));
   }
   function written(name: string, node = options, visited: Node[] = []): Option | undefined {
     const value = resolve(context, node);
     if (visited.includes(value)) return undefined;
     const within = (inner: Node): Option | undefined => written(name, inner, [...visited, value]);
-    if (value.kind === ObjectLiteralExpression) return byEntry(context, value, name, within);
-    const base = value.kind === CallExpression && recognize(compiler, value as ts.CallExpression);
-    if (base && base.kind === "tool") return within(base.node.arguments[0] as Node);
+    if (context.is(value, "ObjectLiteralExpression")) return byEntry(context, value, name, within);
+    const base = context.is(value, "CallExpression") && recognize(compiler, value);
+    if (base && base.kind === "tool") return within(base.given[0] as Node);
     // The runtime carries a definition's options into its variants.
     const isDefinition = brandOf(compiler, compiler.typeAt(node)) === "definition";
     return isDefinition ? undefined : byType(context, node, name);
@@ -100,13 +98,13 @@ export function optionsAt(context: Context, options: Node): CallOptions {
 }
 
 /** A function is short for `tool`'s `execute`, and a list for `toolsOf`'s `only`. */
-export function optionsOf(context: Context, { kind, node }: Call): CallOptions {
-  const { SyntaxKind, typeAt, isCallable, listOf } = context.compiler;
-  const argument = node.arguments[kind === "tool" ? 0 : 1];
-  if (!argument || (kind === "tool" && argument.kind === SyntaxKind.SpreadElement))
+export function optionsOf(context: Context, { kind, given }: Call): CallOptions {
+  const { typeAt, isCallable, listOf } = context.compiler;
+  const argument = given[kind === "tool" ? 0 : 1];
+  if (!argument || (kind === "tool" && context.is(argument, "SpreadElement")))
     return { declared: () => undefined, written: () => undefined };
   const isShort =
-    argument.kind !== SyntaxKind.ObjectLiteralExpression &&
+    !context.is(argument, "ObjectLiteralExpression") &&
     context.membersOf(typeAt(argument)).some(kind === "tool" ? isCallable : listOf);
   if (!isShort) return optionsAt(context, argument);
   const shortFor = kind === "tool" ? "execute" : "only";

@@ -1,8 +1,7 @@
 // A function's parameters, as a caller sees them.
 
-import type ts from "typescript";
 import type { Node, Signature, Type } from "../../compiler/compiler.js";
-import { isInJavaScript, referencedName } from "../../compiler/syntax.js";
+import { hasQuestionMark, isInJavaScript, referencedName } from "../../compiler/syntax.js";
 import { memoize, nameOf, type Context } from "../context.js";
 import type { Position } from "../position.js";
 import { computed } from "../written/constituent.js";
@@ -13,7 +12,7 @@ import { isSignal } from "./keys.js";
 export interface Parameter {
   /** Undefined where it is destructured, or is a tuple's element with no label. */
   name: string | undefined;
-  declaration: ts.ParameterDeclaration | undefined;
+  declaration: Node | undefined;
   type: Type;
   members: readonly Type[];
   isRest: boolean;
@@ -35,7 +34,7 @@ const OBJECT_KINDS = ["object", "any object", "not null", "undefined"];
 function parameterOf(
   context: Context,
   type: Type,
-  declaration: Parameter["declaration"],
+  declaration: Node | undefined,
   counterpart: Parameter["counterpart"],
 ): Parameter {
   const name = declaration && nameOf(declaration);
@@ -62,8 +61,7 @@ export function declaredParametersOf(handler: Handler, signature: Signature): Pa
 export function elementsOf(context: Context, rest: Parameter): Parameter[] {
   const { elements = [], labels } = context.compiler.listOf(rest.type) ?? {};
   return elements.map((type, index) => {
-    const label = labels?.[index] as Parameter["declaration"];
-    const parameter = parameterOf(context, type, label, (program) => {
+    const parameter = parameterOf(context, type, labels?.[index], (program) => {
       const [tuple] = rest.counterpart(program) ?? [];
       return program.membersOf(tuple && program.compiler.listOf(tuple)?.elements[index]);
     });
@@ -77,9 +75,9 @@ export function elementsOf(context: Context, rest: Parameter): Parameter[] {
  */
 function withConstraint(context: Context, signature: Signature, parameter: Parameter): Parameter {
   const { typeParameters = [], parameters = [] } = signature.declaration ?? {};
-  if (parameter.typeNode?.kind !== context.compiler.SyntaxKind.TypeReference) return parameter;
-  const { text } = referencedName(parameter.typeNode) as ts.Identifier;
-  const own = [...typeParameters].find((each) => nameOf(each) === text);
+  if (!context.is(parameter.typeNode, "TypeReference")) return parameter;
+  const name = referencedName(parameter.typeNode)?.text;
+  const own = [...typeParameters].find((each) => nameOf(each) === name);
   const typeNode = own?.constraint;
   if (!typeNode || context.isGeneric(typeNode) || !signature.typeParameters()[0]) return parameter;
   const uses = [...parameters, ...typeParameters].filter((each) => context.mentions(each, [own]));
@@ -110,8 +108,8 @@ export function positionalsOf(handler: Handler, signature: Signature): Positiona
   return flat.map((declared) => {
     const { isRest, declaration, members } = declared;
     const mayBeAbsent = members.some(({ flags }) => flags & TypeFlags.VoidLike);
-    const isOptional =
-      isRest || mayBeAbsent || Boolean(declaration?.questionToken ?? declaration?.initializer);
+    const isMarked = declaration && hasQuestionMark(context.compiler, declaration);
+    const isOptional = isRest || mayBeAbsent || Boolean(isMarked || declaration?.initializer);
     const parameter = withConstraint(context, signature, declared);
     return { ...parameter, isOptional, role: roleOf(handler, parameter) };
   });

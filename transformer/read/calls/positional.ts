@@ -1,6 +1,5 @@
 // Reads the input of a function that takes it by position, as `move(id, column)` does.
 
-import type ts from "typescript";
 import { callFaults } from "../../model/call-faults.js";
 import { faultyPart, type DraftPart } from "../../model/draft.js";
 import type { Finding } from "../../model/finish.js";
@@ -10,7 +9,7 @@ import { omitKeys, withFlagsOf } from "../../model/root.js";
 import { core, emptyObject, suppliedField, unsupported } from "../../model/shape.js";
 import type { Field, Shape } from "../../model/shape.js";
 import { siteOf } from "../context.js";
-import { HIDDEN } from "../values.js";
+import { HIDDEN } from "../unions.js";
 import { readPart, withParameterDocs, type Handler } from "./handler.js";
 import { readKeys } from "./input.js";
 import { offersKey, propertiesIn, signalKeysOf, solid } from "./keys.js";
@@ -77,8 +76,8 @@ function addUnpacked(handler: Handler, parameter: Positional, input: Input): Arg
   const properties = propertiesIn(context, members);
   const keys = properties.map((property) => property.name);
   // With any default but `{}`, to send no key would not be the same as to pass nothing.
-  const fallback = declaration?.initializer as Partial<ts.ObjectLiteralExpression> | undefined;
-  const isDestructured = !name && (!isOptional || fallback?.properties?.length === 0);
+  const hasEmptyDefault = declaration?.initializer?.properties?.length === 0;
+  const isDestructured = !name && (!isOptional || hasEmptyDefault);
   const isSignals = keys.length > 0 && signalKeysOf(context, properties).length === keys.length;
   if (!(isDestructured || isSignals) || keys.some((key) => input.taken.has(key))) return undefined;
 

@@ -15,17 +15,11 @@ import { causeAt, readPart, rootAt, type Handler } from "./handler.js";
 /** One program's view of types: the reader's, or a marked program's. */
 type Program = Pick<TypeReader, "context" | "classify">;
 
-function valuesOf({ context, classify }: Program, type: Type, name: string): Type[] {
-  const property = context.compiler.propertyOf(type, name);
-  const members = property ? context.membersOf(property.type()) : [];
-  return members.filter((each) => !["undefined", "never"].includes(classify(each).kind));
-}
-
 /** The SDK's own result type has this key too, which says nothing about any one tool. */
-function describedContentOf(program: Program, rich: Type): Type[] {
+function describedContentOf(program: Program, rich: Type): readonly Type[] {
   const { propertyOf, propertiesOf, SymbolFlags } = program.context.compiler;
   const flags = propertyOf(rich, "structuredContent")?.flags ?? 0;
-  const types = valuesOf(program, rich, "structuredContent");
+  const types = program.context.valuesOf(rich, "structuredContent");
   const isVague = (type: Type): boolean =>
     ["unknown", "any", "object"].includes(program.classify(type).kind) && !propertiesOf(type)[0];
   return flags & SymbolFlags.Optional && types.every(isVague) ? [] : types;
@@ -33,7 +27,7 @@ function describedContentOf(program: Program, rich: Type): Type[] {
 
 /** An error, or a question for the client. */
 function needsNoContent(program: Program, rich: Type): boolean {
-  const flags = valuesOf(program, rich, "isError").map(program.classify);
+  const flags = program.context.valuesOf(rich, "isError").map(program.classify);
   const isError = flags.length > 0 && flags.every((each) => each.kind === "literal" && each.value);
   return isError || program.context.compiler.propertyOf(rich, "resultType") !== undefined;
 }
@@ -47,7 +41,9 @@ function returnedBy(program: Program, signatures: readonly Signature[]) {
   );
   const rich = members.filter((member) => brandOf(context.compiler, member) === "result");
   const plain = members.filter((member) => !rich.includes(member));
-  const structured = new Set(rich.flatMap((each) => valuesOf(program, each, "structuredContent")));
+  const structured = new Set(
+    rich.flatMap((each) => program.context.valuesOf(each, "structuredContent")),
+  );
   const output = new Set([...rich.flatMap((each) => describedContentOf(program, each)), ...plain]);
   return { rich, plain, structured: [...structured], output: [...output] };
 }
@@ -65,9 +61,9 @@ function readReturned(handler: Handler, returned: Returned, which: keyof Returne
     return returnedBy(program, own)[which];
   });
   if (node) position.written = reader.walker.awaited(position.written);
-  const supplied = declaration && !node ? reader.keysHiddenByReturns(declaration, members) : [];
+  const inferredFrom = declaration && !node ? [handler.node, declaration] : undefined;
   const direction = which === "output" ? "output" : "result";
-  const reading: Reading = { direction, schemas: settings.schemas, supplied };
+  const reading: Reading = { direction, schemas: settings.schemas, inferredFrom };
   const read = readPart(reader, direction, position, reading);
   const shape = read.shape && withoutNotes(read.shape);
   const cause = causeAt(handler, declaration);

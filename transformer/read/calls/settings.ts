@@ -1,6 +1,5 @@
 // The values of options, as far as they are known at build time.
 
-import type ts from "typescript";
 import type { Node, Type } from "../../compiler/compiler.js";
 import { callFaults } from "../../model/call-faults.js";
 import { faults, type Fault } from "../../model/problems.js";
@@ -33,31 +32,29 @@ export function literalOf({ compiler }: Context, option: Option | undefined): Li
 }
 
 /** Only a list written in place, or a tuple of literals, says for certain which keys it holds. */
-export function keysInList({ compiler }: Context, option: Option): string[] | undefined {
-  const { SyntaxKind, TypeFlags, ElementFlags, typeAt, valueOf } = compiler;
+export function keysInList(context: Context, option: Option): string[] | undefined {
+  const { TypeFlags, ElementFlags, typeAt, valueOf, listOf } = context.compiler;
   const keyOf = (type: Type): string | undefined =>
     type.flags & TypeFlags.StringOrNumberLiteral ? String(valueOf(type)) : undefined;
   function keysOf(type: Type | undefined): (string | undefined)[] {
-    const list = type && compiler.listOf(type);
+    const list = type && listOf(type);
     const isFixed = list?.flags?.every((flags) => flags & ElementFlags.Required);
     return list && isFixed ? list.elements.map(keyOf) : [undefined];
   }
-  if (option.node?.kind !== SyntaxKind.ArrayLiteralExpression)
-    return allKnown(keysOf(soleTypeOf(option)));
-  const keys = (option.node as ts.ArrayLiteralExpression).elements.flatMap((element) =>
-    element.kind === SyntaxKind.SpreadElement
-      ? keysOf(typeAt((element as ts.SpreadElement).expression))
-      : keyOf(typeAt(element)),
+  const { elements } = option.node ?? {};
+  if (!elements) return allKnown(keysOf(soleTypeOf(option)));
+  const keys = elements.flatMap((each) =>
+    context.is(each, "SpreadElement")
+      ? keysOf(typeAt(each.expression as Node))
+      : keyOf(typeAt(each)),
   );
   return allKnown(keys);
 }
 
 function keysOfFill(context: Context, option: Option): string[] | undefined {
-  const { SyntaxKind, TypeFlags, SymbolFlags, indexSignaturesOf, propertiesOf } = context.compiler;
-  const value = option.node && resolve(context, option.node);
-  const written =
-    value?.kind === SyntaxKind.ObjectLiteralExpression &&
-    allKnown((value as ts.ObjectLiteralExpression).properties.map(nameOf));
+  const { TypeFlags, SymbolFlags, indexSignaturesOf, propertiesOf } = context.compiler;
+  const entries = option.node && resolve(context, option.node).properties;
+  const written = entries && allKnown(entries.map(nameOf));
   if (written) return written;
 
   const type = soleTypeOf(option);
@@ -69,13 +66,12 @@ function keysOfFill(context: Context, option: Option): string[] | undefined {
 }
 
 function elementsOf(context: Context, list?: Node, visited: Node[] = []): (Node | undefined)[] {
-  const { ArrayLiteralExpression, SpreadElement } = context.compiler.SyntaxKind;
   const value = list && resolve(context, list);
-  if (value?.kind !== ArrayLiteralExpression || visited.includes(value)) return [undefined];
-  return (value as ts.ArrayLiteralExpression).elements.flatMap((element) =>
-    element.kind === SpreadElement
-      ? elementsOf(context, (element as ts.SpreadElement).expression, [...visited, value])
-      : element,
+  if (!value?.elements || visited.includes(value)) return [undefined];
+  return value.elements.flatMap((each) =>
+    context.is(each, "SpreadElement")
+      ? elementsOf(context, each.expression, [...visited, value])
+      : each,
   );
 }
 

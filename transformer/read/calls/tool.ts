@@ -1,6 +1,5 @@
 // Reads a `tool` or a `schemaOf` call into a draft.
 
-import type ts from "typescript";
 import type { Node, Type } from "../../compiler/compiler.js";
 import { callFaults } from "../../model/call-faults.js";
 import { faultyPart, type Draft, type DraftPart } from "../../model/draft.js";
@@ -49,10 +48,10 @@ function givenBy(context: Context, options: CallOptions): Draft["given"] {
 
 /** Whether it is a wrapper's `...args: Args`, and begins with one argument. */
 function isPassedOn({ context, node }: Handler, rest: Parameter): boolean {
-  const { SyntaxKind, ElementFlags, listOf } = context.compiler;
+  const { ElementFlags, listOf } = context.compiler;
   const flags = listOf(rest.type)?.flags;
   if (!flags || (flags[0] ?? 0) & ElementFlags.Variable) return false;
-  return rest.declaration?.parent !== node && rest.typeNode?.kind === SyntaxKind.TypeReference;
+  return rest.declaration?.parent !== node && context.is(rest.typeNode, "TypeReference");
 }
 
 function inferInput(handler: Handler): DraftPart[] {
@@ -98,21 +97,20 @@ function resultParts(handler: Handler, options: CallOptions): DraftPart[] {
 
 export function readTool(reader: TypeReader, call: Call): Draft {
   const { context } = reader;
-  const { compiler } = context;
   const options = optionsOf(context, call);
   const settings = readSettings(context, options);
   const { node, types = [], declarations = [] } = options.declared("execute") ?? {};
   function counterpart(program: MarkedProgram): readonly Type[] {
-    const own = { ...call, node: program.nodeFor(call.node) as ts.CallExpression };
+    const own = { ...call, given: program.text.nodeFor(call.node)?.arguments ?? [] };
     return optionsOf(program.context, own).declared("execute")?.types ?? [];
   }
-  const at = node ?? unwrap(compiler, call.node.arguments[0] as Node);
-  const holder = holderOf(compiler, call.node);
+  const at = node ?? unwrap(context, call.given[0] as Node);
+  const holder = holderOf(context, call.node);
   const source = { node: at, types, counterpart, declarations, holder };
   const handler = handlerOf(reader, source, settings);
   const parts = [...inputParts(handler, options), ...resultParts(handler, options)];
   return {
-    ...toolDraft(handler, nameOfCall(compiler, call, at), parts, givenBy(context, options)),
+    ...toolDraft(handler, nameOfCall(context, call, at), parts, givenBy(context, options)),
     filled: settings.fill,
     omitted: settings.omit,
     ignoresContext: node && ignoresContext(context, node),
@@ -127,7 +125,7 @@ export function readSchema(reader: TypeReader, call: Call): Draft {
   const part = readPart(reader, "type", position, { direction: "input" });
   if (part.shape && members.some((member) => reader.classify(member).kind === "undefined"))
     part.shape = { kind: "optional", inner: part.shape };
-  const name = nameOfCall(context.compiler, call);
+  const name = nameOfCall(context, call);
   const site = siteOf(call.node);
   return { kind: "schemaOf", name, site, metadata: {}, given: {}, parts: [part] };
 }

@@ -5,11 +5,10 @@ import { callFaults } from "../../model/call-faults.js";
 import { faultyPart, type Draft, type DraftPart } from "../../model/draft.js";
 import type { Argument } from "../../model/plan.js";
 import { faults, isFault, type Fault, type Part } from "../../model/problems.js";
-import { nameNodeOf, siteOf, type Context } from "../context.js";
+import { siteOf, type Context } from "../context.js";
 import type { TypeReader } from "../reader.js";
 import { nameOfCall, type Call } from "./calls.js";
 import { memberIgnoresContext } from "./context-use.js";
-import { hasModifier } from "./expressions.js";
 import { causeAt, handlerOf, toolDraft, type Handler, type HandlerSource } from "./handler.js";
 import { readInput } from "./input.js";
 import { propertiesIn, takesKey } from "./keys.js";
@@ -29,10 +28,10 @@ function refusal(name: string, node: Node, part: Part, fault: Fault): Draft {
 }
 
 function whyUnusable(context: Context, property: Property): string | undefined {
-  const { SyntaxKind: kinds, SymbolFlags, isCallable } = context.compiler;
-  const isPrivate = (node: Node): boolean =>
-    nameNodeOf(node)?.kind === kinds.PrivateIdentifier ||
-    hasModifier(node, kinds.PrivateKeyword, kinds.ProtectedKeyword);
+  const { SymbolFlags, isCallable } = context.compiler;
+  const isPrivate = ({ name, modifiers = [] }: Node): boolean =>
+    context.is(name, "PrivateIdentifier") ||
+    modifiers.some((each) => context.is(each, "PrivateKeyword", "ProtectedKeyword"));
   if (property.declarations.some(isPrivate)) return "is not public";
   if (property.hasSymbolKey) return "is keyed by a symbol";
   if (property.flags & SymbolFlags.Optional) return "is optional";
@@ -86,16 +85,16 @@ function sourceOf({ context, walker }: TypeReader, object: Node, member: Propert
 
 /** The members that are tagged `@tool`, and a warning for each other that seems meant to be. */
 function findTagged(reader: TypeReader, source: Type) {
-  const { compiler } = reader.context;
+  const { context, walker } = reader;
   const tagged: Property[] = [];
   const warnings: DraftPart[] = [];
   const placeOf = ({ declarations: [first] }: Property): string =>
     `${first?.getSourceFile().fileName} ${String(first?.pos).padStart(12)}`;
-  const properties = [...compiler.propertiesOf(source)];
+  const properties = [...context.compiler.propertiesOf(source)];
   for (const property of properties.sort((a, b) => (placeOf(a) < placeOf(b) ? -1 : 1))) {
     // A wrapper around a tagged function is another function, which its author has not offered.
     const found = new Set(property.declarations);
-    for (const each of reader.walker.commentsOf(property)) follow(compiler, each, found);
+    for (const each of walker.commentsOf(property)) follow(context, each, found);
     const comments = commentsOn(reader, found);
     const findings = comments.flatMap(({ doc, declaration }) =>
       doc.doubts
@@ -112,8 +111,8 @@ export function readToolsOf(reader: TypeReader, call: Call): Draft[] {
   const { context } = reader;
   const { compiler } = context;
   const refuse = (fault: Fault): Draft =>
-    refusal(nameOfCall(compiler, call), call.node, "source", fault);
-  const object = call.node.arguments[0] as Node;
+    refusal(nameOfCall(context, call), call.node, "source", fault);
+  const object = call.given[0] as Node;
   const type = compiler.typeAt(object);
   if (type.flags & compiler.TypeFlags.Union)
     return [refuse(faults.inexpressible("one of several types"))];

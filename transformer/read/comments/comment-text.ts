@@ -1,9 +1,10 @@
 // Comments are read from the raw text, because `tsc` does not parse JSDoc and misses some of it.
 
 import type ts from "typescript";
-import type { Compiler, Node } from "../../compiler/compiler.js";
+import type { Node } from "../../compiler/compiler.js";
 import { isInJavaScript } from "../../compiler/syntax.js";
 import { parseComment, type Comment } from "../../model/comment.js";
+import type { Context } from "../context.js";
 import { commentOfTag, declaresType, unmask } from "./javascript.js";
 
 const NEAR = /[\s,;]*\//y;
@@ -67,63 +68,60 @@ function parseAll(node: Node, comments: readonly RawComment[]): Comment | undefi
   return { prose, tags, unread };
 }
 
-function commentAround({ SyntaxKind }: Compiler, node: Node, text: string): Comment | undefined {
+function commentAround(context: Context, node: Node, text: string): Comment | undefined {
   // A variable's comment stands before its statement, unless the statement declares several.
   const isFirstVariable =
-    node.kind === SyntaxKind.VariableDeclaration &&
+    node.kind === context.compiler.SyntaxKind.VariableDeclaration &&
     (node.parent as ts.VariableDeclarationList).declarations?.[0] === node &&
     !isNear(text, node.pos);
   const { pos, end } = isFirstVariable ? node.parent.parent : node;
-  const { modifiers } = node as ts.PropertyDeclaration;
   // Most declarations have none, which the characters around them show at once.
-  if (!modifiers && !isNear(text, pos) && !isNear(text, end)) return undefined;
+  if (!node.modifiers && !isNear(text, pos) && !isNear(text, end)) return undefined;
   const found = leading(text, pos, pos > 0 && !"{(".includes(text.charAt(pos - 1)));
   found.push(...trailing(text, end));
   // The compiler ignores a comment between a decorator and what it decorates, but its author meant it.
-  for (const modifier of modifiers ?? [])
-    if (modifier.kind === SyntaxKind.Decorator) found.push(...leading(text, modifier.end));
+  for (const modifier of node.modifiers ?? [])
+    if (context.is(modifier, "Decorator")) found.push(...leading(text, modifier.end));
   return parseAll(node, found);
 }
 
-export function commentOfDeclaration(compiler: Compiler, node: Node): Comment | undefined {
+export function commentOfDeclaration(context: Context, node: Node): Comment | undefined {
   const file = node.getSourceFile();
   if (file.text[node.pos] === "@" && isInJavaScript(node)) return commentOfTag(file.text, node.pos);
-  const comment = commentAround(compiler, node, file.text);
-  const { typeParameters } = node as ts.InterfaceDeclaration;
-  if (!typeParameters || isInJavaScript(node)) return comment;
-  const texts = [...typeParameters].map((each) => file.text.slice(each.pos, each.getStart(file)));
+  const comment = commentAround(context, node, file.text);
+  if (!node.typeParameters || isInJavaScript(node)) return comment;
+  const texts = node.typeParameters.map((each) => file.text.slice(each.pos, each.getStart(file)));
   const onTypeParameters = texts.join("\n");
   if (!onTypeParameters.includes("@")) return comment;
   return { prose: "", tags: [], ...comment, onTypeParameters };
 }
 
 /** For a mapped type's value or an index signature's key, where the member that it is in begins. */
-function headOf(kinds: Compiler["SyntaxKind"], node: Node): number | undefined {
+function headOf(context: Context, node: Node): number | undefined {
   const { parent } = node;
-  if (parent.kind === kinds.Parameter)
-    return parent.parent.kind === kinds.IndexSignature ? parent.pos : undefined;
-  const isValue = parent.kind === kinds.MappedType && (parent as ts.MappedTypeNode).type === node;
+  if (context.is(parent.parent, "IndexSignature") && context.is(parent, "Parameter"))
+    return parent.pos;
+  const isValue = parent.type === node && context.is(parent, "MappedType");
   return isValue ? parent.getStart(parent.getSourceFile()) + 1 : undefined;
 }
 
 /** Of nodes that begin together, the outermost has the comment; but a union leaves it to its first member. */
-export function commentOfType({ SyntaxKind }: Compiler, node: Node): Comment | undefined {
+export function commentOfType(context: Context, node: Node): Comment | undefined {
   const { parent, pos, end } = node;
   const { text } = node.getSourceFile();
-  const head = headOf(SyntaxKind, node);
+  const head = headOf(context, node);
   const above = head !== undefined && parseAll(node, leading(text, head));
   if (above && (above.tags.length > 0 || above.unread)) return { ...above, prose: "" };
-  if (node.kind === SyntaxKind.UnionType) return undefined;
-  if (parent.kind === SyntaxKind.UnionType) {
+  if (context.is(node, "UnionType")) return undefined;
+  if (context.is(parent, "UnionType")) {
     const beforeBar = text[pos - 1] === "|" ? text.slice(Math.max(0, pos - 200), pos - 1) : "";
     const mayHaveOne = beforeBar.trimEnd().endsWith("*/") || isNear(text, pos) || isNear(text, end);
     if (!mayHaveOne) return undefined;
-    const { types } = parent as ts.UnionTypeNode;
-    const previous = types[types.indexOf(node as ts.TypeNode) - 1];
+    const previous = parent.types?.[parent.types.indexOf(node) - 1];
     const before = leading(text, previous?.end ?? parent.pos, Boolean(previous));
     return parseAll(node, end < parent.end ? [...before, ...trailing(text, end)] : before);
   }
-  const isInTuple = parent.kind === SyntaxKind.TupleType;
+  const isInTuple = context.is(parent, "TupleType");
   const mayTrail = isInTuple
     ? isNear(text, end)
     : parent.end === end + (matchAt(BEFORE_SEMICOLON, text, end)?.[0].length ?? NaN);

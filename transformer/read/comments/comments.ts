@@ -1,6 +1,5 @@
 // What declarations' comments say, and how that is put on a shape.
 
-import type ts from "typescript";
 import type { Node } from "../../compiler/compiler.js";
 import { faultsOn, interpret, type Doc } from "../../model/doc.js";
 import { applyNotes } from "../../model/notes.js";
@@ -36,15 +35,10 @@ export class Comments {
   readonly #typeKeywords: ReadonlySet<number>;
 
   constructor(readonly context: Context) {
-    const kinds = context.compiler.SyntaxKind;
-    this.#typeKeywords = new Set([
-      kinds.StringKeyword,
-      kinds.NumberKeyword,
-      kinds.BooleanKeyword,
-      kinds.UnknownKeyword,
-      kinds.AnyKeyword,
-      kinds.ObjectKeyword,
-    ]);
+    const names = ["String", "Number", "Boolean", "Unknown", "Any", "Object"] as const;
+    this.#typeKeywords = new Set(
+      names.map((name) => context.compiler.SyntaxKind[`${name}Keyword`]),
+    );
   }
 
   /** For a type node, the comment that stands before it. */
@@ -116,27 +110,21 @@ export class Comments {
     let noted = shape;
     for (const node of nodes) {
       const doc = this.docOf(node);
-      if (doc && !this.#isGenericAlias(node)) noted = applyNotes(noted, doc);
+      // The prose on an alias like `DeepPartial<T>` is about what it does, and not about a value.
+      const isGenericAlias = node.typeParameters && !node.members;
+      if (doc && !isGenericAlias) noted = applyNotes(noted, doc);
     }
     return noted;
   }
 
-  /** The prose on an alias like `DeepPartial<T>` is about what it does, and not about a value. */
-  #isGenericAlias(node: Node): boolean {
-    const { typeParameters, members } = node as ts.InterfaceDeclaration;
-    return typeParameters !== undefined && members === undefined;
-  }
-
   /** There `@internal` keeps the name out of a library's documentation, and says nothing of values. */
   #declaresOnlyAName(node: Node): boolean {
-    const kinds = this.context.compiler.SyntaxKind;
-    const { InterfaceDeclaration, ClassDeclaration, EnumDeclaration, VariableDeclaration } = kinds;
-    const named = [InterfaceDeclaration, ClassDeclaration, EnumDeclaration, VariableDeclaration];
-    if (node.kind !== kinds.TypeAliasDeclaration) return named.includes(node.kind);
-    const { type, typeParameters } = node as ts.TypeAliasDeclaration;
-    return (
-      type.kind === kinds.TypeLiteral || Boolean(typeParameters) || this.context.isTolerated(node)
-    );
+    const { context } = this;
+    if (context.is(node, "InterfaceDeclaration", "ClassDeclaration")) return true;
+    if (context.is(node, "EnumDeclaration", "VariableDeclaration")) return true;
+    if (!context.is(node, "TypeAliasDeclaration")) return false;
+    const isGeneric = node.typeParameters !== undefined;
+    return isGeneric || context.is(node.type, "TypeLiteral") || context.isTolerated(node);
   }
 
   #isType({ kind }: Node): boolean {
@@ -148,7 +136,7 @@ export class Comments {
     const known = this.#docs.get(node);
     if (known) return known;
     const find = this.#isType(node) ? commentOfType : commentOfDeclaration;
-    const comment = find(this.context.compiler, node);
+    const comment = find(this.context, node);
     if (!comment) return undefined;
     if (this.#declaresOnlyAName(node))
       comment.tags = comment.tags.filter(({ name }) => !HIDDEN_SYNONYMS.includes(name));
