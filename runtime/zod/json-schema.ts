@@ -116,10 +116,8 @@ export function treeOfZod(root: $ZodType, io: Direction, adapt: Adapt = (leaf) =
     });
     const taken = Object.keys(ours.$defs ?? {}).find((name) => Object.hasOwn($defs ?? {}, name));
     if (taken) throw new TypeError(`The id "${taken}" also names an inferred type. Use another.`);
-    return fromJsonSchema({
-      ...(items as JsonSchema),
-      $defs: { ...$defs, ...(ours.$defs as object) },
-    });
+    const document = { ...(items as JsonSchema), $defs: { ...$defs, ...(ours.$defs as object) } };
+    return fromJsonSchema(document, { poolsKeys: true });
   } finally {
     for (const restore of restorers) restore();
   }
