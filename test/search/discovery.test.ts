@@ -214,7 +214,9 @@ describe("call_tool", () => {
   test("an adapter can check a call first, and run it with what was parsed", async () => {
     const catalog = catalogOf(discovered({ refund: refund() }))!;
     const call = { name: "call_tool", args: { name: "refund", arguments: { cents: 1 } } };
-    expect(await catalog.check(call)).toEqual({ parsed: { input: { cents: 1 } } });
+    const onParsed = jest.fn();
+    expect(await catalog.run({ ...call, onParsed })).toEqual({ content: [] });
+    expect(onParsed.mock.calls).toEqual([[{ input: { cents: 1 } }]]);
     const result = await catalog.run({ ...call, parsed: { input: { cents: 2 } } });
     expect(result.structuredContent).toEqual({ refundId: "r2" });
   });
