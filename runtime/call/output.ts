@@ -1,7 +1,6 @@
 // Makes JSON of a result that has an `output`, which it must satisfy.
 
 import { andThen } from "../base/eventually.js";
-import { Refusal } from "../base/issues.js";
 import { breaksLimits, MAX_DEPTH, TOO_DEEP, tooDeep } from "../base/json.js";
 import { toJson } from "../base/to-json.js";
 import type { Node } from "../schema/node.js";
@@ -9,17 +8,11 @@ import { createRewriter } from "../schema/rewrite.js";
 import { createWriter, type Writer } from "../schema/write.js";
 import { createOutputParser, createWireCheck } from "../source/parsers.js";
 import type { Source } from "../source/source.js";
-import { faultsOf } from "../zod/feedback.js";
+import { orThrow } from "../zod/feedback.js";
 import { mayGenerateCode } from "../zod/guard.js";
-import { toZodError } from "../zod/wording.js";
-
-function throwIfRefused(verdict: unknown): void {
-  if (verdict instanceof Refusal) throw toZodError(faultsOf(verdict.issues));
-}
 
 function jsonOf(parsed: unknown): unknown {
-  throwIfRefused(parsed);
-  return toJson(parsed, "result", "drop");
+  return toJson(orThrow(parsed), "result", "drop");
 }
 
 function byTree(tree: Node): Writer {
@@ -31,7 +24,7 @@ function byTree(tree: Node): Writer {
   const check = createWireCheck(tree);
   function checked(json: unknown): unknown {
     if (json === undefined) throw new TypeError("The tool has an `output`, so it needs a result.");
-    throwIfRefused(check(json));
+    orThrow(check(json));
     return json;
   }
   return (value) => andThen(write(value), checked);
