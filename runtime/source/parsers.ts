@@ -71,11 +71,7 @@ export function createOutputParser(source: Source): Parser {
 }
 
 /** Validates the JSON that was written for an inferred output. */
-export function createWireCheck(tree: Node): (json: unknown) => Refusal | undefined {
+export function createWireCheck(tree: Node): Parser {
   const options: ParseOptions = { strays: "strip" };
-  const parse = compiledWhenHot((json) => new Parse(options).value(tree, json), tree, options);
-  return (json) => {
-    const parsed = parse(json);
-    return parsed instanceof Refusal ? parsed : undefined;
-  };
+  return compiledWhenHot((json) => new Parse(options).value(tree, json), tree, options);
 }
