@@ -11,6 +11,7 @@ const UNMERGEABLE = /^(nullable|additionalItems|unevaluated.*|if|then|else|m..Co
 
 /** One schema that says what the parts of an `allOf`, a `$ref` and the rest say together. */
 function sumOf(schema: JsonSchema, document: JsonSchema, links: Links): JsonSchema | undefined {
+  // Even to list the parts has a cost.
   if (!links.mayCopy(null, links.widthOf(schema))) return undefined;
   const parts = flattened(schema, document);
   // The sum so far is copied for each part.
