@@ -110,6 +110,19 @@ describe("an intersection that its library leaves in parts", () => {
     expect([oneOf, Object.keys(properties)]).toEqual([undefined, ["a", "b"]]);
   });
 
+  test.each([
+    [paged.meta({ id: "Paged" }).and(query), false],
+    [paged.describe("A page.").and(z.union([query, z.object({ id: number })])), false],
+    [query.and(z.record(text, z.unknown())), true],
+  ])("takes the keys of both sides in an output (%#)", (output, isOpen) => {
+    const isValid = validatorFor(outputOf(output));
+    const value = { pageSize: 1, q: "a" };
+    const verdicts = [value, { ...value, q: 1 }, { ...value, other: 1 }].map((each) =>
+      isValid(each),
+    );
+    expect(verdicts).toEqual([true, false, isOpen]);
+  });
+
   test("ends where it is recursive", () => {
     const next = z.lazy(() => link).optional();
     const link = z.object({ next }).meta({ id: "Link" });
