@@ -85,6 +85,26 @@ describe("parameters", () => {
     expect(await send("list", { size: 2 })).toEqual(["u1", 2, 0]);
   });
 
+  test("one object is read alike, bare or behind a wrapper", () => {
+    const { edits, warnings } = planOf(
+      `const logged = <Args extends unknown[], Result>(run: (...args: Args) => Result) => (...args: Args) => run(...args);
+      const run = (/** @minItems 1 */ input: { kind: "z" } | { kind: "y" }): string => input.kind;
+      tool(run); tool(logged(run)); toolsOf({ run }, ["run"]); toolsOf({ run: logged(run) }, ["run"]);`,
+    );
+    const inputs = edits.map(({ text }) => /input: (.*), result/.exec(text)[1]);
+    expect(inputs[0]).toMatch(/"z".*"y"/);
+    expect(inputs).toEqual(Array(4).fill(inputs[0]));
+    expect(warnings.map(({ code }) => code)).toEqual(Array(4).fill(91503));
+  });
+
+  test("a function that is assigned twice to another's property is a handler", () => {
+    const source = `function holder() {}
+      holder.run = (input: { id: string }) => input.id;
+      holder.run = holder.run;
+      tool(holder.run);`;
+    expect(planOf(source).edits[0].text).toContain("z.object({ id: z.string() })");
+  });
+
   test("a parameter that is no data is one error, with the option to write", () => {
     const source = `class Tx { run() {} }
       type Db = { query: () => void; close: () => void; pool: Tx };

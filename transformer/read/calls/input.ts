@@ -16,12 +16,16 @@ import { positionOf, type Parameter } from "./parameters.js";
 const NOT_OBJECTS = ["list", "string", "number", "literal"];
 
 /** Reads a parameter whose keys are top-level. Those that the runtime supplies are not read. */
-export function readKeys(handler: Handler, parameter: Parameter, filled: readonly string[]) {
+export function readKeys(
+  handler: Handler,
+  parameter: Parameter,
+  fill: readonly string[],
+): DraftPart {
   const { reader, context, settings } = handler;
   const signals = signalKeysOf(context, propertiesIn(context, parameter.members)).filter(
     (key) => !settings.fill.includes(key) && !settings.omit.includes(key),
   );
-  const supplied = [...filled, ...signals];
+  const supplied = [...fill, ...signals];
   const reading = { direction: "input" as const, schemas: settings.schemas, supplied };
   return { ...readPart(reader, "input", positionOf(handler, parameter), reading), signals };
 }
@@ -87,9 +91,9 @@ function readObject(handler: Handler, signature: Signature, parameter?: Paramete
   return { ...read, shape };
 }
 
-/** `parameter` is undefined where the handler takes no arguments. */
-export function readInput(handler: Handler, signature: Signature, parameter?: Parameter) {
-  const read = readObject(handler, signature, parameter);
+/** `first` is undefined where the handler takes no arguments. */
+export function readInput(handler: Handler, signature: Signature, first?: Parameter): DraftPart {
+  const read = readObject(handler, signature, first);
   const found: Fault[] = [];
   const shape = read.shape && omitKeys(read.shape, handler.settings.omit, found);
   const findings = found.map((fault) => ({ fault, path: [], site: undefined }));

@@ -1,7 +1,7 @@
 // Reads the input of a function that takes it by position, as `move(id, column)` does.
 
 import { callFaults } from "../../model/call-faults.js";
-import { faultyPart, type DraftPart } from "../../model/draft.js";
+import { faultyPart, type Draft, type DraftPart } from "../../model/draft.js";
 import type { Finding } from "../../model/finish.js";
 import type { Argument } from "../../model/plan.js";
 import { faults } from "../../model/problems.js";
@@ -14,6 +14,9 @@ import { readPart, withParameterDocs, type Handler } from "./handler.js";
 import { readKeys } from "./input.js";
 import { offersKey, propertiesIn, signalKeysOf, solid } from "./keys.js";
 import { positionOf, type Positional } from "./parameters.js";
+
+/** `filled` and `omitted` are those keys of the options that the member has. */
+export type MemberInput = Pick<Draft, "parts" | "filled" | "omitted"> & { parameters?: Argument[] };
 
 /** The input, as the parameters add to it. */
 interface Input {
@@ -82,7 +85,7 @@ function addUnpacked(handler: Handler, parameter: Positional, input: Input): Arg
   if (!(isDestructured || isSignals) || keys.some((key) => input.taken.has(key))) return undefined;
 
   const filled = settings.fill.filter((key) => keys.includes(key));
-  const { shape: whole, signals } = readKeys(handler, parameter, filled);
+  const { shape: whole, signals = [] } = readKeys(handler, parameter, filled);
   const shape = whole && core(whole);
   if (shape?.kind !== "object" || shape.rest || shape.patterns.length > 0) return undefined;
   input.fields.push(...shape.fields);
@@ -91,7 +94,7 @@ function addUnpacked(handler: Handler, parameter: Positional, input: Input): Arg
   return { keys: shape.fields.map((field) => field.name) };
 }
 
-export function readPositional(handler: Handler, all: readonly Positional[]) {
+export function readPositional(handler: Handler, all: readonly Positional[]): MemberInput {
   const { fill, omit } = handler.settings;
   const keyed = all.filter(({ role }) => role !== "context");
   const names = keyed.flatMap(({ name }) => name ?? []);

@@ -3,7 +3,6 @@
 import type { Node, Property, Signature, Type } from "../../compiler/compiler.js";
 import { callFaults } from "../../model/call-faults.js";
 import { faultyPart, type Draft, type DraftPart } from "../../model/draft.js";
-import type { Argument } from "../../model/plan.js";
 import { faults, isFault, type Fault, type Part } from "../../model/problems.js";
 import { siteOf, type Context } from "../context.js";
 import type { TypeReader } from "../reader.js";
@@ -15,12 +14,9 @@ import { propertiesIn, takesKey } from "./keys.js";
 import { commentsOn, follow } from "./metadata.js";
 import { optionsOf } from "./options.js";
 import { positionalsOf } from "./parameters.js";
-import { readPositional } from "./positional.js";
+import { readPositional, type MemberInput } from "./positional.js";
 import { readResultOrOutput } from "./results.js";
 import { keysInList, literalOf, readSettings } from "./settings.js";
-
-/** `filled` and `omitted` are those keys of the options that the member has. */
-type MemberInput = Pick<Draft, "parts" | "filled" | "omitted"> & { parameters?: Argument[] };
 
 function refusal(name: string, node: Node, part: Part, fault: Fault): Draft {
   const parts = [faultyPart(part, fault)];
