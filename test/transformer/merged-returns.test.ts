@@ -16,3 +16,40 @@ test("a hidden key stays hidden where the compiler merges its type into another"
   expect(await send("either", { isAdmin: true })).toEqual({ id: 2 });
   expect(await send("returns", { isAdmin: true })).toEqual({ id: 2 });
 });
+
+test("and wherever in an inferred result the merge stands", async () => {
+  const results = {
+    property: ["({ owner: flag ? user : row })", { owner: { id: 2 } }],
+    fallback: ["({ owner: maybe ?? row })", { owner: { id: 2 } }],
+    elements: ["[row, user]", [{ id: 1 }, { id: 2 }]],
+    spreadLists: ["[...[row], ...[user]]", [{ id: 1 }, { id: 2 }]],
+    wholeLiterals: ["(flag ? { all: [user] } : { all: [row] })", { all: [{ id: 2 }] }],
+    spread: ["({ ...(flag ? user : row), n: 1 })", { id: 2, n: 1 }],
+    variable: ["{ const owner = flag ? user : row; return { owner }; }", { owner: { id: 2 } }],
+    destructured: ["{ const { owner } = await load(); return [owner]; }", [{ id: 2 }]],
+    helper: ["load()", { owner: { id: 2 } }],
+    callback: ["[1].map(() => (flag ? user : row))", [{ id: 2 }]],
+    generic: ["either(user, row)", { id: 2 }],
+    alias: ["({ owner: flag ? aliased : row })", { owner: { id: 3 } }],
+    record: ["({ owner: flag ? { ...user } : counts })", { owner: { id: 2 } }],
+    // With no merge, a key of the same name is sent.
+    apart: ["({ user, row })", { user: { id: 2 }, row: { id: 1, hash: "public" } }],
+  } as const;
+  const tools = Object.entries(results).map(
+    ([name, [body]]) => `${name}: tool(async () => ${body})`,
+  );
+  const { send } = serve(`
+    /** @hidden */ type Secret = string;
+    interface Row { id: number; hash: string }
+    interface User { id: number; /** @hidden */ hash: string; level: number }
+    const row: Row = { id: 1, hash: "public" };
+    const user: User = { id: 2, hash: "secret", level: undefined! };
+    const aliased: { id: number; hash: Secret; level?: number } = { id: 3, hash: "secret" };
+    const counts: Record<string, number | string> = {};
+    const [flag, maybe] = [Date.now() > 0, [user].at(0)];
+    const either = <T>(first: T, _: T): T => first;
+    async function load() { return { owner: flag ? user : row }; }
+    export const tools = { ${tools.join(", ")} };`);
+  for (const [name, [, expected]] of Object.entries(results))
+    expect({ name, sent: await send(name) }).toEqual({ name, sent: expected });
+});

@@ -9,7 +9,7 @@ type Child =
   | "elementType"
   | "exprName"
   | "expression"
-  | "indexType"
+  | "falseType" | "indexType"
   | "initializer"
   | "left"
   | "literal"
@@ -20,8 +20,7 @@ type Child =
   | "propertyName"
   | "qualifier"
   | "right"
-  | "type"
-  | "typeName"
+  | "trueType" | "type" | "typeName"
   | "typeParameter"
   | "whenFalse"
   | "whenTrue";

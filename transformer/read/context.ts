@@ -176,10 +176,6 @@ export class Context {
   }
 }
 
-export function nameNodeOf(node: Node): Node | undefined {
-  return node.name;
-}
-
 export function nameOf(node: Node): string | undefined {
   return node.name?.text;
 }

@@ -57,6 +57,7 @@ export function readList(reader: ValueReader, part: Part, view: ListView): Shape
       },
       role: "element",
       inLibrary: part.inLibrary,
+isUntagged: part.isUntagged,
       typeArguments: part.typeArguments,
     });
     const isNullish = context.has(type, TypeFlags.Undefined | TypeFlags.Void);

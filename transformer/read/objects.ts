@@ -221,6 +221,10 @@ export class ObjectReader {
     const isConcrete =
       this.#typeArguments.length === 0 ||
       (declarations.length > 0 && !declarations.some(context.isGeneric));
+    const isUntagged =
+      (this.part.isUntagged || this.#plainHolder !== undefined) &&
+      declarations.length === 1 &&
+      reader.isUntagged(declarations[0]?.type);
     const value = reader.value({
       members,
       written,
@@ -228,8 +232,7 @@ export class ObjectReader {
       role: "property",
       isMadeByPackage: this.#mappings.some(context.isInPackage),
       field,
-      own,
-      inLibrary,
+      own, inLibrary, isUntagged,
       typeArguments: isConcrete ? undefined : this.#typeArguments,
     });
     field.isHidden = value === HIDDEN;

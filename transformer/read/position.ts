@@ -19,6 +19,7 @@ import type { Marking, MarkedProgram } from "./marked/program.js";
 import type { Merge } from "./merges.js";
 import type { Namesakes } from "./namesakes.js";
 import type { Constituent, Operand } from "./written/constituent.js";
+import type { IsUntagged } from "./written/untagged.js";
 import type { Walker } from "./written/walker.js";
 
 /** What a type is read for. */
@@ -37,6 +38,8 @@ export interface Surroundings {
   /** The user cannot edit it, so it is read as nearly as it can be. */
   inLibrary: boolean;
   field?: Field | undefined;
+/** Its syntax proves that no tag reaches it, even where it is computed. */
+isUntagged?: boolean | undefined;
   /** The nearest concrete type arguments, which are hints for what is generic here. */
   typeArguments?: readonly Node[] | undefined;
   /** Keys that an object here hides, and whose types are not read. */
@@ -96,7 +99,8 @@ export interface Environment {
   classify: Classify;
   comments: Tags;
   walker: Walker;
-  namesakes: Namesakes;
+  isUntagged: IsUntagged;
+namesakes: Namesakes;
   marking: Marking;
   listed: readonly Listed[];
   merges: readonly Merge[];

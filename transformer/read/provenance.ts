@@ -117,8 +117,7 @@ export class Provenance {
       (kind === "object" && !reader.isClosed(view));
     const canBeHidden =
       kind !== "null" && (position.role !== "root" || position.members.length > 1);
-    const variants =
-      (canHaveRules || (canBeHidden && marking.marksAnyType())) &&
+    const variants = !position.isUntagged && (canHaveRules || (canBeHidden && marking.marksAnyType())) &&
       marking.ask(direction, (program) => this.#variantsIn(program, type, view));
 
     // What has no JSON form is reported as such, or left out.
@@ -212,7 +211,7 @@ export class Provenance {
     variant?: Variant,
   ): Member {
     const { context } = this.reader;
-    const { inLibrary, field, withheld } = this.position;
+    const { inLibrary, field, isUntagged, withheld } = this.position;
     const operands = written?.operands ?? [];
     const [first] = operands;
     const isContainer = view.kind === "object" || view.kind === "list";
@@ -237,8 +236,7 @@ export class Provenance {
       rank: written && view.kind !== "null" ? this.written.indexOf(written) : UNRANKED,
       isDispensable: !isOwnFault && (this.#isForeign || isInForeignUnion),
       isComputed: variant !== undefined || first?.kind === "derived",
-      inLibrary: inLibrary || isInPackage,
-      field,
+      inLibrary: inLibrary || isInPackage, field, isUntagged,
       typeArguments: isContainer ? this.#typeArgumentsFor(written) : undefined,
       withheld,
       counterpart: (program) => {

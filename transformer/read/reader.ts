@@ -14,6 +14,7 @@ import type { Position, Reading } from "./position.js";
 import { listedAt } from "./schemas.js";
 import { createShapeReader, type ReadRoot } from "./shapes.js";
 import { Derivations } from "./written/derivations.js";
+import { createIsUntagged, type IsUntagged } from "./written/untagged.js";
 import { Walker } from "./written/walker.js";
 
 /** Compilers differ on whether `() => "done"` returns that literal or `string`. It is sent alike. */
@@ -28,6 +29,7 @@ export class TypeReader {
   readonly classify: Classify;
   readonly comments: Comments;
   readonly walker: Walker;
+  readonly isUntagged: IsUntagged;
   readonly #namesakes: Namesakes;
   readonly #readers = new Map<string, ReadRoot>();
 
@@ -35,6 +37,7 @@ export class TypeReader {
     this.classify = this.#lensFor("input").classify;
     this.comments = new Comments(context);
     this.walker = new Walker(context, this.comments, this.classify, new Derivations(context));
+    this.isUntagged = createIsUntagged(this.walker);
     this.#namesakes = new Namesakes(context, this.comments, this.#lensFor);
   }
 
@@ -45,10 +48,6 @@ export class TypeReader {
     if (reading.direction === "result") return this.#withAbsence(widened(draft), position.members);
     if (reading.direction === "output") return this.#withAbsence(draft, position.members);
     return position.role === "root" || position.isParameter ? withoutClientSettings(draft) : draft;
-  }
-
-  keysHiddenByReturns(declaration: Node, _members: readonly Type[]): string[] {
-    return (this.#merges()?.behind([declaration]) ?? []).map(({ name }) => name);
   }
 
   /** `void`, and `undefined` alone, leave as empty content. Beside data, `undefined` leaves as null. */
@@ -78,6 +77,7 @@ export class TypeReader {
         ...this.#lensFor(direction),
         comments: isResult ? onlyHiding(this.comments) : this.comments,
         marking: isResult ? forResult() : this.#allTags(),
+        isUntagged: this.isUntagged,
         namesakes: this.#namesakes,
         walker,
         listed,

@@ -67,8 +67,8 @@ export function createShapeReader(environment: Environment): ReadRoot {
     kind === "computed" || context.isGeneric(node);
 
   function keyOf(around: Surroundings, traits: readonly unknown[]): string {
-    const { inLibrary, typeArguments = [], withheld = [] } = around;
-    return context.keyOf([inLibrary, ...traits, ...typeArguments, ...withheld]);
+    const { inLibrary, isUntagged, typeArguments = [], withheld = [] } = around;
+    return context.keyOf([inLibrary, isUntagged, ...traits, ...typeArguments, ...withheld]);
   }
 
   /** A wide union is kept too, since each member of a syntax tree's may refer to the whole of it. */
@@ -78,8 +78,7 @@ export function createShapeReader(environment: Environment): ReadRoot {
       return readValue(reader, position);
 
     const operands = operandsOf(written);
-    const counterpart =
-      operands.some(dependsOnUse) &&
+    const counterpart = !position.isUntagged && operands.some(dependsOnUse) &&
       marking.ask(direction, (program) => position.counterpart(program) ?? []);
     const key = keyOf(position, [
       members,
@@ -97,8 +96,7 @@ export function createShapeReader(environment: Environment): ReadRoot {
   function keyOfContainer(part: Part): string {
     const { type, view, operands, isComputed, inLibrary } = part;
     if (isClosed(view) && !part.withheld?.length) return `${inLibrary} ${context.idOf(type)}`;
-    const counterpart =
-      (isComputed || operands.some(dependsOnUse)) &&
+    const counterpart = !part.isUntagged && (isComputed || operands.some(dependsOnUse)) &&
       marking.ask(direction, (program) => [part.counterpart(program) ?? []].flat());
     const written = view.kind === "list" ? operands.map(({ node }) => node) : [];
     return keyOf(part, [type, isComputed, view.isOpen, counterpart && counterpart[0], ...written]);

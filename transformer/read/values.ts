@@ -5,8 +5,6 @@ import type { Member, Position, ValueReader } from "./position.js";
 import { Provenance } from "./provenance.js";
 import { readWithSchemas } from "./schemas.js";
 
-export { HIDDEN } from "./unions.js";
-
 export function readValue(reader: ValueReader, position: Position): Shape {
   const provenance = new Provenance(reader, position);
   const members: Member[] = [];

@@ -152,10 +152,6 @@ export class MarkedProgram {
     return isMapped ? this.membersOf(this.compiler.keysOf(type)) : undefined;
   }
 
-  nodeFor(node: Node): Node | undefined {
-    return this.text.nodeFor(node);
-  }
-
   readonly membersAt = memoize((node: Node): readonly Type[] | undefined => {
     const own = this.text.nodeFor(node);
     return this.membersOf(own && this.compiler.typeAt(own));

@@ -86,7 +86,7 @@ export class Walker {
     if (!parameter || index < 0) return undefined;
     const references = new Set(typeArguments.map(({ parent }) => parent));
     const [reference, ...others] = [...references].filter((each) =>
-      this.#referencedBy(each).includes(parameter.parent),
+      this.referencedBy(each).includes(parameter.parent),
     );
     if (!reference || others.length > 0) return undefined;
     const node = reference.typeArguments?.[index] ?? parameter.default ?? parameter.defaultType;
@@ -273,18 +273,17 @@ export class Walker {
   }
 
   /** The declarations of the type that a reference names, and not those of a value of that name. */
-  #referencedBy(reference: Node): Node[] {
+  readonly referencedBy = memoize((reference: Node): Node[] => {
     const { context } = this;
     const name = referencedName(reference);
     return (name ? context.compiler.declarationsAt(name) : []).filter(
       (each) =>
-        !context.is(each, "VariableDeclaration", "ModuleDeclaration", "FunctionDeclaration"),
-    );
-  }
+        !context.is(each, "VariableDeclaration", "ModuleDeclaration", "FunctionDeclaration"), );
+});
 
   #reference(node: Node): Constituent[] {
     const { context } = this;
-    const declarations = this.#referencedBy(node);
+    const declarations = this.referencedBy(node);
     const [first] = declarations;
     if (!first || node.isTypeOf) return computed();
     if (context.is(first, "TypeParameter")) return only({ node: first, kind: "computed" });
