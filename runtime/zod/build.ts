@@ -9,9 +9,9 @@ import { FORMATS, type Format } from "../schema/formats.js";
 import { toDocument } from "../schema/json-schema.js";
 import { entryOf } from "../schema/maps.js";
 import { discriminatorOf, overlaps, scalarsFirst } from "../schema/members.js";
-import { minimumLength, perNode, resolve, withOptional } from "../schema/node.js";
+import { leavesOf, minimumLength, perNode, resolve, withOptional } from "../schema/node.js";
 import type { ConversionNode, Direction, ListNode, Node, ObjectNode } from "../schema/node.js";
-import { RULES, type BoundOf } from "../schema/rules.js";
+import { createIdentify, RULES, type BoundOf } from "../schema/rules.js";
 import { besideHidden, hiddenKeysOf, HIDES, hiding } from "./hidden.js";
 import { addedChecks, byTree, MARK, markOf, treeOf, type Mark } from "./leaf.js";
 import { after, parsersOf } from "./run.js";
@@ -23,11 +23,8 @@ function format(name: Format): z.ZodType<string, string> {
   return z.stringFormat(name, FORMATS[name].test, { error });
 }
 
-/** Zod has no check for `uniqueItems`. */
-type Checked = Exclude<keyof typeof RULES, "uniqueItems">;
-
 // Each is named, because handing out Zod's namespace would keep all of it in a bundle.
-const CHECKS: { [Name in Checked]: (bound: BoundOf<Name>) => unknown } = {
+const CHECKS: { [Name in keyof typeof RULES]: (bound: BoundOf<Name>) => unknown } = {
   integer: () => z.int(),
   minimum: z.gte,
   maximum: z.lte,
@@ -40,6 +37,11 @@ const CHECKS: { [Name in Checked]: (bound: BoundOf<Name>) => unknown } = {
   maxItems: z.maxLength,
   pattern: (pattern) => z.regex(pattern as RegExp, RULES.pattern.issue(pattern, "").message),
   format,
+  uniqueItems: () =>
+    z.refine<unknown[]>(
+      (items) => RULES.uniqueItems.holds(items, true, createIdentify()),
+      RULES.uniqueItems.issue(true, []).message,
+    ),
 };
 
 /** Gives the tree the say over a schema that Zod has set up. */
@@ -52,8 +54,9 @@ function delegate(schema: z.ZodType): void {
   const forward = lazy(() => {
     if (!markOf(schema)) return zods();
     return after(byTree(node, direction, "strip"), (payload) => {
-      if (direction === "output" && payload.issues.length === 0)
-        payload.value = encodeAll(payload.value);
+      // The tree has reported the broken rules, so Zod's checks must not do so again.
+      if (payload.issues.length > 0) payload.aborted = true;
+      else if (direction === "output") payload.value = encodeAll(payload.value);
       return payload;
     });
   });
@@ -80,8 +83,7 @@ function delegating(Base: ZodClass): ZodClass {
 
 /** Whether Zod's parser would do just what the tree's does, as far as this node itself goes. */
 function isExact(node: Node): boolean {
-  if ("wire" in node || node.viaToJson || node.rules?.some(({ name }) => !(name in CHECKS)))
-    return false;
+  if ("wire" in node || node.viaToJson) return false;
   if (node.kind === "union") return !overlaps(node);
   // Zod checks no length before a rest element, and has no elements after one.
   if (node.kind === "list") return !node.rest || node.head.length + node.tail.length === 0;
@@ -92,16 +94,23 @@ function isExact(node: Node): boolean {
 
 /** What Zod's converter to JSON Schema cannot see in the structure of a node that is not exact. */
 function keywordsOf(node: Node): object {
-  if (node.kind !== "object") {
-    const least = node.kind === "list" ? minimumLength(node) : 0;
-    const rules = least > 0 ? [{ name: "minItems", value: least } as const] : [];
-    return toDocument({ kind: "unknown", rules: [...rules, ...(node.rules ?? [])] });
+  if (node.kind === "list") {
+    const bounds = node.rules?.flatMap(({ name, value }) => (name === "minItems" ? value : []));
+    return { minItems: Math.max(minimumLength(node), ...(bounds ?? [])) || undefined };
   }
+  if (node.kind !== "object") return {};
   // It knows only the catchall. Ours adds the rest, where that needs no `$defs`.
   const { properties: _, ...keywords } = toDocument({ ...node, fields: new Map() });
   if (node.patterns?.length) keywords.additionalProperties ??= true;
   if (node.fields.size > 0) delete keywords.propertyNames;
   return keywords.$defs ? {} : keywords;
+}
+
+/** Zod takes the first member that fits, and in `z.encode` an object would take a `Date`. */
+function inOrderOfTrial(members: readonly Node[]): Node[] {
+  const isObject = (member: Node): boolean =>
+    leavesOf(member).every(({ kind }) => kind === "object");
+  return scalarsFirst(members).toSorted((a, b) => Number(isObject(a)) - Number(isObject(b)));
 }
 
 export function toZod(root: Node, direction: Direction): z.ZodType {
@@ -170,7 +179,7 @@ export function toZod(root: Node, direction: Direction): z.ZodType {
       case "union": {
         const isTagged = node.members.every(({ kind }) => kind === "object");
         const key = isTagged ? discriminatorOf(node.members) : undefined;
-        if (key === undefined) return z.union(scalarsFirst(node.members).map(convert));
+        if (key === undefined) return z.union(inOrderOfTrial(node.members).map(convert));
         return z.discriminatedUnion(key, node.members.map(convert) as [z.ZodObject]);
       }
     }
@@ -180,14 +189,17 @@ export function toZod(root: Node, direction: Direction): z.ZodType {
   function build(node: Node, tree: Node): z.ZodType {
     const { constr, def: structure } = structureOf(node)._zod;
     const keywords = isExact(node) ? undefined : keywordsOf(node);
-    const def = util.mergeDefs(structure, { [HIDES]: (node as ObjectNode).hidden });
+    const { rules = [], hidden } = node as ObjectNode;
+    const checks = rules.map(({ name, value }) => CHECKS[name](value as never));
+    const def = util.mergeDefs(structure, { checks, [HIDES]: hidden });
     def[MARK] = { node: tree, direction, def, keywords } satisfies Mark;
     // `z.compile` goes by a schema's type, but leaves alone one that says that it coerces.
     if (keywords) def.coerce = true;
-    else def.checks = node.rules?.map(({ name, value }) => CHECKS[name as Checked](value as never));
     const Class = keywords ? delegating(constr as ZodClass) : (constr as ZodClass);
     const schema = new Class(def);
-    const notes = { ...node.notes, ...tree.notes };
+    // Zod's converter knows nothing of a refinement.
+    const isUnique = rules.some(({ name }) => name === "uniqueItems");
+    const notes = { ...(isUnique && { uniqueItems: true }), ...node.notes, ...tree.notes };
     return Object.keys(notes).length > 0 ? schema.register(z.globalRegistry, notes) : schema;
   }
 

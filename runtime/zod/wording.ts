@@ -1,8 +1,7 @@
 // Zod's messages, in English whatever its locale. An author's own message still wins.
 
-import * as z from "zod";
 import { config, util, type $ZodErrorMap, type $ZodRawIssue } from "zod/v4/core";
-import type { $ZodTemplateLiteralDef } from "zod/v4/core";
+import type { $ZodIssue, $ZodTemplateLiteralDef } from "zod/v4/core";
 import { en } from "zod/v4/locales";
 import { MAX_ISSUES, type Issue } from "../base/issues.js";
 import { lazy } from "../base/lazy.js";
@@ -38,7 +37,7 @@ export const errorMap: $ZodErrorMap = (issue) => {
   return own ?? englishMap()({ ...issue, ...keys });
 };
 
-export function finalize(issue: Issue): z.core.$ZodIssue {
+export function finalize(issue: Issue): $ZodIssue {
   return util.finalizeIssue({ ...issue } as $ZodRawIssue, { error: errorMap }, config());
 }
 
@@ -49,9 +48,4 @@ export function wordingOf(issue: Issue): string {
 /** Whether a union failed, and its author has not said what to tell the client. */
 export function isUnwordedUnion(issue: Issue): boolean {
   return Boolean(issue.errors?.length) && "isUnworded" in finalize(issue);
-}
-
-/** @deprecated Use the one in feedback.ts. */
-export function toZodError(faults: readonly Issue[]): Error {
-  return new z.ZodRealError(faults.map(finalize));
 }

@@ -174,8 +174,27 @@ test("an extended one keeps its fields' trees, and may name a hidden key anew", 
 test("Zod's own encode and compile agree with the tree", () => {
   const sent = { at, ids: ["1"], byDay: [[1, "a"]] };
   expect(z.encode(job, job.parse(sent))).toEqual(sent);
+  const either = inferredSchema((kit) => kit.union([kit.object({}), kit.jsonDate()]));
+  expect(z.encode(either, new Date(at))).toBe(at);
   const compiled = z.compile(z.object({ env }));
   expect(compiled.parse({ env: { name: "a", token: "t" } })).toEqual({ env: { name: "a" } });
+});
+
+test("a list that the tree parses keeps its rules for Zod, which reports each once", () => {
+  const row = inferredSchema((kit) =>
+    kit.items(kit.tuple([kit.unknown()], kit.number()), { maxItems: 2, uniqueItems: true }),
+  );
+  const verdicts = [[1, 2], [], [1, 1], [1, 2, 3]].map((list) => [
+    row.safeParse(list).error?.issues.length,
+    list.length > 0 && z.safeEncode(row, list).success,
+  ]);
+  expect(verdicts).toEqual([
+    [undefined, true],
+    [1, false],
+    [1, false],
+    [1, false],
+  ]);
+  expect(z.toJSONSchema(row)).toMatchObject({ minItems: 1, maxItems: 2, uniqueItems: true });
 });
 
 test("only an inferred schema has a tree", () => {
