@@ -47,11 +47,13 @@ export function createZodParser(
 
   /** The schemas that it holds, each guarded and made fit for its place. */
   function guardedParts(schema: $ZodType): Partial<AnyDef> {
-    const { type, keyType, error, discriminator } = defOf(schema);
-    const parts = mapParts(schema, (child) =>
-      // A record's keys cannot wait for a batch.
-      CONTAINERS.includes(type) && child !== keyType ? asElement(guard(child)) : guard(child),
-    );
+    const { type, shape, catchall, keyType, error, discriminator } = defOf(schema);
+    const parts = mapParts(schema, (child) => {
+      const guarded = guard(child);
+      // A record's keys cannot wait for a batch, and an object's fields are few unless they recur.
+      const isExempt = shape ? child !== catchall && repeated.size === 0 : child === keyType;
+      return CONTAINERS.includes(type) && !isExempt ? asElement(guarded) : guarded;
+    });
     if (parts.options && !isResult && !error && !discriminator)
       parts.options = parts.options.map(asMember);
     return parts;
