@@ -21,8 +21,8 @@ test("and wherever in an inferred result the merge stands", async () => {
   const results = {
     property: ["({ owner: flag ? user : row })", { owner: { id: 2 } }],
     fallback: ["({ owner: maybe ?? row })", { owner: { id: 2 } }],
-    elements: ["[row, user]", [{ id: 1 }, { id: 2 }]],
-    spreadLists: ["[...[row], ...[user]]", [{ id: 1 }, { id: 2 }]],
+    elements: ["{ const all = [row, user]; return all; }", [{ id: 1 }, { id: 2 }]],
+    spreadLists: ["{ const all = [...[row], ...[user]]; return all; }", [{ id: 1 }, { id: 2 }]],
     wholeLiterals: ["(flag ? { all: [user] } : { all: [row] })", { all: [{ id: 2 }] }],
     spread: ["({ ...(flag ? user : row), n: 1 })", { id: 2, n: 1 }],
     variable: ["{ const owner = flag ? user : row; return { owner }; }", { owner: { id: 2 } }],
@@ -33,6 +33,7 @@ test("and wherever in an inferred result the merge stands", async () => {
     alias: ["({ owner: flag ? aliased : row })", { owner: { id: 3 } }],
     record: ["({ owner: flag ? { ...user } : counts })", { owner: { id: 2 } }],
     // With no merge, a key of the same name is sent.
+    tuple: ["Promise.all([user, row])", [{ id: 2 }, { id: 1, hash: "public" }]],
     apart: ["({ user, row })", { user: { id: 2 }, row: { id: 1, hash: "public" } }],
   } as const;
   const tools = Object.entries(results).map(
@@ -52,4 +53,20 @@ test("and wherever in an inferred result the merge stands", async () => {
     export const tools = { ${tools.join(", ")} };`);
   for (const [name, [, expected]] of Object.entries(results))
     expect({ name, sent: await send(name) }).toEqual({ name, sent: expected });
+});
+
+test("and where the hidden key is an ORM's column, but not another table's of that name", async () => {
+  const { send } = serve(`
+    import { integer, pgTable, text } from "drizzle-orm/pg-core";
+    const users = pgTable("users", { id: integer().notNull(), /** @hidden */ hash: text().notNull() });
+    const files = pgTable("files", { id: integer().notNull(), hash: text().notNull() });
+    const user: typeof users.$inferSelect & { level?: number } = { id: 1, hash: "secret" };
+    const file: typeof files.$inferSelect & { level?: number } = { id: 2, hash: "public" };
+    const blank = { id: 0, hash: "" };
+    export const tools = {
+      users: tool(() => ({ all: Date.now() > 0 ? [user] : [blank] })),
+      files: tool(() => ({ all: Date.now() > 0 ? [file] : [blank] })),
+    };`);
+  expect(await send("users")).toEqual({ all: [{ id: 1 }] });
+  expect(await send("files")).toEqual({ all: [{ id: 2, hash: "public" }] });
 });

@@ -4,14 +4,7 @@ import type { Declared, List, Node, Property, Signature, Type } from "../compile
 import { faults, type Fault } from "../model/problems.js";
 import type { Direction, Literal, Placeholder, Template, TextConversion } from "../model/shape.js";
 import { memoize, nameOf, type Context } from "./context.js";
-import {
-  conversionOf,
-  CONVERTIBLE,
-  isDataClass,
-  isMethod,
-  toJsonOf,
-  whyUnsendable,
-} from "./instances.js";
+import { conversionOf, CONVERTIBLE, isDataClass, toJsonOf, whyUnsendable } from "./instances.js";
 
 /** The property in which typia's constraint types, such as `tags.Minimum<1>`, say what they ask. */
 export const TYPIA_KEY = "typia.tag";
@@ -75,6 +68,13 @@ function refuse(fault: Fault): View {
 
 export type Classify = (type: Type) => View;
 
+/** How one program's types are seen in one direction. */
+export interface Lens {
+  direction: Direction;
+  context: Context;
+  classify: Classify;
+}
+
 /**
  * A type that comes in must be checked exactly, and be one that JSON can stand for. One that goes
  * out need only say what to send. `override` has the first word on each type.
@@ -95,6 +95,9 @@ export function createClassifier(
     TypeFlags.Index;
 
   const isStandard = ({ declarations }: Declared): boolean => declarations.some(context.isStandard);
+
+  const isMethod = (node: Node): boolean =>
+    context.is(node, "MethodDeclaration", "MethodSignature");
 
   /** What cannot be checked exactly can still be sent, as a wider type. */
   const inexact = (fault: Fault, wider: View): View => (isInput ? refuse(fault) : wider);
@@ -119,16 +122,12 @@ export function createClassifier(
     if (type.flags & TypeFlags.Number) return "number";
     if (type.flags & TypeFlags.BigInt) return "bigint";
     if (type.flags & TypeFlags.Intersection) {
-      const [only, ...others] = compiler
-        .partsOf(type)
-        .filter((part) => !(part.flags & TypeFlags.Object));
-      return only && others.length === 0 ? placeholderOf(only) : undefined;
+      const parts = compiler.partsOf(type).filter((part) => !(part.flags & TypeFlags.Object));
+      return parts.length === 1 ? placeholderOf(parts[0] as Type) : undefined;
     }
     if (!(type.flags & TypeFlags.StringMapping)) return undefined;
     const name = compiler.symbolOf(type)?.name ?? "";
-    const isPlain = compiler
-      .partsOf(type)
-      .every((argument) => placeholderOf(argument) === "string");
+    const isPlain = compiler.partsOf(type).every((part) => placeholderOf(part) === "string");
     return isPlain && CASE_MAPPINGS.includes(name) ? (name as Placeholder) : undefined;
   }
 
@@ -148,30 +147,26 @@ export function createClassifier(
   function literal(type: Type): View {
     const value = compiler.valueOf(type);
     if (typeof value === "string" && compiler.isGarbled(value)) return refuse(faults.garbledText());
-    if (typeof value !== "number") return { kind: "literal", value };
-    return Number.isFinite(value)
-      ? { kind: "literal", value: value + 0 }
-      : refuse(faults.noJsonForm(String(value)));
+    if (typeof value === "number" && !Number.isFinite(value))
+      return refuse(faults.noJsonForm(String(value)));
+    return { kind: "literal", value: typeof value === "number" ? value + 0 : value };
   }
 
   /** An interface that extends `Array`, or an intersection of arrays. */
   function arrayLike(type: Type): View | undefined {
     const isArrayMember = ({ declarations }: Declared): boolean =>
       declarations.some(({ parent }) => /^(?:Readonly)?Array$/.test(nameOf(parent) ?? ""));
-    const element = compiler
-      .indexSignaturesOf(type)
-      .find(({ key }) => key.flags & TypeFlags.Number)?.value;
-    if (!element) return undefined;
-    const properties = compiler.propertiesOf(type);
-    if (!properties.some((each) => each.name === "length" && isStandard(each))) return undefined;
-    if (!properties.some(isArrayMember)) return undefined;
-    const isPlain = properties.every(
-      (each) => isArrayMember(each) || each.flags & SymbolFlags.Optional,
+    const index = compiler.indexSignaturesOf(type).find(({ key }) => key.flags & TypeFlags.Number);
+    const properties = index ? compiler.propertiesOf(type) : [];
+    const hasLength = properties.some((each) => each.name === "length" && isStandard(each));
+    if (!index || !hasLength || !properties.some(isArrayMember)) return undefined;
+    const list: View = { kind: "list", list: { elements: [index.value] } };
+    const hasOwn = properties.some(
+      (each) => !isArrayMember(each) && !(each.flags & SymbolFlags.Optional),
     );
-    const list: View = { kind: "list", list: { elements: [element] } };
-    return isPlain
-      ? list
-      : inexact(faults.inexpressible("an array with properties of its own"), list);
+    return hasOwn
+      ? inexact(faults.inexpressible("an array with properties of its own"), list)
+      : list;
   }
 
   /** A mapped type that has taken a built-in apart, method by method. */
@@ -186,9 +181,7 @@ export function createClassifier(
       Boolean(each.flags & TypeFlags.Object) && compiler.propertiesOf(each).length === 0;
     const isStillMethod = (method: Property): boolean =>
       context.membersOf(method.type()).some(takesMethod);
-    const witness = methods.find((each) =>
-      ["toISOString", "charAt", "toFixed"].includes(each.name),
-    );
+    const witness = methods.find((each) => /^(?:toISOString|charAt|toFixed)$/.test(each.name));
     if (!witness || methods.length < 5 || !isStillMethod(witness)) {
       if (!isInput) return undefined;
       const isIntact = !witness && methods.every(isStillMethod);
@@ -248,10 +241,7 @@ export function createClassifier(
     const properties = compiler.propertiesOf(type);
     const hasBehaviour =
       symbol.flags & (SymbolFlags.Class | SymbolFlags.Variable) ||
-      properties.some(
-        (each) =>
-          each.name === "toJSON" || each.declarations.some((node) => isMethod(context, node)),
-      );
+      properties.some((each) => each.name === "toJSON" || each.declarations.some(isMethod));
     if (!hasBehaviour) return undefined;
 
     const toJson = toJsonOf(context, type);
@@ -319,28 +309,22 @@ export function createClassifier(
     if (compiler.propertiesOf(type).length === 0 && compiler.isImpossible(type))
       return { kind: "never" };
 
-    const solid = parts.filter(
-      (part) => !["not null", "any object", "unknown"].includes(classify(part).kind),
-    );
+    const solid = parts.filter((part) => !isVague(classify(part)));
     const views = solid.map(classify);
     const special =
       (isInput && views.find(({ kind }) => kind === "unsupported")) ||
       views.find((view) => view.kind in CONVERSION_NAMES || "collection" in view);
     if (special || solid.length <= 1) return special ?? views[0] ?? { kind: "any object" };
     if (views.some(({ kind }) => kind === "list")) {
-      const narrowest = solid.find(
-        (part) => classify(part).kind === "list" && compiler.isAssignable(part, type),
-      );
-      return narrowest
-        ? classify(narrowest)
-        : (arrayLike(type) ?? refuse(faults.inexpressible(compiler.print(type))));
+      const lists = solid.filter((part) => classify(part).kind === "list");
+      const narrowest = lists.find((part) => compiler.isAssignable(part, type));
+      if (narrowest) return classify(narrowest);
+      return arrayLike(type) ?? refuse(faults.inexpressible(compiler.print(type)));
     }
     const toJson = isInput ? undefined : toJsonOf(context, type);
     // A side that has only methods adds nothing to a result, and takes nothing from it.
-    const why =
-      isInput || toJson || views.every(({ kind }) => kind === "object")
-        ? undefined
-        : whyUnsendable(context, type, compiler.print(type));
+    const mayBeUnsendable = !isInput && !toJson && views.some(({ kind }) => kind !== "object");
+    const why = mayBeUnsendable && whyUnsendable(context, type, compiler.print(type));
     if (why) return refuse(faults.unsendable(why));
     const declarations = views.flatMap((view) => view.declarations ?? []);
     return { kind: "object", declarations, parts: solid, toJson };
@@ -363,11 +347,8 @@ export function createClassifier(
     if (flags & TypeFlags.Intersection) {
       const parts = compiler.partsOf(type);
       const typiaTags = parts.filter(isTypiaTag);
-      const view = intersection(
-        type,
-        parts.filter((part) => !typiaTags.includes(part)),
-      );
-      return { ...view, typiaTags, beyondBasic: "an intersection" };
+      const others = parts.filter((part) => !typiaTags.includes(part));
+      return { ...intersection(type, others), typiaTags, beyondBasic: "an intersection" };
     }
     if (flags & (TypeFlags.TemplateLiteral | TypeFlags.StringMapping)) return template(type);
     if (flags & TypeFlags.Any)

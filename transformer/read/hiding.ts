@@ -30,7 +30,7 @@ export function onlyHiding(comments: Comments): Tags {
   };
 }
 
-export interface Lookups {
+interface Lookups {
   classify: Classify;
   walker: Walker;
 }

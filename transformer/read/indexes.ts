@@ -39,9 +39,8 @@ export function withinIndexes(
       const covers = pattern
         ? new RegExp(keyPattern(pattern), "u").test(name)
         : classify(key).kind === "string";
-      const kept = covers
-        ? allowed.filter((member) => compiler.isAssignable(member, value))
-        : allowed;
+      if (!covers) continue;
+      const kept = allowed.filter((member) => compiler.isAssignable(member, value));
       if (kept.length === allowed.length) continue;
       const narrower = context
         .membersOf(value)
@@ -83,10 +82,9 @@ export function readIndexes(
     const inLibrary = declaration ? context.isTolerated(declaration) : part.inLibrary;
     shape.inLibrary ||= inLibrary;
     if (keyView.kind !== "string" && keyView.kind !== "number") {
-      const isKnown = keyView.kind === "unsupported";
-      shape.rest = unsupported(
-        isKnown ? keyView.fault : faults.noJsonForm("a key that is not text"),
-      );
+      const fault =
+        "fault" in keyView ? keyView.fault : faults.noJsonForm("a key that is not text");
+      shape.rest = unsupported(fault);
       continue;
     }
 
@@ -100,27 +98,17 @@ export function readIndexes(
       const keys = side === "key" && shape.fields.length === 0 ? program.keysOf(type) : undefined;
       return [...new Set(keys ?? alike.flatMap((each) => program.context.membersOf(each[side])))];
     }
+    const around = { role: "element", own, inLibrary, typeArguments } as const;
     function read(side: "key" | "value", type: Type, written: readonly Constituent[]): Shape {
       const members = context.membersOf(type);
       const counterpart = (program: MarkedProgram) => counterparts(program, side);
-      return reader.value({
-        members,
-        written,
-        counterpart,
-        role: "element",
-        own,
-        inLibrary,
-        typeArguments,
-      });
+      return reader.value({ ...around, members, written, counterpart });
     }
 
     const isAny = classify(value).kind === "any" && context.options.types === "full";
     const written = walker.ofMember(part.view.declarations ?? [], own);
-    let inner = comments.onProperty(
-      isAny ? { kind: "unknown" } : read("value", value, written),
-      own,
-      own,
-    );
+    let inner: Shape = isAny ? { kind: "unknown" } : read("value", value, written);
+    inner = comments.onProperty(inner, own, own);
     // A handler may return such a key as undefined.
     if (inner.kind !== "never" && context.has(value, Undefined | Void))
       inner = { kind: "optional", inner };

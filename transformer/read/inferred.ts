@@ -50,10 +50,7 @@ export function readEmptyLiteral(reader: ValueReader, part: Part): Shape[] | und
     return reader.value({
       members,
       written: computed(),
-      counterpart: (program) =>
-        program
-          .membersAt(node)
-          ?.flatMap((each) => program.context.membersOf(program.compiler.awaited(each))),
+      counterpart: (program) => program.awaitedAt(node),
       role: "element",
       inLibrary: part.inLibrary,
     });

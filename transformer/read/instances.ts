@@ -45,10 +45,6 @@ export function isPublic(context: Context, { name, modifiers }: Node): boolean {
   return !isLimited && !context.is(name, "PrivateIdentifier");
 }
 
-export function isMethod(context: Context, member: Node): boolean {
-  return context.is(member, "MethodDeclaration", "MethodSignature");
-}
-
 export function isClassMember(context: Context, member: Node): boolean {
   return context.is(member.parent, "ClassDeclaration", "ClassExpression", "Constructor");
 }
@@ -76,7 +72,7 @@ export function isPublicData(context: Context, property: Property): boolean {
   const { name, declarations, hasSymbolKey } = property;
   const isData = (member: Node): boolean =>
     isPublic(context, member) &&
-    !isMethod(context, member) &&
+    !context.is(member, "MethodDeclaration", "MethodSignature") &&
     !(context.is(member, "PropertyDeclaration") && context.compiler.isCallable(property.type())) &&
     !(name === "stack" && context.isStandard(member));
   const isWriteOnly = declarations.length === 1 && context.is(declarations[0], "SetAccessor");

@@ -1,10 +1,13 @@
 // The compiler reduces `flag ? user : row` to one of the two types, which may be the one that hides
 // nothing. So the code behind an inferred result is searched for what was merged away.
 
-import type { Node, Type } from "../compiler/compiler.js";
+import type { Node, Property, Type } from "../compiler/compiler.js";
 import type { Classify } from "./classify.js";
 import { memoize, type Context } from "./context.js";
-import { holdsHidden, MAX_TYPES, usersPropertiesOf } from "./hiding.js";
+import { MAX_TYPES } from "./hiding.js";
+import { isPublicData } from "./instances.js";
+import type { MarkedProgram } from "./marked/program.js";
+import type { Namesakes } from "./namesakes.js";
 import { branchesOf, declarationsOf, inferredFrom } from "./written/sources.js";
 import type { Walker } from "./written/walker.js";
 
@@ -15,16 +18,37 @@ export interface Merge {
   holder: Node | Type;
 }
 
+/** A type that was merged away, and the one that stands for it. */
+interface Pair {
+  lost: Type;
+  kept: Type;
+  /** The members of the union that `lost` is in, by which to find an ORM's hidden columns. */
+  counterpart(program: MarkedProgram): readonly Type[];
+}
+
 export function keysMergedInto(context: Context, merges: readonly Merge[], type: Type): string[] {
   const isHeld = ({ name, holder }: Merge): boolean =>
     holder === type || holder === context.compiler.propertyOf(type, name)?.declarations[0];
   return [...new Set(merges.filter(isHeld).map(({ name }) => name))];
 }
 
+/** The types of a list's or a record's values. */
+function elementsOf(
+  { context, classify }: Pick<MarkedProgram, "context" | "classify">,
+  type: Type,
+): Type[] {
+  const view = classify(type);
+  const indexes = view.kind === "object" ? context.compiler.indexSignaturesOf(type) : [];
+  const elements = view.kind === "list" ? view.list.elements : indexes.map(({ value }) => value);
+  return elements.flatMap((each) => context.membersOf(each));
+}
+
 export class Merges {
   constructor(
+    readonly context: Context,
     readonly classify: Classify,
     readonly walker: Walker,
+    readonly namesakes: Namesakes,
   ) {}
 
   /** In all the code that the types of these nodes are inferred from. */
@@ -35,12 +59,10 @@ export class Merges {
   }
 
   readonly #sourcesOf = memoize((node: Node): readonly Node[] => {
-    const { context } = this.walker;
-    const isAccess = context.is(node, "PropertyAccessExpression");
-    if (isAccess || context.is(node, "Identifier"))
-      return [...declarationsOf(context, node), ...(isAccess ? [node.expression as Node] : [])];
-    if (node.name || node.parameters) return inferredFrom(context, node);
-    if (context.is(node, "SourceFile")) return [];
+    const { context } = this;
+    if (context.is(node, "PropertyAccessExpression", "Identifier"))
+      return [...declarationsOf(context, node), ...(node.expression ? [node.expression] : [])];
+    if (node.name || node.parameters || !node.parent) return inferredFrom(context, node);
     const children: Node[] = [];
     node.forEachChild((child) => {
       children.push(child);
@@ -48,49 +70,75 @@ export class Merges {
     return children;
   });
 
-  /** Of a function's returns, an array's elements, a call's arguments or the branches of a choice. */
+  /** Among a function's returns, an array's elements, a call's arguments or the branches of a choice. */
   readonly #at = memoize((node: Node): Merge[] => {
-    const { context } = this.walker;
-    const { typeAt, awaited } = context.compiler;
+    const { context } = this;
+    const { typeAt, awaited, callSignaturesOf } = context.compiler;
     const rivals = node.parameters
       ? inferredFrom(context, node)
       : (node.elements ?? node.arguments ?? branchesOf(context, node));
     if (rivals.length < 2) return [];
-    const types = [...new Set(rivals.flatMap((each) => context.membersOf(awaited(typeAt(each)))))];
-    const merges: Merge[] = [];
-    this.#compare(types, types, merges, new Set());
-    return merges;
+
+    const membersAt = (each: Node): readonly Type[] => context.membersOf(awaited(typeAt(each)));
+    const returned = node.parameters && callSignaturesOf(typeAt(node))[0]?.awaitedResult();
+    const own = returned ? context.membersOf(returned) : membersAt(node);
+    const left = node.elements ? own.flatMap((each) => elementsOf(this, each)) : own;
+    // What a generic function makes of its arguments may stand anywhere in its result.
+    const kept = node.arguments ? rivals.flatMap(membersAt) : left;
+    const pairs = rivals.flatMap((rival) => {
+      const lost = membersAt(rival).filter((each) => !left.includes(each));
+      return this.#pairs(lost, kept, (program) => program.awaitedAt(rival) ?? []);
+    });
+    return this.#hiddenIn(pairs);
   });
 
-  /** Adds each key that one of `lost` hides, and that one of `kept` would send in its place. */
-  #compare(lost: readonly Type[], kept: readonly Type[], merges: Merge[], seen: Set<string>): void {
-    const { context, isHidden } = this.walker;
-    const { isAssignable, propertyOf } = context.compiler;
-    const compare = (a: Type, b: Type): void =>
-      this.#compare(context.membersOf(a), context.membersOf(b), merges, seen);
-    for (const from of lost.filter((each) => holdsHidden(this, each)))
-      for (const into of kept.filter((each) => each !== from && isAssignable(from, each))) {
-        const pair = context.keyOf([from, into]);
-        if (seen.has(pair) || seen.size > MAX_TYPES) continue;
-        seen.add(pair);
-        const elements = this.#elementsOf(into);
-        for (const each of this.#elementsOf(from)) elements.forEach((own) => compare(each, own));
-        for (const property of usersPropertiesOf(this, from)) {
-          const { name } = property;
-          const own = propertyOf(into, name);
-          if (!isHidden(property)) {
-            for (const value of own ? [own.type()] : elements) compare(property.type(), value);
-          } else if (own ? !isHidden(own) : elements.length > 0)
-            merges.push({ name, holder: own?.declarations[0] ?? into });
-        }
-      }
+  #pairs(all: readonly Type[], others: readonly Type[], counterpart: Pair["counterpart"]): Pair[] {
+    const isContainer = (type: Type): boolean =>
+      ["object", "list"].includes(this.classify(type).kind);
+    return all.filter(isContainer).flatMap((lost) =>
+      others
+        .filter((kept) => kept !== lost && this.context.compiler.isAssignable(lost, kept))
+        .filter(isContainer)
+        .map((kept) => ({ lost, kept, counterpart })),
+    );
   }
 
-  /** Of a list or a record. */
-  #elementsOf(type: Type): readonly Type[] {
-    const view = this.classify(type);
-    if (view.kind === "list") return view.list.elements;
-    const { indexSignaturesOf } = this.walker.context.compiler;
-    return view.kind === "object" ? indexSignaturesOf(type).map(({ value }) => value) : [];
+  /** Each key, at any depth, that a lost type hides and the kept one would send. */
+  #hiddenIn(pairs: Pair[]): Merge[] {
+    const { context, walker } = this;
+    const { propertiesOf, propertyOf } = context.compiler;
+    const merges: Merge[] = [];
+    const seen = new Set<string>();
+    for (const { lost, kept, counterpart } of pairs) {
+      const key = context.keyOf([lost, kept]);
+      if (seen.has(key) || seen.size > MAX_TYPES) continue;
+      seen.add(key);
+      const elements = elementsOf(this, kept);
+      const inElements = (program: MarkedProgram) =>
+        counterpart(program).flatMap((each) => elementsOf(program, each));
+      pairs.push(...this.#pairs(elementsOf(this, lost), elements, inElements));
+
+      const properties = this.classify(lost).kind === "object" ? propertiesOf(lost) : [];
+      for (const property of properties.filter((each) => isPublicData(context, each))) {
+        const { name } = property;
+        const own = propertyOf(kept, name);
+        const values = own ? context.membersOf(own.type()) : elements;
+        if (values.length === 0 || (own && walker.isHidden(own))) continue;
+        const inValues = (program: MarkedProgram) =>
+          counterpart(program).flatMap((each) => program.context.valuesOf(each, name));
+        if (this.#isHidden(property, counterpart))
+          merges.push({ name, holder: own?.declarations[0] ?? kept });
+        else pairs.push(...this.#pairs(context.membersOf(property.type()), values, inValues));
+      }
+    }
+    return merges;
+  }
+
+  #isHidden(property: Property, counterpart: Pair["counterpart"]): boolean {
+    if (property.declarations.length > 0) return this.walker.isHidden(property);
+    const holderIn = (program: MarkedProgram): Type | undefined =>
+      counterpart(program).find((each) => program.compiler.propertyOf(each, property.name));
+    const { source, suspects = [] } = this.namesakes.originOf(property, holderIn, [], "result");
+    return source ? this.walker.comments.hides(source) : suspects.length > 0;
   }
 }

@@ -4,10 +4,11 @@
 
 import type { Node, Property, Type } from "../compiler/compiler.js";
 import type { Direction } from "../model/shape.js";
+import type { Lens } from "./classify.js";
 import type { Comments } from "./comments/comments.js";
 import { append, lazily, memoize, nameOf, type Context } from "./context.js";
 import { markerNamed, twinName } from "./marked/markers.js";
-import { MarkedProgram, type Lens } from "./marked/program.js";
+import { MarkedProgram } from "./marked/program.js";
 import { insertBefore, MarkedText, startOf, type Insertion } from "./marked/text.js";
 
 export interface Origin {

@@ -12,10 +12,10 @@
 
 import type { Node, Type } from "../compiler/compiler.js";
 import type { Direction, Field, Shape } from "../model/shape.js";
-import type { Classify, View } from "./classify.js";
-import type { Context } from "./context.js";
+import type { Lens, View } from "./classify.js";
 import type { Tags } from "./hiding.js";
-import type { Marking, MarkedProgram } from "./marked/program.js";
+import type { Marking } from "./marked/marking.js";
+import type { MarkedProgram } from "./marked/program.js";
 import type { Merge } from "./merges.js";
 import type { Namesakes } from "./namesakes.js";
 import type { Constituent, Operand } from "./written/constituent.js";
@@ -38,8 +38,8 @@ export interface Surroundings {
   /** The user cannot edit it, so it is read as nearly as it can be. */
   inLibrary: boolean;
   field?: Field | undefined;
-/** Its syntax proves that no tag reaches it, even where it is computed. */
-isUntagged?: boolean | undefined;
+  /** Its syntax proves that no tag reaches it, even where it is computed. */
+  isUntagged?: boolean | undefined;
   /** The nearest concrete type arguments, which are hints for what is generic here. */
   typeArguments?: readonly Node[] | undefined;
   /** Keys that an object here hides, and whose types are not read. */
@@ -93,14 +93,11 @@ export interface Listed {
 }
 
 /** All that reading in one direction takes. */
-export interface Environment {
-  direction: Direction;
-  context: Context;
-  classify: Classify;
+export interface Environment extends Lens {
   comments: Tags;
   walker: Walker;
   isUntagged: IsUntagged;
-namesakes: Namesakes;
+  namesakes: Namesakes;
   marking: Marking;
   listed: readonly Listed[];
   merges: readonly Merge[];

@@ -2,12 +2,12 @@ import type { Node, Type } from "../compiler/compiler.js";
 import { withoutClientSettings } from "../model/client-settings.js";
 import type { Finding } from "../model/finish.js";
 import { orNull, PRIMITIVES, type Direction, type Shape } from "../model/shape.js";
-import { createClassifier, type Classify } from "./classify.js";
+import { createClassifier, type Classify, type Lens } from "./classify.js";
 import { Comments } from "./comments/comments.js";
 import { lazily, memoize, type Context } from "./context.js";
 import { onlyHiding } from "./hiding.js";
-import { Marking, type Lens } from "./marked/program.js";
-import { findEncoded, findHiding, findTagged, hasHiding } from "./marked/tagged.js";
+import { Marking } from "./marked/marking.js";
+import { findHiding, findHidingAndCodecs, findTagged, hasHiding } from "./marked/tagged.js";
 import { Merges } from "./merges.js";
 import { Namesakes } from "./namesakes.js";
 import type { Position, Reading } from "./position.js";
@@ -72,11 +72,12 @@ export class TypeReader {
     let read = this.#readers.get(key);
     if (!read) {
       const isResult = direction === "result";
-      const forResult = listed.length > 0 ? this.#hidingAndCodecs : this.#hiding;
+      // A result heeds only what hides a key or encodes a value.
+      const findForResult = listed.length > 0 ? findHidingAndCodecs : findHiding;
       read = createShapeReader({
         ...this.#lensFor(direction),
         comments: isResult ? onlyHiding(this.comments) : this.comments,
-        marking: isResult ? forResult() : this.#allTags(),
+        marking: this.#markingBy(isResult ? findForResult : findTagged),
         isUntagged: this.isUntagged,
         namesakes: this.#namesakes,
         walker,
@@ -94,20 +95,15 @@ export class TypeReader {
     return { direction, context, classify: createClassifier(context, direction) };
   });
 
-  readonly #merges = lazily(() =>
-    hasHiding(this.context) ? new Merges(this.#lensFor("result").classify, this.walker) : undefined,
-  );
+  readonly #markingBy = memoize((find: typeof findTagged) => {
+    const tagged = lazily(() => find(this.walker, this.#namesakes));
+    return new Marking(this.walker, this.#lensFor, tagged);
+  });
 
-  readonly #allTags = lazily(() => this.#marking(() => findTagged(this.walker, this.#namesakes)));
-
-  /** A result heeds only what hides a key or encodes a value. */
-  readonly #hiding = lazily(() => this.#marking(() => findHiding(this.walker, this.#namesakes)));
-
-  readonly #hidingAndCodecs = lazily(() =>
-    this.#marking(() => [...this.#hiding().tagged(), ...findEncoded(this.walker)]),
-  );
-
-  #marking(find: Marking["tagged"]): Marking {
-    return new Marking(this.walker, this.#lensFor, find);
-  }
+  readonly #merges = lazily(() => {
+    const { context, classify } = this.#lensFor("result");
+    return hasHiding(context)
+      ? new Merges(context, classify, this.walker, this.#namesakes)
+      : undefined;
+  });
 }

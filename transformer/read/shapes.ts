@@ -67,7 +67,7 @@ export function createShapeReader(environment: Environment): ReadRoot {
     kind === "computed" || context.isGeneric(node);
 
   function keyOf(around: Surroundings, traits: readonly unknown[]): string {
-    const { inLibrary, isUntagged, typeArguments = [], withheld = [] } = around;
+    const { inLibrary, isUntagged = false, typeArguments = [], withheld = [] } = around;
     return context.keyOf([inLibrary, isUntagged, ...traits, ...typeArguments, ...withheld]);
   }
 

@@ -2,26 +2,11 @@
 // its counterpart there shows which tags the checker carried into it.
 
 import type { Compiler, Node, Type } from "../../compiler/compiler.js";
-import type { Direction } from "../../model/shape.js";
-import { createClassifier, isTemplate, type Classify, type View } from "../classify.js";
-import { Context, lazily, memoize } from "../context.js";
-import type { Walker } from "../written/walker.js";
-import {
-  markerNamed,
-  MARKERS_FILE,
-  markersOn,
-  STYLES,
-  type Marker,
-  type Style,
-} from "./markers.js";
-import { markTagged, type MarkedText, type Tagged } from "./text.js";
-
-/** How one program's types are seen in one direction. */
-export interface Lens {
-  direction: Direction;
-  context: Context;
-  classify: Classify;
-}
+import { createClassifier, isTemplate, type Classify, type Lens, type View } from "../classify.js";
+import { Context, memoize } from "../context.js";
+import { MARKERS_FILE, markersOn, type Marker, type Style } from "./markers.js";
+import { createPrinter } from "./print.js";
+import type { MarkedText, Tagged } from "./text.js";
 
 /** One member of a counterpart, and the tagged declarations that it came through, innermost first. */
 export interface Variant {
@@ -33,88 +18,6 @@ export interface Variant {
 
 /** How far into objects to look, to tell a union's members apart. */
 const MAX_PRINT_DEPTH = 6;
-
-/** A type's structure to some depth, without markers and what they change. */
-function createPrinter({ context, classify }: Lens): (type: Type, depth: number) => string {
-  const { compiler } = context;
-  const printsOf = memoize((_: Type): string[] => []);
-
-  function printUnion(type: Type, depth: number): string {
-    const members = context.membersOf(type).map((member) => ({ member, view: classify(member) }));
-    const kinds = new Set<string>(members.map(({ view }) => view.kind));
-    const kept = members.filter(
-      ({ view }) =>
-        view.kind !== "undefined" &&
-        view.kind !== "never" &&
-        !(view.kind === "literal" && kinds.has(typeof view.value)),
-    );
-    return [...new Set(kept.map(({ member }) => print(member, depth)))].sort().join("|");
-  }
-
-  function printOwn(given: Type, depth: number): string {
-    const view = classify(given);
-    const type = view.standsFor ?? given;
-    const inside = (child: () => Type): string => (depth > 0 ? printUnion(child(), depth - 1) : "");
-    if (view.kind === "literal") return JSON.stringify(view.value);
-    if (view.kind === "list")
-      return `[${view.list.elements.map((each) => inside(() => each)).join()}]`;
-    if (view.kind !== "object") return view.kind === "any" ? "unknown" : view.kind;
-    const members = compiler
-      .propertiesOf(type)
-      .filter(({ name }) => !markerNamed(name))
-      .map((property) => `${property.hasSymbolKey ? "" : property.name}:${inside(property.type)}`);
-    const indexes = compiler.indexSignaturesOf(type).map(({ value }) => inside(() => value));
-    // A marker on keys can turn their literals into properties, so a record is known by its values.
-    return `{${[...new Set(indexes.length > 0 && depth === 0 ? ["*"] : [...members, ...indexes])].sort().join()}}`;
-  }
-
-  function print(type: Type, depth: number): string {
-    return (printsOf(type)[depth] ??= String(context.idOf(printOwn(type, depth))));
-  }
-  return print;
-}
-
-/** A set of tagged declarations. Its programs are built when first asked, and never if it is empty. */
-export class Marking {
-  readonly tagged: () => readonly Tagged[];
-
-  constructor(
-    readonly walker: Walker,
-    readonly lensFor: (direction: Direction) => Lens,
-    find: () => readonly Tagged[],
-  ) {
-    this.tagged = lazily(find);
-  }
-
-  /** The first answer that a style has. Undefined if nothing has tags, so that none can be lost. */
-  ask<Item>(
-    direction: Direction,
-    question: (program: MarkedProgram) => readonly Item[],
-  ): readonly Item[] | undefined {
-    if (this.tagged().length === 0) return undefined;
-    for (const style of STYLES) {
-      const answer = question(this.#programsIn(style)(direction));
-      if (answer.length > 0) return answer;
-    }
-    return [];
-  }
-
-  /** Whether markers may stand on any type, and not only on those that can have rules. */
-  readonly marksAnyType = lazily(() => {
-    const { comments, derivations } = this.walker;
-    return this.tagged().some(
-      ({ declaration }) => comments.hides(declaration) || derivations.at(declaration),
-    );
-  });
-
-  readonly #programsIn = memoize((style: Style) => {
-    const text = markTagged(this.walker.context, this.tagged(), style);
-    return memoize(
-      (direction: Direction) =>
-        new MarkedProgram(this.lensFor(direction), text, this.tagged(), style),
-    );
-  });
-}
 
 export class MarkedProgram {
   readonly compiler: Compiler;
@@ -157,6 +60,12 @@ export class MarkedProgram {
     return this.membersOf(own && this.compiler.typeAt(own));
   });
 
+  awaitedAt(node: Node): Type[] | undefined {
+    return this.membersAt(node)?.flatMap((each) =>
+      this.context.membersOf(this.compiler.awaited(each)),
+    );
+  }
+
   /**
    * What one member of a union has become. It may be several, as `Small | Large` is one `number`.
    * None means that a marker changed what was computed.
@@ -182,21 +91,15 @@ export class MarkedProgram {
     }
     const hasStandIn = ["literal", "bigint", "unsupported"].includes(view.kind);
     const markers = hasStandIn ? counterpart.flatMap(this.#markersOn) : [];
-    const standIns = this.#declarations(
-      markers.filter((each) => this.#standsFor(each, view)),
-      "is",
-    );
+    const own = markers.filter((each) => this.#standsFor(each, view));
+    const standIns = this.#declarations(own, "is");
     return types.flatMap((each) => this.#variants(each, this.classify(each), standIns));
   }
 
   #variants(own: Type, view: View, outer: readonly Node[] = []): Variant[] {
     const type = view.standsFor ?? own;
-    return this.#chainsOf(own).map((inner) => ({
-      program: this,
-      type,
-      view,
-      aliases: [...inner, ...outer],
-    }));
+    const chains = this.#chainsOf(own).map((inner) => [...inner, ...outer]);
+    return chains.map((aliases) => ({ program: this, type, view, aliases }));
   }
 
   /** The members that the checker merged into a plain `string` or `number`, as it does `Email | ""`. */
@@ -244,7 +147,7 @@ export class MarkedProgram {
     // A mapping keeps a brand, as a property, and loses any other marker.
     if (marked.isMappedOver && marked.kind !== "date" && this.style !== "brands") return false;
     if (marked.kind !== "string" || view.kind !== "string") return true;
-    if (marked.templates.length + view.templates.length === 0) return true;
+
     return JSON.stringify(marked.templates) === JSON.stringify(view.templates);
   }
 

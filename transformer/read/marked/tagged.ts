@@ -62,16 +62,17 @@ function findDerived({ context, derivations }: Walker): Tagged[] {
   return [...direct, ...indexed].map((node) => ({ declaration: node, target: node }));
 }
 
-/** The derived types that a codec may encode in a result. An object is known by its properties. */
-export function findEncoded(walker: Walker): Tagged[] {
+/** With the derived types that a codec may encode in a result. An object is known by its properties. */
+export function findHidingAndCodecs(walker: Walker, namesakes: Namesakes): Tagged[] {
   const { context, derivations, classify } = walker;
   const { typeAt, symbolOf } = context.compiler;
-  return findDerived(walker).filter(({ declaration }) => {
+  const encoded = findDerived(walker).filter(({ declaration }) => {
     const { schema, types } = derivations.at(declaration) as Derivation;
     if (types.every((type) => classify(type).kind === "object")) return false;
     const input = derivations.standardOf(schema, "types", "input");
     return symbolOf(typeAt(schema))?.name.endsWith("Codec") || !derivations.areSame(input, types);
   });
+  return [...findHiding(walker, namesakes), ...encoded];
 }
 
 function findIn(

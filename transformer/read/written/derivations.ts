@@ -3,7 +3,7 @@
 import type { Node, Property, Type } from "../../compiler/compiler.js";
 import { referencedName } from "../../compiler/syntax.js";
 import { memoize, type Context } from "../context.js";
-import { branchesOf, declarationsOf, inferredFrom } from "./sources.js";
+import { branchesOf, declarationsOf, inferredFrom, isName } from "./sources.js";
 
 export interface Derivation {
   /** The schema, as it is written where the type or the schema is declared. */
@@ -79,31 +79,22 @@ export class Derivations {
     const { context } = this;
     const nodes = new Set([start]);
     for (const node of nodes) {
-      if (this.#isDefinition(node)) return node;
-      const isValue = context.is(
-        node,
-        "Identifier",
-        "QualifiedName",
-        "PropertyAccessExpression",
-        "CallExpression",
-      );
+      const isValue = isName(context, node) || context.is(node, "CallExpression");
       if (isValue && this.#isSchema(node)) return node;
       for (const next of this.#sourcesOf(node, node === start)) if (next) nodes.add(next);
     }
-    // `z.infer<Schemas["page"]>` has a schema that no expression stands for.
-    const argument = INFERS.test(referencedName(start)?.text ?? "") && start.typeArguments?.[0];
-    return argument && !context.isGeneric(argument) && this.#isSchema(argument)
-      ? argument
-      : undefined;
+    return [...nodes].find(this.#infersFromType)?.typeArguments?.[0];
   }
 
-  /** ArkType takes a schema that is written as a type, as in `type.infer<{ n: "number > 0" }>`. */
-  #isDefinition(node: Node): boolean {
-    const name = node.parent?.typeArguments?.[0] === node && referencedName(node.parent);
-    if (!name || !INFERS.test(name.text ?? "") || this.#isSchema(node)) return false;
+  /** As `z.infer<Schemas["page"]>` does, and ArkType's `type.infer<{ n: "number > 0" }>`. */
+  readonly #infersFromType = (node: Node): boolean => {
+    const [argument] = node.typeArguments ?? [];
+    const name = argument && referencedName(node);
+    if (!name || !INFERS.test(name.text ?? "")) return false;
     const [helper] = this.context.compiler.declarationsAt(name);
-    return helper?.getSourceFile().fileName.includes("/node_modules/arktype/") === true;
-  }
+    if (helper?.getSourceFile().fileName.includes("/node_modules/arktype/")) return true;
+    return !this.context.isGeneric(argument) && this.#isSchema(argument);
+  };
 
   /** What a type or a value is made of, where that passes on what a schema gives. */
   #sourcesOf(node: Node, isStart: boolean): readonly (Node | undefined)[] {
@@ -133,13 +124,12 @@ export class Derivations {
       const takesSchema = /parse|assert/i.test(referencedName(node)?.text ?? "");
       return [node.expression, ...(takesSchema ? (node.arguments ?? []).slice(0, 1) : [])];
     }
-    if (context.is(node, "Identifier", "QualifiedName", "PropertyAccessExpression")) {
+    if (isName(context, node)) {
       const holder = node.left ?? node.expression;
       // An enum's values are data of the schema, and have been through no check.
       const isOptions = /^(?:options|enum)$/.test((node.right ?? node.name)?.text ?? "");
-      return isOptions && this.#isSchema(holder as Node)
-        ? []
-        : [holder, ...declarationsOf(context, node)];
+      if (isOptions && this.#isSchema(holder as Node)) return [];
+      return [holder, ...declarationsOf(context, node)];
     }
     return [...branchesOf(context, node), ...inferredFrom(context, node)];
   }

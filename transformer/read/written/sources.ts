@@ -4,9 +4,13 @@ import type { Node } from "../../compiler/compiler.js";
 import { forEachDescendant } from "../../compiler/syntax.js";
 import { nameOf, type Context } from "../context.js";
 
+export function isName(context: Context, node: Node): boolean {
+  return context.is(node, "Identifier", "QualifiedName", "PropertyAccessExpression");
+}
+
 /** The declarations of what an expression names. For `const { hash } = users`, those of `users.hash`. */
 export function declarationsOf(context: Context, value: Node | undefined): readonly Node[] {
-  if (!context.is(value, "Identifier", "QualifiedName", "PropertyAccessExpression")) return [];
+  if (!value || !isName(context, value)) return [];
   const { declarationsAt, propertyOf, typeAt } = context.compiler;
   return declarationsAt(value.right ?? value.name ?? value).flatMap((each) => {
     if (!context.is(each.parent, "ObjectBindingPattern")) return each;

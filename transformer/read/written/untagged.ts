@@ -37,7 +37,7 @@ export function createIsUntagged(walker: Walker): IsUntagged {
     const isWrapper = node.members?.some((each) =>
       /^(?:then|structuredContent)$/.test(nameOf(each) ?? ""),
     );
-    if (isWrapper && !context.isStandard(node)) return [undefined];
+    if (!context.isStandard(node) && isWrapper) return [undefined];
     const isKeyword = node.kind >= FirstKeyword && node.kind <= LastKeyword;
     if (isKeyword || context.is(node, "LiteralType", "TypeLiteral", "EnumDeclaration")) return [];
     if (context.is(node, "InterfaceDeclaration", "ClassDeclaration"))
