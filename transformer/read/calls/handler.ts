@@ -64,14 +64,14 @@ export function causeAt({ context, node }: Handler, declaration?: Node): DraftPa
 
 /** `node` is the type as it is written, if it is. */
 export function rootAt(
-  { context, walker }: TypeReader,
+  { context, walker, isUntagged }: TypeReader,
   members: readonly Type[],
   node: Node | undefined,
   counterpart: Position["counterpart"],
 ): Position {
   const inLibrary = node !== undefined && context.isInPackage(node);
   const written = node ? walker.at(node) : computed();
-  return { members, written, counterpart, role: "root", inLibrary };
+  return { members, written, counterpart, role: "root", inLibrary, isUntagged: isUntagged(node) };
 }
 
 export function readPart(reader: TypeReader, part: Part, at: Position, how: Reading): DraftPart {

@@ -118,5 +118,6 @@ export function positionalsOf(handler: Handler, signature: Signature): Positiona
 export function positionOf({ reader }: Handler, parameter: Parameter): Position {
   const { members, typeNode, counterpart, isElement } = parameter;
   const root = rootAt(reader, members, typeNode, counterpart);
-  return isElement && typeNode ? { ...root, written: computed(root.written) } : root;
+  if (!isElement || !typeNode) return root;
+  return { ...root, written: computed(root.written), isUntagged: false };
 }
