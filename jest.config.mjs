@@ -18,17 +18,16 @@ const project = (displayName, patterns, settings = {}) => ({
 });
 
 /** Tests that install the packed package, as a user would. */
-export const packed = (patterns) =>
-  project("packed", patterns, {
-    globalSetup: "<rootDir>/test/support/pack.cjs",
-    globalTeardown: "<rootDir>/test/support/clean-up.cjs",
-  });
+export const packed = project("packed", ["hosts/**/*", "packed/**/*"], {
+  globalSetup: "<rootDir>/test/support/pack.cjs",
+  globalTeardown: "<rootDir>/test/support/clean-up.cjs",
+});
 
 export default {
   projects: [
     project("runtime", ["runtime/**/*", "providers/**/*", "mcp/**/*", "search/**/*", "*"]),
     project("reader", ["transformer/**/*"]),
-    packed(["hosts/**/*", "packed/**/*"]),
+    packed,
   ],
   // Many tests run a real compiler, several times over.
   testTimeout: 240_000,

@@ -2,8 +2,4 @@ import base, { packed } from "../jest.config.mjs";
 
 process.env.TOOLSHAPE_MATRIX = "1";
 
-export default {
-  ...base,
-  rootDir: "..",
-  projects: [packed(["hosts/**/*", "packed/fixtures", "packed/mcp*"])],
-};
+export default { ...base, rootDir: "..", projects: [packed] };

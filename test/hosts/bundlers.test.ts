@@ -22,7 +22,8 @@ beforeAll(() => (fromTspc = listedIn(buildAndRun(create(), "tspc"))));
 
 describe.each(["esbuild", "vite", "rollup", "rolldown", "webpack", "rspack"])("%s", (bundler) => {
   test("gives the schema that tspc gives, with a right source map", () => {
-    const app = create();
+    // ts-loader needs TypeScript 6.
+    const app = create({}, bundler === "webpack" ? "6" : "7");
     succeeded(app.run("bundle.mjs", bundler));
     const { output } = app.run("--enable-source-maps", "-p", 'require("./out/main.js").where');
     expect(listedIn(output)).toBe(fromTspc);
@@ -63,7 +64,7 @@ matrix(() => {
 });
 
 test("Vitest infers", () => {
-  const app = create(VITEST);
+  const app = create(VITEST, "7");
   expect(listedIn(succeeded(app.run("vitest", "run")))).toBe(fromTspc);
 });
 

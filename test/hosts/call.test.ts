@@ -46,7 +46,7 @@ describe("a built server", () => {
   let app;
   const call = (...args) => app.run("toolshape", "call", ...args);
   beforeAll(() => {
-    app = new Consumer(FILES);
+    app = new Consumer(FILES, "7");
     succeeded(app.run("toolshape", "build", "--noCheck"));
     // It needs neither sources nor a tsconfig.
     fs.rmSync(app.path("tsconfig.json"));
@@ -163,7 +163,7 @@ test("says that the client is missing", () => {
 
 describe("a source file", () => {
   const withoutTsx = () => {
-    const app = new Consumer(FILES);
+    const app = new Consumer(FILES, "7");
     fs.rmSync(app.path("node_modules/tsx"));
     return app;
   };
@@ -183,7 +183,7 @@ describe("a source file", () => {
     });
   }
 
-  test("runs under tsx", () => expectToRun(new Consumer(FILES)));
+  test("runs under tsx", () => expectToRun(new Consumer(FILES, "7")));
 
   matrix(() => {
     test("takes path aliases from its own tsconfig, in CommonJS too", () => {

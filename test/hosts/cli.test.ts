@@ -37,14 +37,19 @@ const BROKEN = {
 
 describe("check and inspect", () => {
   const app = new Consumer(FILES);
+  const native = new Consumer(FILES, "7");
+  const printed = {};
+  beforeAll(() => {
+    for (const command of ["check", "inspect"]) printed[command] = app.run("toolshape", command);
+  });
 
   test("check warns, exits 0 and writes nothing", () => {
-    expect(succeeded(app.run("toolshape", "check"))).toMatchSnapshot();
+    expect(succeeded(printed.check)).toMatchSnapshot();
     expect(app.has("out")).toBe(false);
   });
 
   test("an error fails both, with a code frame", () => {
-    const broken = new Consumer(BROKEN);
+    const broken = new Consumer(BROKEN, "7");
     const checked = broken.run("toolshape", "check", "-p", "tsconfig.json");
     expect([checked.status, checked.output]).toMatchSnapshot();
     expect(broken.run("toolshape", "inspect", "--json")).toMatchObject({
@@ -55,11 +60,11 @@ describe("check and inspect", () => {
   });
 
   test("inspect shows a tree", () => {
-    expect(succeeded(app.run("toolshape", "inspect"))).toMatchSnapshot();
+    expect(succeeded(printed.inspect)).toMatchSnapshot();
   });
 
   test("--json is what the built tool publishes, and --zod compiles to a schema that agrees", () => {
-    const zod = succeeded(app.run("toolshape", "inspect", "search", "--zod"));
+    const zod = succeeded(native.run("toolshape", "inspect", "search", "--zod"));
     expect(zod).toMatchSnapshot();
     const built = new Consumer({
       ...FILES,
@@ -71,7 +76,7 @@ describe("check and inspect", () => {
       const parse = (schema) => values.map((value) => schema.safeParse(value).data);
       JSON.stringify([require("toolshape").createRegistry({ tools: { search } }).list(), parse(search.input), parse(searchInput)])`;
     const [listed, inferred, taken] = JSON.parse(built.run("-p", script).stdout.split("\n")[1]);
-    expect(JSON.parse(succeeded(app.run("toolshape", "inspect", "search", "--json")))).toEqual(
+    expect(JSON.parse(succeeded(native.run("toolshape", "inspect", "search", "--json")))).toEqual(
       listed,
     );
     expect([taken, taken.map(Boolean)]).toEqual([inferred, [true, false, false]]);
@@ -80,7 +85,7 @@ describe("check and inspect", () => {
   test.each<Version>(["7", ...inMatrix("5.9")])("both say the same on TypeScript %s", (version) => {
     const other = new Consumer(FILES, version);
     for (const command of ["check", "inspect"])
-      expect(other.run("toolshape", command)).toEqual(app.run("toolshape", command));
+      expect(other.run("toolshape", command)).toEqual(printed[command]);
   });
 
   test.each<Version>(["6", ...inMatrix("7")])(
@@ -99,11 +104,9 @@ describe("check and inspect", () => {
     [["check", "-p"], "-p"],
     [["inspect", "serch"], "The tools are: search, ping, bare"],
   ])("%j fails with its cause", (args, cause) => {
-    expect(app.run("toolshape", ...args)).toMatchObject({
-      status: 1,
-      output: expect.stringMatching(/^toolshape: .*\n$/),
-    });
-    expect(app.run("toolshape", ...args).output).toContain(cause);
+    const result = native.run("toolshape", ...args);
+    expect(result).toMatchObject({ status: 1, output: expect.stringMatching(/^toolshape: .*\n$/) });
+    expect(result.output).toContain(cause);
   });
 
   test("--help and --version", () => {

@@ -1,4 +1,4 @@
-// Builds and runs what the README and the docs show. docs/architecture.md has the convention.
+// Builds and runs what the README and the docs show. CONTRIBUTING.md has the convention.
 
 import fs from "node:fs";
 import path from "node:path";
@@ -80,16 +80,17 @@ const OPTIONS = {
   rewriteRelativeImportExtensions: true,
 };
 
-let app;
+const FILES = {
+  "package.json": { type: "module" },
+  "tsconfig.json": tsconfig({ ...OPTIONS, lib: ["es2023", "dom", "dom.iterable"] }),
+  ...Object.fromEntries(snippets.map(({ file, text }) => [`src/${file}.ts`, text])),
+};
+const app = new Consumer(FILES);
+// Each command starts a compiler, and this one starts soonest.
+const shell = new Consumer(FILES, "7");
+
 let built;
-beforeAll(() => {
-  app = new Consumer({
-    "package.json": { type: "module" },
-    "tsconfig.json": tsconfig({ ...OPTIONS, lib: ["es2023", "dom", "dom.iterable"] }),
-    ...Object.fromEntries(snippets.map(({ file, text }) => [`src/${file}.ts`, text])),
-  });
-  built = app.run("toolshape", "build");
-});
+beforeAll(() => (built = app.run("toolshape", "build")));
 
 test("every link leads to a file and a heading", () => {
   expect(fromPages(brokenLinksOf)).toEqual([]);
@@ -109,10 +110,13 @@ test.each(snippets.filter(canRun))("$file runs", ({ file }) => {
 });
 
 test.each(commands)("$folder: toolshape $command", ({ folder, command, printed }) => {
-  app.write({
+  shell.write({
     [`src/${folder}/tsconfig.json`]: tsconfig({ ...OPTIONS, rootDir: "." }, { include: ["."] }),
   });
   const args = command.match(/'[^']*'|\S+/g).map((word) => word.replace(/^'(.*)'$/, "$1"));
-  const { output } = run(app.path(`src/${folder}`), app.node, [app.script("toolshape"), ...args]);
+  const { output } = run(shell.path(`src/${folder}`), shell.node, [
+    shell.script("toolshape"),
+    ...args,
+  ]);
   expect(output.trimEnd()).toBe(printed.trimEnd());
 });

@@ -1,7 +1,8 @@
 import { Consumer, succeeded } from "../support/consumer.js";
 
-const app = new Consumer({
-  "src/tools.ts": `import { tool } from "toolshape";
+const app = new Consumer(
+  {
+    "src/tools.ts": `import { tool } from "toolshape";
 import { z } from "zod";
 
 interface Booking {
@@ -19,7 +20,9 @@ export const tools = {
   grow: tool((input: { top: Tree }) => input),
   ping: tool({ description: "Ping.", input: { n: z.number() }, execute: () => "" }),
 };`,
-});
+  },
+  "7",
+);
 
 test.each(["openai", "anthropic", "gemini"])(
   "check --target %s prints the notes, and exits 0",
@@ -36,11 +39,14 @@ test("an unknown target is refused with the known ones", () => {
 });
 
 test("a tool with an error is reported, and the others still get their notes", () => {
-  const broken = new Consumer({
-    "src/a.ts": `import { tool } from "toolshape";
+  const broken = new Consumer(
+    {
+      "src/a.ts": `import { tool } from "toolshape";
       export const bad = tool((input: { key: symbol }) => input);
       [tool((input: { /** @maxLength 4 */ code: string }) => input)];`,
-  });
+    },
+    "7",
+  );
   expect(broken.run("toolshape", "check", "--target", "openai")).toMatchObject({
     status: 1,
     output: expect.stringMatching(/TS91004.*at code: .*\n1 note for openai\.\n/s),

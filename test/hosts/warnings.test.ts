@@ -48,7 +48,7 @@ test.each([
     ["toolshape build", ["toolshape", "build"]],
   ),
 ])("%s prints it again when it has nothing to redo", (name, command) => {
-  const app = create({ incremental: true });
+  const app = create({ incremental: true }, name === "register" ? "7" : "6");
   for (const result of [app.run(...command), app.run(...command)]) {
     expectOneWarning(result);
     if (name === "register") expect(result.stdout).not.toContain("warning");

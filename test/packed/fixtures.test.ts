@@ -29,25 +29,29 @@ const namesIn = (group) =>
     .readdirSync(path.join(FIXTURES, group))
     .flatMap((file) => /^([\w-]+)\.ts$/.exec(file)?.[1] ?? []);
 
-function install(group, version: Version) {
-  const options = {
-    types: ["node"],
-    paths: { "#support/*": ["./src/support/*"] },
-    ...GROUPS[group],
-  };
-  const app = new Consumer({ "tsconfig.json": tsconfig(options) }, version);
-  fs.cpSync(path.join(FIXTURES, group), app.path(`src/${group}`), { recursive: true });
-  fs.cpSync(path.join(FIXTURES, "support"), app.path("src/support"), { recursive: true });
-  fs.cpSync(path.join(FIXTURES, "vendor-sdk"), app.path("node_modules/vendor-sdk"), {
-    recursive: true,
-  });
-  const files = namesIn(group).map((name) => `src/${group}/${name}.ts`);
-  const printed = app.run(
-    path.join(REPO, "test/support/print-plans.cjs"),
-    "tsconfig.json",
-    ...files,
-  );
-  return { app, plans: JSON.parse(succeeded(printed)) };
+const configOf = (group) => `tsconfig.${group}.json`;
+
+/** Each group is a project of its own. One process plans them all, since a cold compiler is slow. */
+function install(version: Version) {
+  const app = new Consumer({}, version);
+  const copy = (from, to) =>
+    fs.cpSync(path.join(FIXTURES, from), app.path(to), { recursive: true });
+  copy("support", "src/support");
+  copy("vendor-sdk", "node_modules/vendor-sdk");
+  const groups = Object.keys(GROUPS);
+  for (const group of groups) {
+    const options = { types: ["node"], paths: { "#support/*": ["./src/support/*"] } };
+    const include = [`src/${group}`, "src/support"];
+    app.write({ [configOf(group)]: tsconfig({ ...options, ...GROUPS[group] }, { include }) });
+    copy(group, `src/${group}`);
+  }
+  const projects = groups.map((group) => [
+    configOf(group),
+    ...namesIn(group).map((name) => `src/${group}/${name}.ts`),
+  ]);
+  const script = path.join(REPO, "test/support/print-plans.cjs");
+  const plans = JSON.parse(succeeded(app.run(script, JSON.stringify(projects))));
+  return { app, plans: Object.fromEntries(groups.map((group, at) => [group, plans[at]])) };
 }
 
 async function checkSamples(
@@ -104,15 +108,15 @@ async function runFixture(app, group, name) {
   };
 }
 
+let app, plans;
+beforeAll(() => ({ app, plans } = install("6")));
+
 describe.each(Object.keys(GROUPS))("%s", (group) => {
-  let app, plans, built;
-  beforeAll(() => {
-    ({ app, plans } = install(group, "6"));
-    built = app.run("tspc");
-  });
+  let built;
+  beforeAll(() => (built = app.run("tspc", "-p", configOf(group))));
 
   test.each(namesIn(group))("%s", async (name) => {
-    const { emitted, notes, warnings, errors } = plans[namesIn(group).indexOf(name)];
+    const { emitted, notes, warnings, errors } = plans[group][namesIn(group).indexOf(name)];
     let sections = { errors };
     if (errors.length === 0) {
       expect(built.output).not.toMatch(new RegExp(`src/${group}/${name}\\.ts.*: error`));
@@ -135,10 +139,10 @@ describe.each(Object.keys(GROUPS))("%s", (group) => {
     if (process.env.UPDATE_GOLDENS) fs.writeFileSync(goldenPath, golden);
     expect(golden).toBe(fs.readFileSync(goldenPath, "utf8"));
   });
+});
 
-  test.each<Version>(["5.9", "7"])("TypeScript %s gives the same bytes", (version) => {
-    expect(install(group, version).plans).toEqual(plans);
-  });
+test.each<Version>(["5.9", "7"])("TypeScript %s gives the same bytes", (version) => {
+  expect(install(version).plans).toEqual(plans);
 });
 
 test("TypeScript 7 refuses an unpaired surrogate, which it would misread", () => {

@@ -44,7 +44,10 @@ export const CHANGES = {
   byUpgrade: (app) => app.write({ "node_modules/vendor/b.d.ts": part("Vendor", "byUpgrade") }),
   byBase: (app) => app.write(aliases("./lib/new.d.ts", "./lib/b.d.ts")),
   byResolution: (app) => app.write({ "lib/new.d.ts": part("Aliased", "byResolution") }),
-  byTwoAtomicSaves: (app) => (replaceFar(app, "between"), replaceFar(app, "byTwoAtomicSaves")),
+  byTwoAtomicSaves(app) {
+    replaceFar(app, "between");
+    replaceFar(app, "byTwoAtomicSaves");
+  },
   async byRecreation(app) {
     app.remove("src/near.ts");
     await sleep(1500);

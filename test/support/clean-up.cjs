@@ -1,3 +1,4 @@
-const fs = require("node:fs");
+const { execFileSync } = require("node:child_process");
 
-module.exports = () => fs.rmSync(process.env.TOOLSHAPE_SCRATCH, { recursive: true, force: true });
+// Several times as fast as `fs.rmSync`, on a hundred thousand files.
+module.exports = () => execFileSync("rm", ["-rf", process.env.TOOLSHAPE_SCRATCH]);

@@ -1,5 +1,5 @@
 // Scratch projects that hold the packed package, beside the toolchain that this repository locks.
-import { spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { REPO } from "./repo.js";
@@ -66,14 +66,19 @@ function childEnvironment() {
   };
 }
 
+/** A process that ends within seconds spends a fifth of its time on optimizing code, in vain. */
+function withFlags(command, args) {
+  return path.basename(command) === "node" ? ["--no-opt", "--liftoff-only", ...args] : args;
+}
+
 export function run(cwd, command, args, env = {}) {
-  const options = {
+  const { status, stdout, stderr } = spawnSync(command, withFlags(command, args), {
     cwd,
     env: { ...childEnvironment(), ...env },
     maxBuffer: 2 ** 28,
     timeout: 200_000,
-  };
-  const { status, stdout, stderr } = spawnSync(command, args, { ...options, encoding: "utf8" });
+    encoding: "utf8",
+  });
   return { status, stdout, output: stdout + stderr };
 }
 
@@ -89,7 +94,9 @@ export class Consumer {
 
   constructor(files = {}, version: Version = "6") {
     const modules = this.path("node_modules");
-    fs.cpSync(path.join(SCRATCH, "package"), path.join(modules, "toolshape"), { recursive: true });
+    fs.mkdirSync(modules);
+    // Three times as fast as `fs.cpSync`.
+    execFileSync("cp", ["-R", path.join(SCRATCH, "package"), path.join(modules, "toolshape")]);
     for (const name of fs.readdirSync(path.join(REPO, "node_modules"))) {
       if (name.startsWith(".")) continue;
       const source = path.join(REPO, "node_modules", TOOLCHAINS[version][name] ?? name);
@@ -154,7 +161,7 @@ export class Consumer {
 
   start(name, ...args) {
     return new Running(
-      spawn(this.node, [this.script(name), ...args], {
+      spawn(this.node, withFlags(this.node, [this.script(name), ...args]), {
         cwd: this.root,
         env: childEnvironment(),
         // In a group of its own, so that whatever it starts ends with it.

@@ -52,7 +52,10 @@ export const WHERE = `main.ts:3:${ORDERS["src/main.ts"].split("\n")[2].indexOf("
  * succeeded, what the program did. A stale schema often survives only the second edit.
  */
 export async function expectFresh(app, rebuild, { repeatsErrors = true, ambient = true } = {}) {
-  const after = (files) => (app.write(files), rebuild());
+  function after(files) {
+    app.write(files);
+    return rebuild();
+  }
   for (const maximum of [80, 700])
     expect(await after({ "src/types.ts": orderType(maximum) })).toContain(`"maximum":${maximum}}`);
   if (ambient)

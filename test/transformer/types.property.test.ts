@@ -16,20 +16,22 @@ function probesFor(types) {
   return edits.map(({ text }) => ({ ...probe(text, { unknownKeys: "strip" }), emitted: text }));
 }
 
-/** For each line, whether the compiler takes it. */
-function compilerVerdicts(lines) {
-  const refused = new Set(
-    compile([HEADER, ...lines].join("\n"))
-      .typeErrors()
-      .map(({ line }) => line - 1),
+/** For each type and expression, whether the compiler takes the one for the other. */
+function compilerVerdicts(assignments) {
+  // Many values share a type, which the compiler then works out once.
+  const types = [...new Set(assignments.map(([type]) => type))];
+  const aliases = types.map((type, index) => `type T${index} = ${type};`).join(" ");
+  const lines = assignments.map(([type, expression]) =>
+    expression ? `{ const value: T${types.indexOf(type)} = ${expression}; }` : "",
   );
+  const errors = compile([`${HEADER} ${aliases}`, ...lines].join("\n")).typeErrors();
+  const refused = new Set(errors.map(({ line }) => line - 1));
   return lines.map((_, index) => !refused.has(index));
 }
 
-const asLiteral = (type, value) => `{ const value: ${type} = ${JSON.stringify(value)}; }`;
+const asLiteral = (type, value) => [type, JSON.stringify(value)];
 // The text of a JSON value is also a type, and one that has no check for excess properties.
-const asType = (type, value) =>
-  `{ const value: ${unweakened(type)} = null! as ${JSON.stringify(value)}; }`;
+const asType = (type, value) => [unweakened(type), value && `null! as ${JSON.stringify(value)}`];
 // Nor does a key that every object has leave one for types whose keys are all optional.
 const unweakened = (type) =>
   type
@@ -55,9 +57,7 @@ test("the compiler, the parser and Ajv agree", async () => {
       }
     }
     const isLiteral = compilerVerdicts(cases.map(({ type, value }) => asLiteral(type, value)));
-    const isSound = compilerVerdicts(
-      cases.map(({ type, received }) => (received ? asType(type, received) : "")),
-    );
+    const isSound = compilerVerdicts(cases.map(({ type, received }) => asType(type, received)));
 
     const disagreements = cases.flatMap((each, index) => {
       const { value, received, feedback, isPublished, overlaps } = each;
