@@ -10,6 +10,7 @@ import { callFaults } from "../../transformer/model/call-faults.js";
 import { faults } from "../../transformer/model/problems.js";
 import { validatorFor } from "../support/ajv.js";
 import { Consumer, PLUGIN, REPO, succeeded, tsconfig, type Version } from "../support/consumer.js";
+import { inMatrix } from "../support/matrix.js";
 
 const FIXTURES = path.join(REPO, "test/fixtures");
 const GROUPS = {
@@ -141,7 +142,7 @@ describe.each(Object.keys(GROUPS))("%s", (group) => {
   });
 });
 
-test.each<Version>(["5.9", "7"])("TypeScript %s gives the same bytes", (version) => {
+test.each<Version>(["7", ...inMatrix("5.9")])("TypeScript %s gives the same bytes", (version) => {
   expect(install(version).plans).toEqual(plans);
 });
 

@@ -1,7 +1,7 @@
 // The example and the manual's recipes, built against the packed package and run.
 import fs from "node:fs";
 import path from "node:path";
-import { Consumer, REPO, succeeded } from "../support/consumer.js";
+import { Consumer, REPO, succeeded, tsconfig } from "../support/consumer.js";
 
 test("the example's agent mends its call and gets its table, on all three providers", () => {
   const app = new Consumer();
@@ -50,12 +50,16 @@ console.log(JSON.stringify({
 test("the recipes for LangChain and the OpenAI Agents SDK work as they are printed", () => {
   const page = fs.readFileSync(path.join(REPO, "docs/providers.md"), "utf8");
   const blocks = [...page.matchAll(/```ts\n\/\/ (\w+\.ts)\n(.*?)```/gs)];
-  const app = new Consumer({
-    ...Object.fromEntries(blocks.map(([, name, source]) => [`src/${name}`, source])),
-    "package.json": { type: "module" },
-    "driver.js": DRIVER,
-  });
-  succeeded(app.run("tspc", "--types", "node"));
+  const app = new Consumer(
+    {
+      ...Object.fromEntries(blocks.map(([, name, source]) => [`src/${name}`, source])),
+      "package.json": { type: "module" },
+      "tsconfig.json": tsconfig({ types: ["node"] }),
+      "driver.js": DRIVER,
+    },
+    "7",
+  );
+  succeeded(app.run("toolshape", "build"));
   const { inputSchema, frozen, langchain, agents } = JSON.parse(succeeded(app.run("driver.js")));
   const offered = { name: "reserve", description: "Reserve a table.", parameters: inputSchema };
   expect(frozen).toMatch(/not extensible/);

@@ -66,10 +66,16 @@ function childEnvironment() {
   };
 }
 
-/** A process that ends within seconds spends a fifth of its time on optimizing code, in vain. */
-function withFlags(command, args) {
-  return path.basename(command) === "node" ? ["--no-opt", "--liftoff-only", ...args] : args;
-}
+/**
+ * A process that ends within seconds spends a fifth of its time on optimizing code, in vain. These
+ * flags put that off. Later versions of Node do not know the first.
+ */
+const QUICK_START = process.version.startsWith("v20.")
+  ? ["--interrupt-budget=2000000", "--liftoff-only"]
+  : [];
+
+const withFlags = (command, args) =>
+  command === process.execPath ? [...QUICK_START, ...args] : args;
 
 export function run(cwd, command, args, env = {}) {
   const { status, stdout, stderr } = spawnSync(command, withFlags(command, args), {
