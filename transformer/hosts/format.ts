@@ -13,11 +13,10 @@ export interface Located extends Problem {
 }
 
 export function locate(problem: Problem, file: SourceFile | undefined): Located {
-  const { line, character } = file?.getLineAndCharacterOfPosition(problem.site.start) ?? {
-    line: 0,
-    character: 0,
-  };
-  const lineText = /.*/y.exec(file?.text.slice(problem.site.start - character) ?? "")?.[0] ?? "";
+  if (!file) return { ...problem, line: 1, column: 0, lineText: "" };
+  const { start } = problem.site;
+  const { line, character } = file.getLineAndCharacterOfPosition(start);
+  const [lineText] = /^.*/.exec(file.text.slice(start - character))!;
   return { ...problem, line: line + 1, column: character, lineText };
 }
 

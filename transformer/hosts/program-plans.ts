@@ -73,9 +73,11 @@ export class ProgramPlans {
     };
   }
 
+  /** Takes over the plans that no edit since can have changed. */
   restore(saved: SavedPlans | undefined): this {
-    const affected = saved?.settings === this.#settings() && affectedFiles(saved.graph, this.graph);
-    if (!saved || !affected) return this;
+    if (saved?.settings !== this.#settings()) return this;
+    const affected = affectedFiles(saved.graph, this.graph);
+    if (!affected) return this;
     for (const [name, plan] of saved.plans) if (!affected.has(name)) this.#plans.set(name, plan);
     for (const name of saved.filesRead) this.#inheritedReads.add(name);
     return this;

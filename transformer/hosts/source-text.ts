@@ -3,7 +3,10 @@
 import { splice } from "../emit/splice.js";
 import type { Edit } from "../model/plan.js";
 
-/** Any name of a folder but this word, without the lookahead that Go's and Rust's patterns lack. */
+/**
+ * A pattern for any folder's name but this one. The patterns of esbuild and Bun have no lookahead,
+ * so it lists each letter at which a name can part from the word, and then the longer names.
+ */
 function anyFolderBut(word: string): string {
   const unlike = [...word].map(
     (letter, index) => `${word.slice(0, index)}(?:[^${letter}\\\\/][^\\\\/]*)?`,

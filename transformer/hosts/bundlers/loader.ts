@@ -26,7 +26,8 @@ const lookedAt = new Map<Workspace, number>();
 
 /** A loader is not told when a build starts, and a look at the disk for every file would add up. */
 function answerNow(workspace: Workspace, fileName: string, text: string): Answer {
-  if (performance.now() < (lookedAt.get(workspace) ?? -Infinity) + PAUSE_MS) {
+  const lastLook = lookedAt.get(workspace);
+  if (lastLook !== undefined && performance.now() - lastLook < PAUSE_MS) {
     const answer = workspace.answer(fileName, text);
     if (!restsOnOthers(answer, fileName, text)) return answer;
   }

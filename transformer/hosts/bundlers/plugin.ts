@@ -85,6 +85,7 @@ class Bundling {
           if (this.#servers.size > 0) this.#session.close();
         },
         closeWatcher,
+        // Spread, since Vite's own type does not have Vitest's hook.
         ...{ configureVitest },
       },
     };

@@ -3,22 +3,17 @@ import { findPluginEntry } from "../../model/options.js";
 import type { ReadLog } from "../project/read-log.js";
 import { ClassicDisk, readingReferencedSources } from "../project/classic-disk.js";
 import { attachToProgram } from "../tspc/program.js";
-import type { Builder, BuildFlags, Outcome } from "./builder.js";
+import { firstFound, type Builder, type BuildFlags, type Outcome } from "./builder.js";
 import { isPretty } from "./terminal.js";
 
-/** As `tsc` does, it stops at the first stage that finds anything. */
 function diagnose(program: ts.Program | ts.BuilderProgram): ts.Diagnostic[] {
   const { noEmit, declaration, composite } = program.getCompilerOptions();
-  const stages = [
+  const found = firstFound([
     () => program.getSyntacticDiagnostics(),
     () => [...program.getOptionsDiagnostics(), ...program.getGlobalDiagnostics()],
     () => program.getSemanticDiagnostics(),
     () => (noEmit && (declaration || composite) ? program.getDeclarationDiagnostics() : []),
-  ];
-  const found = stages.reduce<readonly ts.Diagnostic[]>(
-    (earlier, stage) => (earlier.length > 0 ? earlier : stage()),
-    [],
-  );
+  ]);
   return [...program.getConfigFileParsingDiagnostics(), ...found];
 }
 

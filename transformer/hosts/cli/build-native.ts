@@ -6,33 +6,28 @@ import path from "node:path";
 import type * as Api from "typescript7/sync";
 import type { SourceFile } from "../../compiler/compiler.js";
 import type { NativeModules } from "../../compiler/native.js";
-import { splice } from "../../emit/splice.js";
+import { splice, type Spliced } from "../../emit/splice.js";
 import type { Plan } from "../../model/plan.js";
 import { formatLine, formatWithFrame, locate, type Located } from "../format.js";
 import type { ReadLog } from "../project/read-log.js";
 import { nativeDisk } from "../project/native-disk.js";
 import { inspectProject } from "../project/native-engine.js";
 import { warningLines } from "../warnings.js";
-import type { Builder, BuildFlags, Outcome } from "./builder.js";
+import { firstFound, type Builder, type BuildFlags, type Outcome } from "./builder.js";
 import { pointAtOriginal } from "./source-maps.js";
 import { isPretty, paint } from "./terminal.js";
 
-/** As `tsc` does, it stops at the first stage that finds anything. */
 function diagnose(
   program: Api.Program,
   isChecked: boolean,
   needsDeclarations: boolean,
 ): Api.Diagnostic[] {
-  const stages = [
+  const found = firstFound([
     () => program.getSyntacticDiagnostics(),
     () => [...program.getProgramDiagnostics(), ...program.getGlobalDiagnostics()],
     () => (isChecked ? program.getSemanticDiagnostics() : []),
     () => (needsDeclarations ? program.getDeclarationDiagnostics() : []),
-  ];
-  const found = stages.reduce<readonly Api.Diagnostic[]>(
-    (earlier, stage) => (earlier.length > 0 ? earlier : stage()),
-    [],
-  );
+  ]);
   return [...program.getConfigFileParsingDiagnostics(), ...found];
 }
 
@@ -62,14 +57,11 @@ export function createNativeBuilder(
     files: readonly SourceFile[],
     plans: readonly Plan[],
   ): Api.EmitOutput {
-    const edited = new Map(
-      files.flatMap((file, index) => {
-        const edits = plans[index]?.edits ?? [];
-        return edits.length > 0
-          ? [[file.fileName, { original: file.text, spliced: splice(file.text, edits) }] as const]
-          : [];
-      }),
-    );
+    const edited = new Map<string, { original: string; spliced: Spliced }>();
+    for (const [index, { fileName, text }] of files.entries()) {
+      const { edits } = plans[index]!;
+      if (edits.length > 0) edited.set(fileName, { original: text, spliced: splice(text, edits) });
+    }
     const fileSystem = modules.fs.createFileSystemLayer(
       [...edited].map(([name, { spliced }]) => [name, spliced.code]),
     );
@@ -81,16 +73,15 @@ export function createNativeBuilder(
         .map((file) => file.fileName)
         .filter((name) => outDir !== undefined || !name.endsWith(".json"));
       const emitted = program.getJavaScriptEmit(names);
-      const outputFiles = [...emitted.outputFiles].map(([name, file]) => {
-        const source = edited.get(file.sourceFileName ?? "");
-        return [
-          name,
-          source
-            ? { text: pointAtOriginal(name, file.text, source.spliced, source.original) }
-            : file,
-        ] as const;
-      });
-      return { ...emitted, outputFiles: new Map(outputFiles) };
+      const outputFiles = new Map(emitted.outputFiles);
+      for (const [name, { sourceFileName = "", text }] of emitted.outputFiles) {
+        const source = edited.get(sourceFileName);
+        if (!source) continue;
+        outputFiles.set(name, {
+          text: pointAtOriginal(name, text, source.spliced, source.original),
+        });
+      }
+      return { ...emitted, outputFiles };
     } finally {
       second.dispose();
     }

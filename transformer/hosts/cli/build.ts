@@ -29,13 +29,18 @@ function skippedPlugins(typescript: TypeScript, configPath: string): string[] {
     );
 }
 
+interface OpenProject {
+  builder: Builder;
+  reads: ReadLog;
+}
+
 /** A project and those that it references. */
 class Solution {
   readonly #typescript: TypeScript;
-  readonly #projects = new Map<string, { builder: Builder; reads: ReadLog }>();
+  readonly #projects = new Map<string, OpenProject>();
   /** What the list of projects rests on. */
   #reads = new ReadLog();
-  /** Those of the projects that the last build got to. */
+  /** The logs of the projects that the last build reached before it ended or failed. */
   #reached: ReadLog[] = [];
 
   constructor(
@@ -64,19 +69,23 @@ class Solution {
     return [this.#reads, ...this.#reached].flatMap((reads) => reads.changes());
   }
 
-  #buildOne(configPath: string): Outcome {
+  #open(configPath: string): OpenProject {
     const typescript = this.#typescript;
-    const reads = this.#projects.get(configPath)?.reads ?? new ReadLog();
+    const reads = new ReadLog();
     const builder =
-      this.#projects.get(configPath)?.builder ??
-      (typescript.generation === "classic"
+      typescript.generation === "classic"
         ? createClassicBuilder(typescript.host, configPath, this.flags, reads)
-        : createNativeBuilder(typescript.modules, configPath, this.flags, reads));
+        : createNativeBuilder(typescript.modules, configPath, this.flags, reads);
+    return { builder, reads };
+  }
+
+  #buildOne(configPath: string): Outcome {
+    const { builder, reads } = this.#projects.get(configPath) ?? this.#open(configPath);
     if (this.flags.watch) this.#projects.set(configPath, { builder, reads });
     this.#reached.push(reads);
     try {
       const outcome = builder.build(reads.renew());
-      outcome.warnings.unshift(...skippedPlugins(typescript, configPath));
+      outcome.warnings.unshift(...skippedPlugins(this.#typescript, configPath));
       return outcome;
     } finally {
       if (!this.flags.watch) builder.close?.();

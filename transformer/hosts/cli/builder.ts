@@ -19,3 +19,12 @@ export interface Builder {
   build(changed: readonly string[]): Outcome;
   close?(): void;
 }
+
+/** As `tsc` does, it stops at the first stage that finds anything. */
+export function firstFound<T>(stages: readonly (() => readonly T[])[]): readonly T[] {
+  for (const stage of stages) {
+    const found = stage();
+    if (found.length > 0) return found;
+  }
+  return [];
+}

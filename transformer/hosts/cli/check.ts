@@ -1,4 +1,5 @@
 import { SetupError } from "../../model/options.js";
+import type { Inference } from "../../model/plan.js";
 import { formatWithFrame } from "../format.js";
 import { findCalls } from "./findings.js";
 import { publish, type Published } from "./publish.js";
@@ -34,10 +35,16 @@ function checkBudget(tools: readonly Published[], budget: number): number {
   return 1;
 }
 
+/** The providers are loaded only for `--target`. */
+async function loadReport(target: string): Promise<(tools: Inference[]) => string> {
+  const { reportFor } = await import("./targets.js");
+  return reportFor(target);
+}
+
 export async function check(configPath: string, flags: CheckFlags): Promise<number> {
   const { target } = flags;
   const budget = parseBudget(flags["max-tokens"]);
-  const report = typeof target === "string" && (await import("./targets.js")).reportFor(target);
+  const report = typeof target === "string" ? await loadReport(target) : undefined;
   const calls = findCalls(configPath);
   const errors = calls.flatMap((call) => call.errors);
   const warnings = calls.flatMap((call) => call.warnings);

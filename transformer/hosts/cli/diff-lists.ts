@@ -1,14 +1,13 @@
-// The tool lists that `diff` compares: one that was saved, or the project's as it stands.
+// Reads a saved tool list, for `diff`.
 
 import { readFileSync } from "node:fs";
 import { isRecord } from "../../../runtime/base/json.js";
 import { NOT_KNOWN, type ListedTool } from "../../../runtime/diff/index.js";
 import { SetupError } from "../../model/options.js";
-import { formatWithFrame } from "../format.js";
 import { decode } from "../project/files.js";
-import { findCalls } from "./findings.js";
-import { publish, RUN_TIME_ONLY } from "./publish.js";
-import { paint } from "./terminal.js";
+
+/** Begins the `$comment` that `inspect` prints in place of a schema of the user's own. */
+export const RUN_TIME_ONLY = "Known only at run time";
 
 /** Takes the list out of a JSON-RPC reply or its result. Throws the cause if there is none. */
 function toolsIn(json: unknown): unknown[] {
@@ -54,7 +53,7 @@ export interface List {
   isFromServer: boolean;
 }
 
-function parseList(text: string): List {
+export function parseList(text: string): List {
   if (text.trim() === "") throw new Error("it is empty");
   // A reviver makes parsing several times slower, so it runs only where it has work.
   const json: unknown = JSON.parse(text, text.includes(RUN_TIME_ONLY) ? markUnknown : undefined);
@@ -76,13 +75,4 @@ export function readList(file: string): List {
         'Save one with "toolshape inspect --json" or "toolshape call <server> --json".',
     );
   }
-}
-
-/** As `inspect --json` would save it. */
-export function projectList(configPath: string): List {
-  const tools = findCalls(configPath).filter(({ inference }) => inference.kind === "tool");
-  const errors = tools.flatMap((tool) => tool.errors);
-  for (const error of errors) console.error(formatWithFrame(error, "error", paint));
-  if (errors.length > 0) throw new SetupError("the project's tools have errors. Mend them first.");
-  return parseList(JSON.stringify(tools.map(({ inference }) => publish(inference))));
 }

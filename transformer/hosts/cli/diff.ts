@@ -1,6 +1,6 @@
 import { diffTools, type Change } from "../../../runtime/diff/index.js";
 import { SetupError } from "../../model/options.js";
-import { projectList, readList, type List } from "./diff-lists.js";
+import { readList, type List } from "./diff-lists.js";
 import { counted, paint } from "./terminal.js";
 
 const NOT_SEEN =
@@ -43,21 +43,27 @@ function report(changes: Change[]): string {
   return lines.slice(1).join("\n");
 }
 
+/** The transformer takes longer to load than two saved lists take to compare. */
+async function listOf(configPath: string): Promise<List> {
+  const { projectList } = await import("./diff-project.js");
+  return projectList(configPath);
+}
+
 function toJson(changes: Change[]): string {
   return JSON.stringify(changes, ["tool", "path", "breaking", "message"], 2);
 }
 
 /** Gives 1 if a change is breaking, or else 2 if one may be. What it throws also ends in 2. */
-export function diff(
+export async function diff(
   beforeFile: string | undefined,
   afterFile: string | undefined,
   findConfig: () => string,
   flags: { json?: unknown },
-): number {
+): Promise<number> {
   if (beforeFile === undefined)
     throw new SetupError('"diff" needs a saved tool list: toolshape diff before.json [after.json]');
   const before = readList(beforeFile);
-  const after = afterFile === undefined ? projectList(findConfig()) : readList(afterFile);
+  const after = afterFile === undefined ? await listOf(findConfig()) : readList(afterFile);
   let changes = diffTools(before.tools, after.tools);
   if (before.isFromServer && afterFile === undefined) changes = doubtingServer(changes, before);
   console.log(flags.json ? toJson(changes) : report(changes));

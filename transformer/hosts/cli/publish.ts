@@ -7,12 +7,10 @@ import { catalogOf } from "../../../runtime/registry/registry.js";
 import { argumentText } from "../../emit/argument.js";
 import type { Inference } from "../../model/plan.js";
 import { alternativesOf } from "../../model/shape.js";
+import { RUN_TIME_ONLY } from "./diff-lists.js";
 
 /** An input that is the user's own schema has no `inputSchema` before run time. */
 export type Published = Partial<ToolDescriptor>;
-
-/** Begins the `$comment` that is published in place of a schema of the user's own. */
-export const RUN_TIME_ONLY = "Known only at run time";
 
 /** A Standard Schema that takes the place of the user's, and says only that it does. */
 function standIn(name: string | undefined, json: object = {}): object {

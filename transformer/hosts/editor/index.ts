@@ -30,6 +30,12 @@ function decorate(host: typeof ts, info: ts.server.PluginCreateInfo): ts.Languag
   const isCancelled = (): boolean =>
     languageServiceHost.getCancellationToken?.().isCancellationRequested() === true;
 
+  /** Loaded on first need, so that a project with no tools does not pay for it. */
+  function createReporter(): Reporter {
+    const loaded = createRequire(__filename)("./reporter.js") as typeof import("./reporter.js");
+    return new loaded.Reporter(host, { log, isCancelled });
+  }
+
   function isListed(program: ts.Program): boolean {
     const { plugins = [] } = program.getCompilerOptions() as { plugins?: ts.PluginImport[] };
     return config.global === true || plugins.some((entry) => entry?.name === config.name);
@@ -41,18 +47,14 @@ function decorate(host: typeof ts, info: ts.server.PluginCreateInfo): ts.Languag
     try {
       const program = service.getProgram();
       if (!program || !isListed(program)) return [];
-      const origins = program.getSourceFiles().filter(hasBrand);
+      const origins = program
+        .getSourceFiles()
+        .filter(hasBrand)
+        .map((file) => file.fileName);
       if (origins.length === 0) return [];
       generationOf(host.version);
-      // Loaded only now, so that a project with no tools does not pay for it.
-      reporter ??= new (
-        createRequire(__filename)("./reporter.js") as typeof import("./reporter.js")
-      ).Reporter(host, { log, isCancelled });
-      return question(
-        reporter,
-        program,
-        origins.map((file) => file.fileName),
-      );
+      reporter ??= createReporter();
+      return question(reporter, program, origins);
     } catch (error) {
       if (error instanceof host.OperationCanceledException) throw error;
       log(error);

@@ -51,6 +51,7 @@ export class Reporter {
     if (!file || !plans) return [];
 
     // A problem stands at a type's declaration, so it can come from any tool that sees this file.
+    // In both sets, undefined stands for every file.
     const seeFile = importersOf(plans.graph, [file.fileName]);
     const seeTool = importersOf(plans.graph, origins);
     const diagnostics = [...plans.ownFiles]

@@ -77,8 +77,15 @@ export class ClassicDisk {
       getDirectories: (folder) => reads.list(folder).directories,
       readDirectory: (folder, extensions, excludes, includes, depth) =>
         (host as unknown as Matching).matchFiles(
-          ...[folder, extensions, excludes, includes, useCaseSensitiveFileNames],
-          ...[process.cwd(), depth, reads.list, realpath],
+          folder,
+          extensions,
+          excludes,
+          includes,
+          useCaseSensitiveFileNames,
+          process.cwd(),
+          depth,
+          reads.list,
+          realpath,
         ),
     };
   }

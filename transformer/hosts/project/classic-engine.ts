@@ -3,7 +3,8 @@ import type ts from "typescript";
 import { findPluginEntry, parseOptions } from "../../model/options.js";
 import { ProgramPlans } from "../program-plans.js";
 import { ClassicDisk, readingReferencedSources } from "./classic-disk.js";
-import { configError, NO_INPUTS, type Engine, type EngineInputs, type Loaded } from "./engine.js";
+import { configError, NO_INPUTS } from "./engine.js";
+import type { Engine, EngineInputs, Loaded, RootsOf } from "./engine.js";
 
 export function createClassicEngine(host: typeof ts, inputs: EngineInputs): Engine {
   const { configPath, overrides, reads, overlays } = inputs;
@@ -26,7 +27,7 @@ export function createClassicEngine(host: typeof ts, inputs: EngineInputs): Engi
     throw configError(error.file?.fileName ?? configPath, at, text);
   }
 
-  function load(...[changed, rootsOf]: Parameters<Engine["load"]>): Loaded {
+  function load(changed: readonly string[], rootsOf: RootsOf): Loaded {
     disk.forget(changed);
     const { options, fileNames, projectReferences } = parse();
     const program = host.createProgram({

@@ -27,10 +27,13 @@ export interface Loaded {
   filesRead(): ReadonlySet<string>;
 }
 
+/** Gives a program's root files, from those that the tsconfig lists. */
+export type RootsOf = (listed: readonly string[]) => string[];
+
 /** What a project needs of one generation of the compiler. */
 export interface Engine {
   /** `changed` names the paths that differ since the last program. */
-  load(changed: readonly string[], rootsOf: (listed: readonly string[]) => string[]): Loaded;
+  load(changed: readonly string[], rootsOf: RootsOf): Loaded;
   close(): void;
 }
 

@@ -6,7 +6,8 @@ import { createNativeCompiler, type NativeModules } from "../../compiler/native.
 import { parseOptions } from "../../model/options.js";
 import { importGraph, type ImportGraph } from "../import-graph.js";
 import type { ReadLog } from "./read-log.js";
-import { configError, NO_INPUTS, type Engine, type EngineInputs, type Loaded } from "./engine.js";
+import { configError, NO_INPUTS } from "./engine.js";
+import type { Engine, EngineInputs, Loaded, RootsOf } from "./engine.js";
 import { isInNodeModules } from "./files.js";
 import { nativeDisk } from "./native-disk.js";
 import { pluginEntryOf, withReferences } from "./tsconfig.js";
@@ -95,7 +96,7 @@ export function createNativeEngine(modules: NativeModules, inputs: EngineInputs)
     return parsed;
   }
 
-  function load(...[, rootsOf]: Parameters<Engine["load"]>): Loaded {
+  function load(_changed: readonly string[], rootsOf: RootsOf): Loaded {
     const { fileNames, options, projectReferences } = parse();
     last?.dispose();
     const snapshot = api.createSnapshot({

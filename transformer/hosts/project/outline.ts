@@ -110,16 +110,18 @@ export function importsOfPlainModule(fileName: string, text: string): string[] |
 
 /** Whether the parenthesis at this index may open a call of a planned function under another name. */
 function mayOpenToolCall(tokens: readonly string[], index: number, declared: Set<string>): boolean {
-  const [outer, owner = "", beforeCallee, callee = ""] = [4, 3, 2, 1].map(
-    (back) => tokens[index - back],
-  );
+  // As in `.owner.callee(`.
+  const callee = tokens[index - 1] ?? "";
+  const beforeCallee = tokens[index - 2];
+  const owner = tokens[index - 3] ?? "";
+  const beforeOwner = tokens[index - 4];
   const hasTypeArguments = /^>{1,3}$/.test(callee);
   if (hasTypeArguments) return true;
   const [first = "", second] = [tokens[index + 1], tokens[index + 2]];
   const passesNoHandler = first === ")" || (/^["'\d]/.test(first) && second === ")");
   if (passesNoHandler) return false;
   const isMethod = beforeCallee === "." || beforeCallee === "?.";
-  if (isMethod) return !STANDARD.has(owner) || outer === ".";
+  if (isMethod) return !STANDARD.has(owner) || beforeOwner === ".";
   if (beforeCallee === "new" || NOT_CALLEES.has(callee) || declared.has(callee)) return false;
   const followsOperator = /^(?:=>|[-=(,:;?[{+*/%&|<]+)$/.test(callee);
   return !followsOperator;

@@ -30,7 +30,7 @@ export class Planner {
   #snapshots: Snapshot[] = [];
   #project: Project | undefined;
   #hasSeenChange = false;
-  /** An entry on disk that was out of date. It shows an author at work, not a build from scratch. */
+  /** An entry on disk that was out of date. So this is a start after an edit, and more will follow. */
   #outdated: SnapshotData | undefined;
 
   constructor(
@@ -57,20 +57,11 @@ export class Planner {
   }
 
   answer(fileName: string, text: string): Answer {
-    const from = (snapshot: Snapshot | undefined): Answer | undefined => {
+    for (const snapshot of this.#candidates(fileName, text)) {
       const plan = snapshot?.planOf(fileName, text);
-      return plan && { plan, snapshot };
-    };
-    for (const snapshot of this.#snapshots) {
-      const known = from(snapshot);
-      if (known) return known;
+      if (plan) return { plan, snapshot };
     }
-    return (
-      from(this.#restore("")) ??
-      (mayCallTool(fileName, text) ? undefined : { plan: NO_PLAN }) ??
-      from(this.#restore(fileName)) ??
-      from(this.#compile(fileName, text)) ?? { plan: NO_PLAN }
-    );
+    return { plan: NO_PLAN };
   }
 
   /** Frees the compiler. The snapshots stay. */
@@ -79,6 +70,16 @@ export class Planner {
     this.#project = undefined;
   }
 
+  /** The snapshots that may have a file's plan, cheapest first. Each is made only if it is needed. */
+  *#candidates(fileName: string, text: string): Generator<Snapshot | undefined> {
+    yield* this.#snapshots;
+    yield this.#restore("");
+    if (!mayCallTool(fileName, text)) return;
+    yield this.#restore(fileName);
+    yield this.#compile(fileName, text);
+  }
+
+  /** From disk: the program that has this extra root, or with "" the one that the tsconfig lists. */
   #restore(root: string): Snapshot | undefined {
     if (this.#triedRoots.has(root)) return undefined;
     this.#triedRoots.add(root);

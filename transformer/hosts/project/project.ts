@@ -67,7 +67,7 @@ export class Project {
 
   /** The plan for a file whose text is `text`, which is what the edits' positions refer to. */
   plan(fileName: string, text: string): Plan {
-    const loaded = this.#having(fileName, text);
+    const loaded = this.#loadWith(fileName, text);
     const file = loaded.sourceOf(fileName);
     return (file && loaded.plans([file])[0]) ?? EMPTY_PLAN;
   }
@@ -85,7 +85,7 @@ export class Project {
 
   /** The same, without first asking the log what has changed. */
   snapshotAsLogged(fileName: string, text: string): SnapshotData {
-    const taken = takeSnapshot(this.#having(fileName, text));
+    const taken = takeSnapshot(this.#loadWith(fileName, text));
     return { ...taken, facts: this.reads.facts, extraRoots: [...this.#extraRoots] };
   }
 
@@ -97,7 +97,8 @@ export class Project {
     this.#engine.close();
   }
 
-  #having(fileName: string, text: string): Loaded {
+  /** A program that includes this file, with this text. */
+  #loadWith(fileName: string, text: string): Loaded {
     const wanted = isJavaScript(fileName) ? undefined : fileName;
     if (wanted && this.#loaded && !this.#loaded.sourceOf(wanted)) this.addRoots([wanted]);
     const known = this.#load(wanted).sourceOf(fileName);

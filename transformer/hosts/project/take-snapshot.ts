@@ -28,6 +28,7 @@ function suspectsIn(loaded: Loaded, graph: ImportGraph): string[] {
   const isWrapped = loaded
     .fileNames()
     .some((name) => isInNodeModules(name) && wrapsToolshape(loaded, name));
+  // Undefined stands for every file.
   const exposed = isWrapped ? undefined : importersOf(graph, renaming);
   return [...uses.keys()].filter(
     (name) => isOwnSource(name) && (uses.get(name) !== "none" || (exposed?.has(name) ?? true)),

@@ -90,5 +90,5 @@ export class PlanWatcher {
 
 /** The text counts too, since a host can miss a save that falls between our read and its watch. */
 function keyOf(plan: FilePlan, text: string): string {
-  return plan.hash && plan.hash + text.replace(/^\uFEFF/, "");
+  return plan.hash === "" ? "" : plan.hash + text.replace(/^\uFEFF/, "");
 }

@@ -30,8 +30,9 @@ function createLoadHook(runner: SourceRunner) {
     nextLoad: NextLoad<unknown>,
   ): unknown => {
     const isCode = url.startsWith("file:") && !context.importAttributes?.type;
-    const fileName = isCode ? fileURLToPath(url) : "";
-    const source = fileName === "" ? undefined : runner.sourceOf(fileName);
+    if (!isCode) return nextLoad(url, context);
+    const fileName = fileURLToPath(url);
+    const source = runner.sourceOf(fileName);
     if (source === undefined) return nextLoad(url, context);
     if (/\.(?:[jt]sx|c[jt]s)$/.test(fileName))
       throw new SetupError(

@@ -25,7 +25,7 @@ export class SourceRunner {
   readonly #warn = createWarningPrinter((lines) => {
     for (const line of lines) fs.writeSync(2, `${line}\n`);
   });
-  #lookedAt = 0;
+  #lookedAt = -Infinity;
   #idle: NodeJS.Timeout | undefined;
 
   constructor(readonly options: RunnerOptions = {}) {
@@ -43,7 +43,8 @@ export class SourceRunner {
     const isNewStart = performance.now() - this.#lookedAt > SAME_START_MS;
     if (isNewStart) this.workspace.refresh();
     const { plan, snapshot } = this.#answer(fileName, text);
-    if (isNewStart || this.#lookedAt === 0) this.#lookedAt = performance.now();
+    // Only now, since the first answer may take a compiler.
+    if (isNewStart) this.#lookedAt = performance.now();
     clearTimeout(this.#idle);
     this.#idle = setTimeout(() => this.workspace.close(), IDLE_MS).unref();
 

@@ -72,7 +72,7 @@ export function isSolutionBuild(program: ts.Program): boolean {
   return program.getCompilerOptions().tscBuild === true;
 }
 
-/** An incremental build keeps its state under these marks; any other has only its list of files. */
+/** An incremental build is marked as having errors. Any other has only its list of roots to spoil. */
 function markedUnfinished(info: BuildInfo): BuildInfo {
   if (info.fileNames) return { ...info, errors: true, pendingEmit: false };
   return { ...info, root: [...(info.root ?? []), "./toolshape-looks-again"] };

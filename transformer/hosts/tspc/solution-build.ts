@@ -60,11 +60,10 @@ function watchInputs(inputs: readonly ts.SourceFile[], watched: string): () => v
 export function keepSolutionFresh(plans: ProgramPlans): void {
   const { host, program } = plans;
   const files = [...plans.ownFiles];
-  const withTools = files.filter((file) => plans.plan(file).inferences.length > 0);
-  const inputs = unlistedInputs(
-    plans,
-    withTools.map((file) => file.fileName),
-  );
+  const withTools = files
+    .filter((file) => plans.plan(file).inferences.length > 0)
+    .map((file) => file.fileName);
+  const inputs = unlistedInputs(plans, withTools);
   // Under `noCheck`, `tsc -b` would also skip a project whose last build failed.
   const hasProblems = files.some((file) => plans.plan(file).problems.length > 0);
   if (hasProblems || inputs.length > 0) preventSkipping(host, program);
