@@ -11,6 +11,10 @@ import { Parse, type ParseOptions } from "./parse.js";
 /** So many verdicts are awaited at a time, since each that is pending takes much memory. */
 const BATCH = 1000;
 
+/** Past this many, a refusal is kept without its reasons, which take much memory. */
+const MOST_EXPLAINED = 10_000;
+const UNEXPLAINED = new Refusal([{ code: "custom", message: "Invalid input" }]);
+
 /** In place of a result that is to be asked for once the run is over. */
 const QUEUED = Symbol("queued");
 
@@ -36,6 +40,13 @@ export function parseTree(tree: Node, value: unknown, { strays, shared }: ParseO
   let awaited: unknown;
   let refusals = 0;
 
+  function kept(given: unknown): unknown {
+    const result = Refusal.adopt(given);
+    if (!(result instanceof Refusal)) return result;
+    refusals++;
+    return refusals > MOST_EXPLAINED ? UNEXPLAINED : result;
+  }
+
   function file(verdict: unknown[]): void {
     const [parse, input] = verdict;
     filed ??= new Map();
@@ -57,7 +68,7 @@ export function parseTree(tree: Node, value: unknown, { strays, shared }: ParseO
       const result = log.slots[log.at + 2];
       // A trial only looks at the result that the build will then take.
       if (!isTrial) log.at += 3;
-      if (!isPending(result)) return Refusal.adopt(result);
+      if (!isPending(result)) return result;
       awaited ??= result;
       return input;
     }
@@ -67,7 +78,7 @@ export function parseTree(tree: Node, value: unknown, { strays, shared }: ParseO
       for (let next = at; next < slots.length; next += 3) file(slots.slice(next, next + 3));
       slots.length = at;
     } else {
-      const result = awaited ? QUEUED : parse(input);
+      const result = awaited ? QUEUED : kept(parse(input));
       if (isTrial) file([parse, input, result]);
       else slots.push(parse, input, result);
     }
@@ -76,8 +87,7 @@ export function parseTree(tree: Node, value: unknown, { strays, shared }: ParseO
 
   async function fill(slots: unknown[], at: number): Promise<void> {
     const [parse, input, result] = slots.slice(at, at + 3);
-    slots[at + 2] = await (result === QUEUED ? (parse as Parser)(input) : result);
-    if (slots[at + 2] instanceof Refusal) refusals++;
+    slots[at + 2] = kept(await (result === QUEUED ? (parse as Parser)(input) : result));
   }
 
   /** Stops once the refusals have doubled, since the next run may then need no more verdicts. */

@@ -7,7 +7,7 @@ import { fromJsonSchema } from "../schema/from-json-schema.js";
 import { entryOf } from "../schema/maps.js";
 import type { Direction, ForeignNode, Node } from "../schema/node.js";
 import { withOptionalFields } from "../zod/build.js";
-import { createZodEncoder, holdsCodec, withCodecs } from "../zod/encode.js";
+import { createZodEncoder, withCodecs } from "../zod/encode.js";
 import { orThrow } from "../zod/feedback.js";
 import { createZodParser } from "../zod/guard.js";
 import { treeOfZod } from "../zod/json-schema.js";
@@ -64,9 +64,9 @@ function zodNode(schema: $ZodType): ForeignNode {
 }
 
 /** One node for each schema, so that all its uses share their definitions and their verdicts. */
-const listedNodes = new WeakMap<Standard, ForeignNode>();
+const listedNodes = new WeakMap<object, ForeignNode>();
 
-function sharedNode(schema: Standard): ForeignNode {
+function sharedNode(schema: Standard | $ZodType): ForeignNode {
   return entryOf(listedNodes, schema, () =>
     isZodSchema(schema) ? zodNode(schema) : { ...standardNode(schema, "input"), isListed: true },
   );
@@ -80,7 +80,5 @@ export function listedNode(schema: unknown, direction: Direction, asType: Node |
     );
   }
   if (direction === "input" || !asType) return sharedNode(schema);
-  if (!isZodSchema(schema) || !holdsCodec(schema)) return asType;
-  const node = sharedNode(schema);
-  return { ...node, encode: undefined, writtenAs: withCodecs(asType, schema, node) };
+  return isZodSchema(schema) ? withCodecs(asType, schema, sharedNode) : asType;
 }

@@ -1,22 +1,14 @@
 // Wrappers around Zod's parsers. Each closes a way in which their cost outgrows their input.
 
-import { globalConfig, type $ZodType } from "zod/v4/core";
+import { globalConfig, util, type $ZodType } from "zod/v4/core";
 import { andThen, type Eventually } from "../base/eventually.js";
 import { MAX_ISSUES, MAX_WEIGHT, weightOf, type Issue } from "../base/issues.js";
 import { entryOf } from "../schema/maps.js";
 import { isWorthRemembering } from "../schema/parse.js";
-import {
-  parsersOf,
-  refuse,
-  standIn,
-  type Context,
-  type Loop,
-  type Payload,
-  type Run,
-} from "./run.js";
+import { parsersOf, refuse, standIn, type Context, type Payload, type Run } from "./run.js";
 
-/** So many elements may wait on a refinement before the outcome of the first ones is known. */
-const FIRST_BATCH = 256;
+/** So many parts of one input may wait on a callback at a time, since each takes much memory. */
+const MOST_WAITING = 256;
 
 /** Makes schemas without Zod's support for cyclic values, which keeps an entry for every object. */
 export function withoutMemoizer<T>(make: () => T): T {
@@ -57,32 +49,74 @@ function trimIssues(payload: Payload): Payload {
   return refuse(payload, payload.issues.splice(MAX_ISSUES).at(-1)!);
 }
 
+/** Stands in a container's value for an element whose outcome is not known yet. */
+class PutOff {
+  constructor(
+    readonly run: Run,
+    readonly value: unknown,
+  ) {}
+}
+
+/** Gets the outcome of each element that was put off, in batches. */
+async function catchUp(payload: Payload, context: Context): Promise<Payload> {
+  const output = payload.value as Record<string, unknown>;
+  const batch: unknown[] = [];
+  for (const key of Array.isArray(output) ? output.keys() : Object.keys(output)) {
+    const element = output[key];
+    if (!(element instanceof PutOff)) continue;
+    output[key] = element.value;
+    if (mayStop(payload)) continue;
+    const result = element.run({ value: element.value, issues: [] }, context);
+    const done = andThen(result, ({ value, issues }) => {
+      output[key] = value;
+      payload.issues.push(...(util.prefixIssues(key, issues as never) as Issue[]));
+    });
+    if (done) batch.push(done);
+    if (Math.max(batch.length, context.waiting) >= MOST_WAITING) await Promise.all(batch.splice(0));
+  }
+  await Promise.all(batch);
+  return trimIssues(payload);
+}
+
 /** For a container. Its elements are skipped once it has more issues than can be shown. */
 export function stoppingEarly(parse: Run): Run {
   return (payload, context) => {
-    const outer = context.loop;
-    context.loop = { payload, pending: [], batchSize: FIRST_BATCH };
+    const outer = context.container;
+    context.container = payload;
     const result = parse(payload, context);
-    context.loop = outer!;
-    return andThen(result, trimIssues);
+    context.container = outer!;
+    if (!payload.hasPutOff) return andThen(result, trimIssues);
+    payload.hasPutOff = false;
+    return andThen(result, (parsed) => catchUp(parsed, context));
   };
 }
 
-/** For each element of such a container. Those that wait do so in ever larger batches. */
-export function asElement(schema: $ZodType): $ZodType {
+/**
+ * For each element of such a container. Zod gets no promise for one: it would hold one for every
+ * element, and in a tuple's rest it puts the value in the wrong place.
+ */
+export function asElement(schema: $ZodType, isResult: boolean): $ZodType {
   const { run } = parsersOf(schema);
-  const unlessStopped = (loop: Loop, payload: Payload, context: Context): Eventually<Payload> =>
-    mayStop(loop.payload) ? payload : run(payload, context);
-  return standIn(schema, (payload, context) => {
-    const loop = context.loop!;
-    const result = loop.gate
-      ? loop.gate.then(() => unlessStopped(loop, payload, context))
-      : unlessStopped(loop, payload, context);
-    if (result instanceof Promise && loop.pending.push(result) === loop.batchSize) {
-      loop.gate = Promise.all(loop.pending.splice(0));
-      loop.batchSize *= 4;
-    }
+  const counted: Run = (payload, context) => {
+    const result = run(payload, context);
+    if (!(result instanceof Promise)) return result;
+    context.waiting++;
+    const release = (): number => context.waiting--;
+    result.then(release, release);
     return result;
+  };
+  return standIn(schema, (payload, context) => {
+    const { value } = payload;
+    const container = context.container!;
+    if (mayStop(container)) return payload;
+    // Zod has rules of its own for what is absent.
+    if (value === undefined) return run(payload, context);
+    // A result may be a cycle, which only the stack's limit ends.
+    const mayStart = isResult || context.waiting < MOST_WAITING;
+    const result = mayStart && counted(payload, context);
+    if (result && !(result instanceof Promise)) return result;
+    container.hasPutOff = true;
+    return { value: new PutOff(result ? () => result : counted, value), issues: [] };
   });
 }
 

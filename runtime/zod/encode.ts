@@ -5,7 +5,7 @@ import { andThen } from "../base/eventually.js";
 import { isPlain } from "../base/to-json.js";
 import { contradictedTag, declaredBy, isContainer } from "../schema/members.js";
 import { leavesOf, resolve, type ForeignNode, type Node } from "../schema/node.js";
-import { mapChildren } from "../schema/rewrite.js";
+import { childrenOf, mapChildren } from "../schema/rewrite.js";
 import { toZodError } from "./feedback.js";
 import { markOf } from "./leaf.js";
 import { parsersOf } from "./run.js";
@@ -23,7 +23,7 @@ export function createZodEncoder(root: $ZodType): Encode | undefined {
   const isOneWay = schemasIn(root).some((schema) => defOf(schema).type === "transform");
   if (isOneWay || !holdsCodec(root)) return undefined;
   return (value) => {
-    const context = { async: true, direction: "backward", steps: 0 } as const;
+    const context = { async: true, direction: "backward", steps: 0, waiting: 0 } as const;
     return andThen(parsersOf(root).run({ value, issues: [] }, context), (payload) => {
       // The work is already done, so a bound that is broken does not fail the call.
       if (util.aborted(payload as never)) throw toZodError(payload.issues);
@@ -37,6 +37,15 @@ function formsOf(declared: Node): Node[] {
   return leavesOf(declared).flatMap((leaf) =>
     "wire" in leaf ? formsOf((leaf as ForeignNode).writtenAs ?? leaf.wire) : leaf,
   );
+}
+
+function hidesKeys(declared: Node): boolean {
+  const reached = new Set(formsOf(declared));
+  for (const form of reached) {
+    if ("hidden" in form && form.hidden?.length) return true;
+    for (const next of childrenOf(form).flatMap(formsOf)) reached.add(next);
+  }
+  return false;
 }
 
 /** An encoded value, less each key that is hidden by a declared type which no tag rules out. */
@@ -62,7 +71,11 @@ function withoutHidden(declared: readonly Node[], json: unknown): unknown {
  * as any result is, so a harmless lie fails nothing. Where the two cannot be matched part by part,
  * as in a union, the schema encodes the whole.
  */
-export function withCodecs(asType: Node, root: $ZodType, listed: ForeignNode): Node {
+export function withCodecs(
+  asType: Node,
+  root: $ZodType,
+  nodeOf: (schema: $ZodType) => ForeignNode,
+): Node {
   function place(declared: Node, schema: $ZodType | undefined, above: $ZodType[]): Node {
     if (!schema || !holdsCodec(schema)) return declared;
     const node = resolve(declared);
@@ -77,10 +90,13 @@ export function withCodecs(asType: Node, root: $ZodType, listed: ForeignNode): N
       if (node.kind === "object" && shape)
         return byParts((key) => (Object.hasOwn(shape, key) ? shape[key] : catchall));
     }
-    const encode = createZodEncoder(schema);
+    const listed = nodeOf(schema);
+    const { encode } = listed;
     if (!encode) return declared;
     return {
       ...listed,
+      // The schema's own description would name a hidden key, and might require it.
+      wire: hidesKeys(declared) ? { kind: "unknown" } : listed.wire,
       writtenAs: declared,
       encode: (value) => andThen(encode(value), (json) => withoutHidden([declared], json)),
     };

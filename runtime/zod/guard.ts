@@ -50,9 +50,9 @@ export function createZodParser(
     const { type, shape, catchall, keyType, error, discriminator } = defOf(schema);
     const parts = mapParts(schema, (child) => {
       const guarded = guard(child);
-      // A record's keys cannot wait for a batch, and an object's fields are few unless they recur.
+      // A record's keys cannot be put off, and an object's fields are few unless they recur.
       const isExempt = shape ? child !== catchall && repeated.size === 0 : child === keyType;
-      return CONTAINERS.includes(type) && !isExempt ? asElement(guarded) : guarded;
+      return CONTAINERS.includes(type) && !isExempt ? asElement(guarded, isResult) : guarded;
     });
     if (parts.options && !isResult && !error && !discriminator)
       parts.options = parts.options.map(asMember);
@@ -113,7 +113,7 @@ export function createZodParser(
   const encodes = isResult && schemas.some(markOf);
   return (given) => {
     // In async mode Zod waits only for a callback, and `import "zod/compile"` stands aside.
-    const context: Context = { async: true, error: errorMap, steps: 0 };
+    const context: Context = { async: true, error: errorMap, steps: 0, waiting: 0 };
     const result = run({ value: omitting(given, omitted), issues: [] }, context);
     return andThen(result, ({ value, issues }) => {
       if (context.failure) throw context.failure.thrown;

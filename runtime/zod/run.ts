@@ -11,6 +11,8 @@ export interface Payload {
   aborted?: boolean;
   /** It is given to one side of an intersection, whose other side may take keys that this refuses. */
   isSide?: true;
+  /** Some of its elements are to be parsed later. */
+  hasPutOff?: boolean;
 }
 
 /** Zod hands this to every parser, so it holds the state of one parse. */
@@ -18,18 +20,11 @@ export interface Context extends ParseContextInternal {
   /** How many schemas have run. */
   steps: number;
   /** The container whose elements are being parsed. */
-  loop?: Loop;
+  container?: Payload;
+  /** How many elements wait on a callback. */
+  waiting: number;
   /** The first issue that stands for something thrown. No schema starts after it. */
   failure?: Issue;
-}
-
-export interface Loop {
-  readonly payload: Payload;
-  /** The elements of this batch that are waiting. */
-  readonly pending: unknown[];
-  batchSize: number;
-  /** Settles when the batch before this one is done. */
-  gate?: Promise<unknown>;
 }
 
 export type Run = (payload: Payload, context: Context) => Eventually<Payload>;

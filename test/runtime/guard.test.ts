@@ -91,3 +91,43 @@ describe("an intersection", () => {
     expect(failures[0].message).toContain('"size"');
   });
 });
+
+describe("elements that wait on a callback", () => {
+  const numbers = (length) => Array.from({ length }, (_, at) => at);
+  const keyed = (values) => Object.fromEntries(values.map((value, at) => [`k${at}`, value]));
+  const shapes = [
+    ["a list", (item) => z.array(item), (values) => values],
+    ["a tuple's rest", (item) => z.tuple([item], item), (values) => values],
+    ["a record", (item) => z.record(z.string(), item), keyed],
+    ["a catchall", (item) => z.object({}).catchall(item), keyed],
+    [
+      "lists in a list",
+      (item) => z.array(z.array(item)),
+      (values) => numbers(60).map((at) => values.slice(at * 50, at * 50 + 50)),
+    ],
+  ];
+
+  test.each(shapes)("in %s keep their places, and few wait at once", async (_, around, wrap) => {
+    let [started, waiting, most] = [0, 0, 0];
+    const negated = z.number().transform(async (value) => {
+      started++;
+      most = Math.max(most, ++waiting);
+      await settle();
+      waiting--;
+      return -1 - value;
+    });
+    const { call } = single({ input: { value: around(negated) }, execute: (args) => args });
+    const { structuredContent } = await call({ value: wrap(numbers(3000)) });
+    expect(structuredContent).toEqual({ value: wrap(numbers(3000).map((value) => -1 - value)) });
+    expect(started).toBe(3000);
+    expect(most).toBeLessThan(600);
+  });
+
+  test("are refused by their paths, however late they come", async () => {
+    const item = z.number().refine(async (value) => value % 1500 !== 1, "No");
+    const { call } = single({ input: { value: z.tuple([z.number()], item) } });
+    expect(said(await call({ value: numbers(3000) }))).toBe(
+      "Invalid arguments:\n- value[1]: No\n- value[1501]: No",
+    );
+  });
+});

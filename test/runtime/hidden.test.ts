@@ -155,6 +155,17 @@ describe("a result that a listed schema encodes", () => {
     expect(await written(schemas, asType, wrap(value))).toEqual(wrap(shown));
   });
 
+  test.each([
+    ["its parts", Row, row],
+    ["the whole", z.lazy(() => Row), row],
+  ])("publishes none as an inferred output, where it encodes %s", async (_name, schema, asType) => {
+    const output = (kit) => kit.schema(0, asType(kit));
+    const options = { input: {}, output: "infer", schemas: [schema], execute: () => value };
+    const registry = createRegistry({ tools: { t: tool(options, { format: 3, output }) } });
+    expect(JSON.stringify(registry.list())).not.toContain("hash");
+    expect((await registry.call("t")).structuredContent).toEqual(shown);
+  });
+
   test("has none in what a codec passes on", async () => {
     const asType = (kit) => kit.jsonSet(kit.array(row(kit)));
     expect(await written([Rows], asType, new Set([value]))).toEqual([shown]);

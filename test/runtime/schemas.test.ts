@@ -209,3 +209,13 @@ test("only a listed schema is searched for slips, and it may take more than it p
   const input = toStandardJsonSchema(v.object({ dryRun: v.optional(v.boolean()) }));
   expect(said(await single({ input }).call({ dryRn: true }))).toBe("ok");
 });
+
+test("one that refuses very many values leaves them to the next member", async () => {
+  const schemas = [z.number().refine(async () => false, "No"), z.number()];
+  const input = (kit) => kit.object({ all: kit.array(kit.union([kit.schema(0), kit.schema(1)])) });
+  const t = tool({ schemas, execute: ({ all }) => String(all.length) }, { format: 3, input });
+  const registry = createRegistry({ tools: { t } });
+  const all = Array(12_000).fill(1);
+  expect(said(await registry.call("t", { all }))).toBe("12000");
+  expect(said(await registry.call("t", { all: [...all, "1"] }))).toContain("- all[12000]: ");
+});
