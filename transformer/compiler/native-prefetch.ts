@@ -49,10 +49,9 @@ export function prefetch(
     for (const declaration of yield* queries.declarationsAt.ask(name)) {
       if (seen.has(declaration)) continue;
       seen.add(declaration);
-      if (declaration.kind === SyntaxKind.TypeAliasDeclaration)
-        addSyntax((declaration as ts.TypeAliasDeclaration).type);
+      if (declaration.kind === SyntaxKind.TypeAliasDeclaration) addSyntax(declaration.type);
       if (declaration.kind === SyntaxKind.InterfaceDeclaration)
-        (declaration as ts.InterfaceDeclaration).heritageClauses?.forEach(addSyntax);
+        declaration.heritageClauses?.forEach(addSyntax);
       if (declaration.kind === SyntaxKind.EnumDeclaration) {
         yield* sync.all(...(declaration as ts.EnumDeclaration).members.map(queries.typeAt.ask));
       }
@@ -74,8 +73,17 @@ export function prefetch(
     const count = (instances.get(declaration) ?? 0) + 1;
     instances.set(declaration, count);
     if (count > MAX_INSTANCES) return;
-    if (declaration?.kind === SyntaxKind.MappedType) addType(yield* queries.keysOf.ask(type));
+    if (declaration?.kind === SyntaxKind.MappedType) next.push(visitMapping(type));
     yield* visitMembers(type);
+  }
+
+  /** Its keys, and what its properties were declared as. */
+  function* visitMapping(type: Type): Request<void> {
+    addType(yield* queries.keysOf.ask(type));
+    const nodes = (yield* queries.propertiesOf.ask(type))
+      .flatMap(({ declarations }) => declarations[0]?.type ?? [])
+      .filter((node) => !node.getSourceFile().isDeclarationFile);
+    yield* sync.all(...nodes.map(queries.typeAt.ask));
   }
 
   function* visitMembers(type: Type): Request<void> {
@@ -85,7 +93,7 @@ export function prefetch(
     (yield* queries.propertyTypes.ask(type)).forEach(addType);
     for (const { value } of indexes) addType(value);
     for (const { declarations } of properties)
-      for (const each of declarations) addSyntax((each as ts.PropertySignature).type);
+      for (const each of declarations) addSyntax(each.type);
   }
 
   function* visitHandler(handler: Type, hasOwnInput: boolean): Request<void> {

@@ -11,3 +11,13 @@ export function mapEach<Item, Result>(
   for (let index = 0; index < items.length; index++) results.push(change(items[index] as Item));
   return results;
 }
+
+/** `items.flatMap(change)` for those loops, where the built-in is several times slower. */
+export function flatMapEach<Item, Result>(
+  items: readonly Item[],
+  change: (item: Item) => readonly Result[],
+): Result[] {
+  const results: Result[] = [];
+  for (const item of items) for (const result of change(item)) results.push(result);
+  return results;
+}

@@ -1,3 +1,4 @@
+import { mapEach } from "./map-each.js";
 import {
   childrenOf,
   core,
@@ -19,7 +20,7 @@ function fingerprint(shape: Shape, depth: number): string {
   fingerprints.set(shape, known);
   if (known[depth] !== undefined) return known[depth];
   const children =
-    depth === 0 ? [] : childrenOf(shape).map((child) => fingerprint(child, depth - 1));
+    depth === 0 ? [] : mapEach(childrenOf(shape), (child) => fingerprint(child, depth - 1));
   if (shape.kind === "choice") children.sort();
   return (known[depth] = `${labelOf(shape)}(${children.join()})`.slice(0, 2000));
 }

@@ -9,6 +9,7 @@ import {
   type Type,
 } from "../compiler/compiler.js";
 import { forEachDescendant } from "../compiler/syntax.js";
+import { mapEach } from "../model/map-each.js";
 import type { Options } from "../model/options.js";
 import type { Site } from "../model/problems.js";
 
@@ -111,7 +112,7 @@ export class Context {
   }
 
   keyOf(things: readonly unknown[]): string {
-    return things.map((each) => this.idOf(each)).join();
+    return mapEach(things, (each) => this.idOf(each)).join();
   }
 
   membersOf(type: Type): readonly Type[] {

@@ -1,6 +1,7 @@
 // Arrays and tuples, and the wire forms of a `Set` and a `Map`.
 
 import type { Node, Type } from "../compiler/compiler.js";
+import { flatMapEach, mapEach } from "../model/map-each.js";
 import { faults } from "../model/problems.js";
 import {
   emptyObject,
@@ -34,13 +35,13 @@ export function readList(reader: ValueReader, part: Part, view: ListView): Shape
   const operands = isWritten
     ? part.operands
     : operandsOf(view.declarations?.flatMap(walker.withBases) ?? []);
-  const lists = operands.flatMap((each) => (each.kind === "list" ? [each.elements] : []));
+  const lists = flatMapEach(operands, (each) => (each.kind === "list" ? [each.elements] : []));
   // A spread tuple shifts the positions.
   const isAligned = (list: readonly Node[]): boolean => list.length === elements.length;
   const isPlain = !part.isComputed && lists.length > 0 && lists.every(isAligned);
 
   function writtenAt(index: number): Constituent[] {
-    const sides = lists.map((list) =>
+    const sides = mapEach(lists, (list) =>
       isAligned(list) ? walker.at(list[index]) : list.flatMap(walker.at),
     );
     return isPlain ? sides.reduce(intersect) : computed(sides.flat());
@@ -57,7 +58,7 @@ export function readList(reader: ValueReader, part: Part, view: ListView): Shape
       },
       role: "element",
       inLibrary: part.inLibrary,
-isUntagged: part.isUntagged,
+      isUntagged: part.isUntagged,
       typeArguments: part.typeArguments,
     });
     const isNullish = context.has(type, TypeFlags.Undefined | TypeFlags.Void);

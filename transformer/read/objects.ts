@@ -3,7 +3,7 @@
 import type { Node, Property, Type } from "../compiler/compiler.js";
 import { isInJavaScript } from "../compiler/syntax.js";
 import { BASE_URL } from "../model/client-settings.js";
-import { mapEach } from "../model/map-each.js";
+import { flatMapEach, mapEach } from "../model/map-each.js";
 import { faults, withCause } from "../model/problems.js";
 import {
   core,
@@ -37,8 +37,9 @@ export class ObjectReader {
   readonly #mappings: readonly Node[];
   /** A record's values are the same whatever the key, so they are made from no member. */
   readonly #isRecord: boolean;
-  /** Its one declaration, if that is the user's, is closed and inherits nothing. */
-  readonly #plainHolder: Node | undefined;
+  /** It has one declaration, which is the user's, is closed and inherits nothing. */
+  readonly #isPlain: boolean;
+  readonly #isUntagged: boolean;
 
   constructor(
     readonly reader: ValueReader,
@@ -48,13 +49,16 @@ export class ObjectReader {
     const { context, walker } = reader;
     const { declarations } = view;
     const isClosed = reader.isClosed(view);
-    const bases = declarations.filter((each) => each.heritageClauses).flatMap(walker.withBases);
+    const bases = flatMapEach(declarations, (each) =>
+      each.heritageClauses ? walker.withBases(each) : [],
+    );
     const given = (!isClosed && part.typeArguments) || [];
-    this.#typeArguments = [...given, ...bases.flatMap((base) => base.typeArguments)];
+    this.#typeArguments = [...given, ...flatMapEach(bases, (base) => base.typeArguments)];
     this.#mappings = declarations.filter((each) => context.is(each, "MappedType"));
     this.#isRecord = this.#mappings.length > 0 && this.#mappings.every(context.isRecord);
-    const holder = isClosed && bases.length === 0 && !declarations[1] && declarations[0];
-    this.#plainHolder = holder && context.ownerOf(holder) === "user" ? holder : undefined;
+    const isAlone = isClosed && bases.length === 0 && declarations.length === 1;
+    this.#isPlain = isAlone && context.ownerOf(declarations[0] as Node) === "user";
+    this.#isUntagged = this.#isPlain || part.isUntagged === true;
   }
 
   readInto(shape: ObjectShape): void {
@@ -71,9 +75,10 @@ export class ObjectReader {
     const isData = (property: Property): boolean =>
       reader.direction === "input" || isPublicData(context, property);
     const data = properties.filter(isData);
+    const hasShortWay = this.#isUntagged && view.parts.length === 1;
     shape.fields = mapEach(
       data,
-      (each) => readSpelledOut(reader, each, this.#plainHolder) ?? this.#field(each),
+      (each) => (hasShortWay && readSpelledOut(reader, each, this.#isPlain)) || this.#field(each),
     );
     shape.fields.push(...withheld.map(suppliedField));
     readIndexes(reader, spreadRecordOf(reader, part) ?? part, this.#typeArguments, shape);
@@ -222,9 +227,7 @@ export class ObjectReader {
       this.#typeArguments.length === 0 ||
       (declarations.length > 0 && !declarations.some(context.isGeneric));
     const isUntagged =
-      (this.part.isUntagged || this.#plainHolder !== undefined) &&
-      declarations.length === 1 &&
-      reader.isUntagged(declarations[0]?.type);
+      this.#isUntagged && declarations.length === 1 && reader.isUntagged(declarations[0]?.type);
     const value = reader.value({
       members,
       written,
@@ -232,7 +235,9 @@ export class ObjectReader {
       role: "property",
       isMadeByPackage: this.#mappings.some(context.isInPackage),
       field,
-      own, inLibrary, isUntagged,
+      own,
+      inLibrary,
+      isUntagged,
       typeArguments: isConcrete ? undefined : this.#typeArguments,
     });
     field.isHidden = value === HIDDEN;

@@ -3,7 +3,7 @@
 // shown that there are none, or gives a fault.
 
 import type { Node, Type } from "../compiler/compiler.js";
-import { mapEach } from "../model/map-each.js";
+import { flatMapEach, mapEach } from "../model/map-each.js";
 import { UNRANKED } from "../model/members.js";
 import { faults, type Fault } from "../model/problems.js";
 import { isTemplate, type View } from "./classify.js";
@@ -117,7 +117,9 @@ export class Provenance {
       (kind === "object" && !reader.isClosed(view));
     const canBeHidden =
       kind !== "null" && (position.role !== "root" || position.members.length > 1);
-    const variants = !position.isUntagged && (canHaveRules || (canBeHidden && marking.marksAnyType())) &&
+    const variants =
+      !position.isUntagged &&
+      (canHaveRules || (canBeHidden && marking.marksAnyType())) &&
       marking.ask(direction, (program) => this.#variantsIn(program, type, view));
 
     // What has no JSON form is reported as such, or left out.
@@ -187,10 +189,11 @@ export class Provenance {
     const { context, comments } = this.reader;
     const isSole =
       view.kind === "object" && view.parts.length === 1 && context.options.types === "full";
-    return (view.declarations ?? [])
-      .flatMap((declaration) => context.declaringNameOf(declaration) ?? [])
-      .filter(isSole ? comments.isCommented : comments.hasTags)
-      .filter((node) => !context.isStandard(node));
+    const counts = isSole ? comments.isCommented : comments.hasTags;
+    return flatMapEach(view.declarations ?? [], (declaration) => {
+      const node = context.declaringNameOf(declaration);
+      return node && counts(node) && !context.isStandard(node) ? [node] : [];
+    });
   }
 
   /** Its own, or else those from around it, if it can depend on them. They never pile up along a path. */
@@ -215,9 +218,8 @@ export class Provenance {
     const operands = written?.operands ?? [];
     const [first] = operands;
     const isContainer = view.kind === "object" || view.kind === "list";
-    const places = written
-      ? operands.filter(({ kind }) => kind !== "computed").map(({ node }) => node)
-      : (view.declarations ?? []);
+    const known = operands.filter(({ kind }) => kind !== "computed");
+    const places = written ? mapEach(known, ({ node }) => node) : (view.declarations ?? []);
     const isInPackage = places.length > 0 && places.every(context.isInPackage);
     // A package's helper does not make the user's own `bigint` the package's.
     const isOwnFault =
@@ -236,7 +238,9 @@ export class Provenance {
       rank: written && view.kind !== "null" ? this.written.indexOf(written) : UNRANKED,
       isDispensable: !isOwnFault && (this.#isForeign || isInForeignUnion),
       isComputed: variant !== undefined || first?.kind === "derived",
-      inLibrary: inLibrary || isInPackage, field, isUntagged,
+      inLibrary: inLibrary || isInPackage,
+      field,
+      isUntagged,
       typeArguments: isContainer ? this.#typeArgumentsFor(written) : undefined,
       withheld,
       counterpart: (program) => {

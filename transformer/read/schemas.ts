@@ -2,6 +2,7 @@
 
 import type { Node } from "../compiler/compiler.js";
 import { referencedName } from "../compiler/syntax.js";
+import { flatMapEach, mapEach } from "../model/map-each.js";
 import { faults, type Fault } from "../model/problems.js";
 import { flagged, type Shape } from "../model/shape.js";
 import type { Context } from "./context.js";
@@ -50,11 +51,11 @@ function derivationOf({ reader, position }: Provenance, member: Member): Derivat
     node.heritageClauses !== undefined ||
     (context.is(node, "MappedType") && !context.isRecord(node));
   if (view.kind !== "object" || !view.declarations.some(mayBeMade)) return undefined;
-  const bases = view.declarations.flatMap(walker.withBases);
-  const base = bases.flatMap((each) => each.aliases).find(derivations.at);
+  const bases = flatMapEach(view.declarations, walker.withBases);
+  const base = flatMapEach(bases, (each) => each.aliases).find(derivations.at);
   const schema = base
     ? derivations.at(base)?.schema
-    : context.compiler.propertiesOf(type).map(derivations.schemaDeclaring).find(Boolean);
+    : mapEach(context.compiler.propertiesOf(type), derivations.schemaDeclaring).find(Boolean);
   return schema && { schema, types: [type] };
 }
 
@@ -77,7 +78,7 @@ export function readWithSchemas(provenance: Provenance, all: readonly Member[]):
   const { reader, position } = provenance;
   const { context, walker, listed } = reader;
   const isInput = reader.direction === "input";
-  const derivationsOfAll = all.map((member) => derivationOf(provenance, member));
+  const derivationsOfAll = mapEach(all, (member) => derivationOf(provenance, member));
   if (listed.length === 0 && !derivationsOfAll.some(Boolean)) return readMembers(provenance, all);
 
   let members = all;

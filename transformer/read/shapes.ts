@@ -3,6 +3,7 @@
 import type { Node } from "../compiler/compiler.js";
 import { MAX_DEPTH } from "../model/depth.js";
 import type { Finding } from "../model/finish.js";
+import { mapEach } from "../model/map-each.js";
 import { ELEMENT, faults } from "../model/problems.js";
 import { emptyObject, WIDE_UNION, type Field, type Shape } from "../model/shape.js";
 import type { View } from "./classify.js";
@@ -78,7 +79,9 @@ export function createShapeReader(environment: Environment): ReadRoot {
       return readValue(reader, position);
 
     const operands = operandsOf(written);
-    const counterpart = !position.isUntagged && operands.some(dependsOnUse) &&
+    const counterpart =
+      !position.isUntagged &&
+      operands.some(dependsOnUse) &&
       marking.ask(direction, (program) => position.counterpart(program) ?? []);
     const key = keyOf(position, [
       members,
@@ -96,9 +99,11 @@ export function createShapeReader(environment: Environment): ReadRoot {
   function keyOfContainer(part: Part): string {
     const { type, view, operands, isComputed, inLibrary } = part;
     if (isClosed(view) && !part.withheld?.length) return `${inLibrary} ${context.idOf(type)}`;
-    const counterpart = !part.isUntagged && (isComputed || operands.some(dependsOnUse)) &&
+    const counterpart =
+      !part.isUntagged &&
+      (isComputed || operands.some(dependsOnUse)) &&
       marking.ask(direction, (program) => [part.counterpart(program) ?? []].flat());
-    const written = view.kind === "list" ? operands.map(({ node }) => node) : [];
+    const written = view.kind === "list" ? mapEach(operands, ({ node }) => node) : [];
     return keyOf(part, [type, isComputed, view.isOpen, counterpart && counterpart[0], ...written]);
   }
 

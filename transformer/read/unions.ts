@@ -1,7 +1,7 @@
 // Joins the members at one position into one shape, less those that an alias hides.
 
 import type { Node } from "../compiler/compiler.js";
-import { mapEach } from "../model/map-each.js";
+import { flatMapEach, mapEach } from "../model/map-each.js";
 import { gatherLiterals, isOpen } from "../model/members.js";
 import { faults } from "../model/problems.js";
 import { flagged, type Choice, type Shape } from "../model/shape.js";
@@ -50,11 +50,10 @@ export function readMembers(provenance: Provenance, all: readonly Member[]): Sha
   const isOffered = ({ aliases }: Member): boolean =>
     !aliases.some((alias) => !whole.includes(alias) && isHidden(alias));
   const flags: Flags = [];
-  const choices: MemberChoice[] = [];
-  for (const member of widest(provenance, all.filter(isOffered)))
-    choices.push(...choicesOf(provenance, member, flags));
+  const read = (member: Member): MemberChoice[] => choicesOf(provenance, member, flags);
+  const choices = flatMapEach(widest(provenance, all.filter(isOffered)), read);
   const absorbed = absorbedBy(provenance, all, choices).filter(isOffered);
-  for (const member of absorbed) choices.push(...choicesOf(provenance, member, flags));
+  choices.push(...flatMapEach(absorbed, read));
 
   const shape = joined(provenance, choices, [...all, ...absorbed], whole);
   return flags.reduceRight((inner, flag) => flag(inner), shape);
@@ -68,7 +67,7 @@ function absorbedBy(provenance: Provenance, all: readonly Member[], choices: Cho
     view.templates.length === 0 &&
     !view.typiaTags?.length &&
     !choices.some((each) => isOpen(each, view.kind));
-  const kinds: string[] = all.filter(isNarrowed).map(({ view }) => view.kind);
+  const kinds: string[] = mapEach(all.filter(isNarrowed), ({ view }) => view.kind);
   if (kinds.length === 0) return [];
   return provenance
     .narrowMembers()

@@ -2,6 +2,7 @@
 // its counterpart there shows which tags the checker carried into it.
 
 import type { Compiler, Node, Type } from "../../compiler/compiler.js";
+import { flatMapEach, mapEach } from "../../model/map-each.js";
 import { createClassifier, isTemplate, type Classify, type Lens, type View } from "../classify.js";
 import { Context, memoize } from "../context.js";
 import { MARKERS_FILE, markersOn, type Marker, type Style } from "./markers.js";
@@ -93,13 +94,13 @@ export class MarkedProgram {
     const markers = hasStandIn ? counterpart.flatMap(this.#markersOn) : [];
     const own = markers.filter((each) => this.#standsFor(each, view));
     const standIns = this.#declarations(own, "is");
-    return types.flatMap((each) => this.#variants(each, this.classify(each), standIns));
+    return flatMapEach(types, (each) => this.#variants(each, this.classify(each), standIns));
   }
 
   #variants(own: Type, view: View, outer: readonly Node[] = []): Variant[] {
     const type = view.standsFor ?? own;
-    const chains = this.#chainsOf(own).map((inner) => [...inner, ...outer]);
-    return chains.map((aliases) => ({ program: this, type, view, aliases }));
+    const chains = mapEach(this.#chainsOf(own), (inner) => [...inner, ...outer]);
+    return mapEach(chains, (aliases) => ({ program: this, type, view, aliases }));
   }
 
   /** The members that the checker merged into a plain `string` or `number`, as it does `Email | ""`. */
@@ -177,7 +178,7 @@ export class MarkedProgram {
   #hasSpreadList(type: Type): boolean {
     const view = this.classify(type);
     const elements = view.kind === "list" ? view.list.elements : [];
-    const lists = elements.map((each) => this.#listsOf(this.context.membersOf(each)));
+    const lists = mapEach(elements, (each) => this.#listsOf(this.context.membersOf(each)));
     return lists.flat().some((list) => !lists.every((own) => own.includes(list)));
   }
 
@@ -199,7 +200,7 @@ export class MarkedProgram {
 
   #declarations(markers: readonly Marker[], role: Marker["role"]): Node[] {
     const own = markers.filter((marker) => marker.role === role);
-    return [...new Set(own.map(({ index }) => (this.tagged[index] as Tagged).declaration))];
+    return [...new Set(mapEach(own, ({ index }) => (this.tagged[index] as Tagged).declaration))];
   }
 
   /** A primitive's marker replaced those of its declaration's own type, which may be a union. */

@@ -2,7 +2,7 @@
 // tags and prose, and the order of a union.
 
 import type { Node, Type } from "../../compiler/compiler.js";
-import { mapEach } from "../../model/map-each.js";
+import { flatMapEach, mapEach } from "../../model/map-each.js";
 import type { Literal } from "../../model/shape.js";
 import { isTemplate, type View } from "../classify.js";
 
@@ -70,7 +70,7 @@ export function sharedAliases(all: readonly { aliases: readonly Node[] }[]): Nod
 }
 
 export function operandsOf(constituents: readonly Constituent[]): Operand[] {
-  return constituents.flatMap(({ operands }) => operands);
+  return flatMapEach(constituents, ({ operands }) => operands);
 }
 
 /** The declarations of the object types among them. */

@@ -3,6 +3,7 @@
 
 import type { Declared, Node, Type } from "../../compiler/compiler.js";
 import { referencedName } from "../../compiler/syntax.js";
+import { flatMapEach, mapEach } from "../../model/map-each.js";
 import type { Classify } from "../classify.js";
 import type { Comments } from "../comments/comments.js";
 import { memoize, nameOf, type Context } from "../context.js";
@@ -50,7 +51,7 @@ export class Walker {
   /** What was written for a member of an object type, which has these declarations. */
   ofMember(holders: readonly Node[], declarations: readonly Node[]): Constituent[] {
     const [first] = declarations;
-    const written = first ? declarations.map(this.annotationOf).reduce(intersect) : [];
+    const written = first ? mapEach(declarations, this.annotationOf).reduce(intersect) : [];
     if (first && holders.length + declarations.length === 2 && first.parent === holders[0])
       return written;
     const { plain, mapped } = this.#originsOf(holders);
@@ -60,7 +61,7 @@ export class Walker {
 
   /** The declarations whose members an object type takes unchanged, and what its mapped types give. */
   readonly #originsOf = memoize((holders: readonly Node[]) => {
-    const all = holders.flatMap(this.withBases);
+    const all = flatMapEach(holders, this.withBases);
     const mappings = holdersIn(all).filter((each) => this.context.is(each, "MappedType"));
     const plain = mappings.length > 0 || all.some(isComputed) ? [] : holdersIn(all);
     return { plain, mapped: mappings.flatMap(this.annotationOf) };
@@ -98,7 +99,7 @@ export class Walker {
     const nodes = new Set(typeArguments);
     for (const node of nodes)
       for (const hint of this.at(node)) hint.typeArguments.forEach((each) => nodes.add(each));
-    return [...nodes].flatMap(this.at);
+    return flatMapEach([...nodes], this.at);
   });
 
   /**
@@ -188,8 +189,8 @@ export class Walker {
       case kinds.TypeOperator:
         return node.operator === kinds.KeyOfKeyword ? this.#keyof(node) : this.at(node.type);
       case kinds.UnionType:
-        return (node.types ?? []).flatMap((own) =>
-          this.at(own).map((each) => ({ ...each, member: each.member ?? own })),
+        return flatMapEach(node.types ?? [], (own) =>
+          mapEach(this.at(own), (each) => ({ ...each, member: each.member ?? own })),
         );
       case kinds.IntersectionType:
         return (node.types ?? []).map(this.at).reduce(intersect);
@@ -278,8 +279,9 @@ export class Walker {
     const name = referencedName(reference);
     return (name ? context.compiler.declarationsAt(name) : []).filter(
       (each) =>
-        !context.is(each, "VariableDeclaration", "ModuleDeclaration", "FunctionDeclaration"), );
-});
+        !context.is(each, "VariableDeclaration", "ModuleDeclaration", "FunctionDeclaration"),
+    );
+  });
 
   #reference(node: Node): Constituent[] {
     const { context } = this;
