@@ -10,17 +10,19 @@ test("helpers that keep each value under its key take no second program", () => 
   const { program, file } = compile(`import { tool } from "toolshape";
     type Deep<T> = T extends object ? { [Key in keyof T]?: Deep<T[Key]> } : T;
     type State = "open" | "done";
+    /** @minimum 1 */ type Count = number;
     interface Task {
       /** @maxLength 3 */ title: string;
       /** @hidden */ owner?: string;
       state: State;
-      steps: { text: string }[];
+      steps: { text: string; days: Count }[];
     }
     tool(async (input: Pick<Task, "title"> & Deep<Omit<Task, "title">>): Promise<Readonly<Task>[]> => []);`);
   const compiler = createClassicCompiler(ts, program);
   const withTexts = jest.spyOn(compiler, "withTexts");
   const { edits } = createAnalyzer(compiler, parseOptions()).plan(file);
   expect(edits[0].text).toContain("title: z.string().max(3)");
+  expect(edits[0].text).toContain("days: z.number().min(1)");
   expect(edits[0].text).toContain('hidden: ["owner"]');
   expect(withTexts).not.toHaveBeenCalled();
 });
@@ -68,19 +70,24 @@ test("a tag that a helper brings to a plainly declared key still applies", async
   expect(await send("query")).toEqual({});
 });
 
-test("a helper that changes a spelled-out property is read by what it gives", async () => {
+test("a helper that changes a property is read by what it gives", async () => {
   const { inputOf } = serve(`
     interface Task { size: number; state: "open" | "done" | null; on?: boolean }
     type Sure<T> = T extends null | false | "done" ? never : T extends number ? string : T;
     type Changed<T> = { [K in keyof T]-?: Sure<T[K]> };
+    /** @maxLength 3 */ type Code = string;
+    type Widen<T> = T extends string ? string : T;
+    type Widened<T> = { [K in keyof T]: Widen<T[K]> };
     type Loose<T> = { [K in keyof T]: T[K] | undefined };
     export const tools = {
       changed: tool((input: Changed<Task>) => input),
+      widened: tool((input: Widened<{ code: Code }>) => input),
       loose: tool((input: Loose<{ size: number }>) => input.size ?? 0),
     };`);
   expect(inputOf("changed")).toMatchObject({
     properties: { size: { type: "string" }, state: { const: "open" }, on: { const: true } },
     required: ["size", "state", "on"],
   });
+  expect(inputOf("widened").properties.code).toEqual({ type: "string" });
   expect(inputOf("loose").required).toBeUndefined();
 });

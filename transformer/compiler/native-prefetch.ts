@@ -73,17 +73,8 @@ export function prefetch(
     const count = (instances.get(declaration) ?? 0) + 1;
     instances.set(declaration, count);
     if (count > MAX_INSTANCES) return;
-    if (declaration?.kind === SyntaxKind.MappedType) next.push(visitMapping(type));
+    if (declaration?.kind === SyntaxKind.MappedType) addType(yield* queries.keysOf.ask(type));
     yield* visitMembers(type);
-  }
-
-  /** Its keys, and what its properties were declared as. */
-  function* visitMapping(type: Type): Request<void> {
-    addType(yield* queries.keysOf.ask(type));
-    const nodes = (yield* queries.propertiesOf.ask(type))
-      .flatMap(({ declarations }) => declarations[0]?.type ?? [])
-      .filter((node) => !node.getSourceFile().isDeclarationFile);
-    yield* sync.all(...nodes.map(queries.typeAt.ask));
   }
 
   function* visitMembers(type: Type): Request<void> {

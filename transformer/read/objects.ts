@@ -39,7 +39,6 @@ export class ObjectReader {
   readonly #isRecord: boolean;
   /** It has one declaration, which is the user's, is closed and inherits nothing. */
   readonly #isPlain: boolean;
-  readonly #isUntagged: boolean;
 
   constructor(
     readonly reader: ValueReader,
@@ -58,7 +57,6 @@ export class ObjectReader {
     this.#isRecord = this.#mappings.length > 0 && this.#mappings.every(context.isRecord);
     const isAlone = isClosed && bases.length === 0 && declarations.length === 1;
     this.#isPlain = isAlone && context.ownerOf(declarations[0] as Node) === "user";
-    this.#isUntagged = this.#isPlain || part.isUntagged === true;
   }
 
   readInto(shape: ObjectShape): void {
@@ -75,10 +73,9 @@ export class ObjectReader {
     const isData = (property: Property): boolean =>
       reader.direction === "input" || isPublicData(context, property);
     const data = properties.filter(isData);
-    const hasShortWay = this.#isUntagged && view.parts.length === 1;
     shape.fields = mapEach(
       data,
-      (each) => (hasShortWay && readSpelledOut(reader, each, this.#isPlain)) || this.#field(each),
+      (each) => (this.#isPlain && readSpelledOut(reader, each)) || this.#field(each),
     );
     shape.fields.push(...withheld.map(suppliedField));
     readIndexes(reader, spreadRecordOf(reader, part) ?? part, this.#typeArguments, shape);
@@ -222,12 +219,12 @@ export class ObjectReader {
 
     let members = context.membersOf(property.type());
     if (view.parts.length > 1) members = withinIndexes(reader, view.parts, name, members);
-    const written = this.#writtenFor(property, source);
+    const isAsDeclared = (this.#isPlain || this.part.isUntagged) && declarations.length === 1;
+    const annotation = isAsDeclared ? declarations[0]?.type : undefined;
+    const written = annotation ? reader.walker.at(annotation) : this.#writtenFor(property, source);
     const isConcrete =
       this.#typeArguments.length === 0 ||
       (declarations.length > 0 && !declarations.some(context.isGeneric));
-    const isUntagged =
-      this.#isUntagged && declarations.length === 1 && reader.isUntagged(declarations[0]?.type);
     const value = reader.value({
       members,
       written,
@@ -237,7 +234,7 @@ export class ObjectReader {
       field,
       own,
       inLibrary,
-      isUntagged,
+      isUntagged: reader.isUntagged(annotation),
       typeArguments: isConcrete ? undefined : this.#typeArguments,
     });
     field.isHidden = value === HIDDEN;

@@ -75,35 +75,14 @@ function readType(reader: ValueReader, node: Node, type: Type, field: Field): Sh
   return choices.length > 1 ? { kind: "choice", choices } : choices[0]?.shape;
 }
 
-/** Whether a property still has the type that is written here, whatever helper it went through. */
-function isUnchanged(
-  { context }: ValueReader,
-  type: Type,
-  node: Node,
-  isOptional: boolean,
-): boolean {
-  const { TypeFlags, typeAt } = context.compiler;
-  const written = context.membersOf(typeAt(node));
-  const own = context
-    .membersOf(type)
-    .filter(({ flags }) => !(isOptional && flags & TypeFlags.Undefined));
-  return own.length === written.length && own.every((each) => written.includes(each));
-}
-
-/** For a property of an untagged object. `isOwn` says that no helper or base stands between them. */
-export function readSpelledOut(
-  reader: ValueReader,
-  property: Property,
-  isOwn: boolean,
-): Field | undefined {
+/** For a property of a type of the user's that is declared once, and inherits nothing. */
+export function readSpelledOut(reader: ValueReader, property: Property): Field | undefined {
   const { context, comments, walker, direction } = reader;
   const { SyntaxKind, SymbolFlags, isGarbled } = context.compiler;
   const { declarations, hasSymbolKey, name, flags } = property;
   const declaration = declarations.length === 1 ? declarations[0] : undefined;
   if (declaration?.kind !== SyntaxKind.PropertySignature) return undefined;
-  const isUsers =
-    isOwn || (!declaration.parent.heritageClauses && context.ownerOf(declaration) === "user");
-  const node = isUsers && declaration.type;
+  const node = declaration.type;
   if (!node || hasSymbolKey || name === "__proto__" || isGarbled(name)) return undefined;
 
   const { text } = declaration.getSourceFile();
@@ -122,9 +101,8 @@ export function readSpelledOut(
     isDispensable: isOptional && direction !== "input",
     isDescribed: doc?.description !== undefined,
   };
-  const type = property.type();
-  const shape = readType(reader, node, type, field);
-  if (!shape || !(isOwn || isUnchanged(reader, type, node, isOptional))) return undefined;
+  const shape = readType(reader, node, property.type(), field);
+  if (!shape) return undefined;
   field.shape = doc ? comments.onProperty(shape, declarations, declarations) : shape;
   return field;
 }

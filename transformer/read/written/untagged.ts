@@ -1,14 +1,26 @@
 // `Partial`, `Pick` and most helpers of that kind leave each value under its own key. What they make
-// can have only the tags that each property was declared with, so the marked program, which is a
-// second checker, need not be asked about the other properties. Whatever is not known here is asked.
+// has just the tags that each property was declared with, so it needs no marked program, which is a
+// second checker. This proves that of a type's syntax. Whatever it does not know is left to that program.
 
 import type { Node } from "../../compiler/compiler.js";
 import { referencedName } from "../../compiler/syntax.js";
 import { memoize, nameOf } from "../context.js";
 import type { Walker } from "./walker.js";
 
-/** Whether no tag reaches a type or its elements, and each of its keys has its own declaration's. */
+/** Whether no tag reaches a type or its elements, and each of its keys has those of its declaration. */
 export type IsUntagged = (type: Node | undefined) => boolean;
+
+const PASSES_ON = [
+  "MappedType",
+  "IndexedAccessType",
+  "ConditionalType",
+  "UnionType",
+  "ParenthesizedType",
+  "TypeReference",
+  "TypeAliasDeclaration",
+  "TypeParameter",
+  "UndefinedKeyword",
+] as const;
 
 export function createIsUntagged(walker: Walker): IsUntagged {
   const { context, comments, derivations, referencedBy } = walker;
@@ -46,7 +58,7 @@ export function createIsUntagged(walker: Walker): IsUntagged {
       return [node.type];
     if (context.is(node, "UnionType", "IntersectionType")) return node.types ?? [];
     if (context.is(node, "ConditionalType")) return [node.trueType, node.falseType];
-    if (context.is(node, "MappedType") && !node.nameType) return [node.type];
+    if (context.is(node, "MappedType")) return node.nameType ? [undefined] : [node.type];
     if (context.is(node, "TypeParameter") && node.parent.typeParameters)
       return [node.default ?? node.defaultType ?? []].flat();
     if (node.objectType && isOwnValue(node, mappingAround(node)?.typeParameter))
@@ -59,13 +71,25 @@ export function createIsUntagged(walker: Walker): IsUntagged {
     return [first, ...others, ...(node.typeArguments ?? [])];
   });
 
-  return (type) => {
-    if (!type || context.isGeneric(type)) return false;
-    const nodes = new Set<Node | undefined>([type]);
+  /** All that it leads to, unless some of that cannot be told. */
+  function closureOf(start: Node | undefined): Node[] | undefined {
+    const nodes = new Set([start]);
     for (const node of nodes) {
-      if (!node) return false;
+      if (!node) return undefined;
       for (const part of partsOf(node)) nodes.add(part);
     }
-    return true;
+    return [...nodes] as Node[];
+  }
+
+  /** Whether a mapped type has no value of its own to give, which could take a tagged one's place. */
+  const passesValuesOn = memoize((mapping: Node) =>
+    closureOf(mapping)?.every(
+      (node) => context.is(node, ...PASSES_ON) || context.is(node.literal, "NullKeyword"),
+    ),
+  );
+
+  return (type) => {
+    const nodes = type && !context.isGeneric(type) ? closureOf(type) : undefined;
+    return nodes?.every((each) => !context.is(each, "MappedType") || passesValuesOn(each)) === true;
   };
 }
