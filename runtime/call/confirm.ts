@@ -3,7 +3,7 @@
 import { isThenable } from "../base/eventually.js";
 import { isAsking } from "../define/mcp-result.js";
 import type { Confirm } from "../define/types.js";
-import { encodeAll } from "../schema/conversions.js";
+import { conversionOf, CONVERSIONS } from "../schema/conversions.js";
 import { errorResult, quietly } from "./outcome.js";
 import type { Stage } from "./run.js";
 
@@ -16,8 +16,15 @@ const NOBODY =
 /** How much of each key's value a question shows. So no long value pushes another out of sight. */
 const SHOWN_LENGTH = 1000;
 
+/** A map is shown as pairs, whatever its keys. Bytes are read before their `toJSON` has its say. */
+function readable(this: Record<string, unknown>, key: string, json: unknown): unknown {
+  const name = conversionOf(this[key]);
+  if (!name || name === "date") return json;
+  return CONVERSIONS[name].encode(this[key] as never, { kind: "list" });
+}
+
 function shown([key, value]: [string, unknown]): string {
-  const text = `${JSON.stringify(key)}:${JSON.stringify(encodeAll(value))}`;
+  const text = `${JSON.stringify(key)}:${JSON.stringify(value, readable)}`;
   const more = text.length - SHOWN_LENGTH;
   return more > 0 ? `${text.slice(0, SHOWN_LENGTH)}… (and ${more} more characters)` : text;
 }

@@ -1,11 +1,11 @@
 // Wrappers around Zod's parsers. Each closes a way in which their cost outgrows their input.
 
-import { globalConfig, util, type $ZodType } from "zod/v4/core";
+import { globalConfig, util } from "zod/v4/core";
 import { andThen, type Eventually } from "../base/eventually.js";
 import { MAX_ISSUES, MAX_WEIGHT, weightOf, type Issue } from "../base/issues.js";
 import { entryOf } from "../schema/maps.js";
 import { isWorthRemembering } from "../schema/parse.js";
-import { parsersOf, refuse, standIn, type Context, type Payload, type Run } from "./run.js";
+import { refuse, type Context, type Payload, type Run } from "./run.js";
 
 /** So many parts of one input may wait on a callback at a time, since each takes much memory. */
 const MOST_WAITING = 256;
@@ -91,12 +91,16 @@ export function stoppingEarly(parse: Run): Run {
   };
 }
 
+/** For each element of such a container. */
+export function asElement(run: Run): Run {
+  return (payload, context) => (mayStop(context.container!) ? payload : run(payload, context));
+}
+
 /**
- * For each element of such a container. Zod gets no promise for one: it would hold one for every
- * element, and in a tuple's rest it puts the value in the wrong place.
+ * Gives Zod no promise for an element: it would hold one for every element, and in a tuple's rest
+ * it puts the value in the wrong place.
  */
-export function asElement(schema: $ZodType, isResult: boolean): $ZodType {
-  const { run } = parsersOf(schema);
+export function puttingOff(run: Run, isResult: boolean): Run {
   const counted: Run = (payload, context) => {
     const result = run(payload, context);
     if (!(result instanceof Promise)) return result;
@@ -105,19 +109,19 @@ export function asElement(schema: $ZodType, isResult: boolean): $ZodType {
     result.then(release, release);
     return result;
   };
-  return standIn(schema, (payload, context) => {
+  return (payload, context) => {
     const { value } = payload;
     const container = context.container!;
-    if (mayStop(container)) return payload;
     // Zod has rules of its own for what is absent.
     if (value === undefined) return run(payload, context);
-    // A result may be a cycle, which only the stack's limit ends.
-    const mayStart = isResult || context.waiting < MOST_WAITING;
+    // A union prefers a member that does not wait, so no container is made to. And a result may be
+    // a cycle, which only the stack's limit ends.
+    const mayStart = !container.hasPutOff || isResult || context.waiting < MOST_WAITING;
     const result = mayStart && counted(payload, context);
     if (result && !(result instanceof Promise)) return result;
     container.hasPutOff = true;
     return { value: new PutOff(result ? () => result : counted, value), issues: [] };
-  });
+  };
 }
 
 /**

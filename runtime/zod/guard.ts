@@ -6,7 +6,7 @@ import { Refusal } from "../base/issues.js";
 import { encodeAll } from "../schema/conversions.js";
 import { omitting, withoutKeys, type Direction } from "../schema/node.js";
 import type { Strays } from "../schema/strays.js";
-import { asElement, remembering, stoppingEarly, withoutMemoizer } from "./bounds.js";
+import { asElement, puttingOff, remembering, stoppingEarly, withoutMemoizer } from "./bounds.js";
 import { hiding } from "./hidden.js";
 import { intersecting } from "./intersection.js";
 import { addedChecks, byTree, markOf } from "./leaf.js";
@@ -32,6 +32,11 @@ function backtracks(schema: $ZodType): boolean {
   return Boolean(left || (containers.length > 1 && (!discriminator || unionFallback)));
 }
 
+function isLeftAsSent(key: $ZodType): boolean {
+  const { type, checks = [] } = defOf(key);
+  return /^(string|enum)$/.test(type) && checks.every((each) => defOf(each).check !== "overwrite");
+}
+
 /** Gives the parsed value or a `Refusal`, or a promise of one. */
 export function createZodParser(
   root: $ZodType,
@@ -52,7 +57,11 @@ export function createZodParser(
       const guarded = guard(child);
       // A record's keys cannot be put off, and an object's fields are few unless they recur.
       const isExempt = shape ? child !== catchall && repeated.size === 0 : child === keyType;
-      return CONTAINERS.includes(type) && !isExempt ? asElement(guarded, isResult) : guarded;
+      if (!CONTAINERS.includes(type) || isExempt) return guarded;
+      const { run } = parsersOf(guarded);
+      // What is put off is found again by its key.
+      const keepsKeys = !keyType || isLeftAsSent(keyType);
+      return standIn(guarded, asElement(keepsKeys ? puttingOff(run, isResult) : run));
     });
     if (parts.options && !isResult && !error && !discriminator)
       parts.options = parts.options.map(asMember);

@@ -123,6 +123,23 @@ describe("elements that wait on a callback", () => {
     expect(most).toBeLessThan(600);
   });
 
+  test("do not change which member a later union picks", async () => {
+    const mode = z.string();
+    const input = {
+      ids: z.array(z.number().refine(async () => true)),
+      how: z.union([z.object({ mode, except: z.array(z.string()) }), z.object({ mode })]),
+    };
+    const how = { mode: "delete", except: ["a"] };
+    const { call } = single({ input, execute: (args) => args.how });
+    expect((await call({ ids: numbers(300), how })).structuredContent).toEqual(how);
+  });
+
+  test("are all checked where a record's keys become one", async () => {
+    const item = z.number().refine(async (value) => value > 0, "No");
+    const { call } = single({ input: { value: z.record(z.string().toLowerCase(), item) } });
+    expect(said(await call({ value: { A: 0, a: 1 } }))).toContain("- value.A: No");
+  });
+
   test("are refused by their paths, however late they come", async () => {
     const item = z.number().refine(async (value) => value % 1500 !== 1, "No");
     const { call } = single({ input: { value: z.tuple([z.number()], item) } });

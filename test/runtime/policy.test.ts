@@ -49,6 +49,20 @@ describe("confirm", () => {
     expect(approve.mock.calls[0][0].question).toContain(JSON.stringify(args));
   });
 
+  test("shows all that an instance holds", async () => {
+    class Batch {
+      cents = 5n;
+      ids = new Set(["a"]);
+      sizes = new Map([[{ id: 1 }, 2]]);
+    }
+    const approve = jest.fn(() => false);
+    const { call } = guarded({ input: { batch: z.string().transform(() => new Batch()) } });
+    await call({ batch: "" }, { approve });
+    expect(approve.mock.calls[0][0].question).toContain(
+      '{"batch":{"cents":"5","ids":["a"],"sizes":[[{"id":1},2]]}}',
+    );
+  });
+
   test("fails closed if the question or the asking throws", async () => {
     const fail = () => {
       throw new Error("secret");
