@@ -22,25 +22,26 @@ function listEntry(key: string, list: readonly string[] | undefined): string[] {
   return list?.length ? [`${key}: ${valueText(list)}`] : [];
 }
 
-function entriesOf(inference: Inference): string[] {
+/** `first` is the entry that goes before them. */
+function entriesOf(first: string, inference: Inference): string[] {
   const { metadata, input, output, result, structured, signals, ignoresContext } = inference;
-  return [
-    ...Object.entries(metadata).map(([key, value]) => `${key}: ${valueText(value as string)}`),
-    ...(input ? [`input: ${builderText(input, "input")}`] : []),
-    ...(output ? [`output: ${builderText(output, "output")}`] : []),
-    ...(result ? [`result: ${builderText(result, "result")}`] : []),
-    ...(structured ? [`structured: ${builderText(structured, "result")}`] : []),
-    ...listEntry("signals", signals),
-    ...(ignoresContext ? ["ignoresContext: true"] : []),
-  ];
+  const entries = [first];
+  for (const [key, value] of Object.entries(metadata))
+    entries.push(`${key}: ${valueText(value as string)}`);
+  if (input) entries.push(`input: ${builderText(input, "input")}`);
+  if (output) entries.push(`output: ${builderText(output, "output")}`);
+  if (result) entries.push(`result: ${builderText(result, "result")}`);
+  if (structured) entries.push(`structured: ${builderText(structured, "result")}`);
+  entries.push(...listEntry("signals", signals));
+  if (ignoresContext) entries.push("ignoresContext: true");
+  return entries;
 }
 
 function memberText(inference: Inference): string {
   const { filled, omitted } = inference;
   const { name, parameters } = inference.member as Member;
   const entries = [
-    `name: ${valueText(name)}`,
-    ...entriesOf(inference),
+    ...entriesOf(`name: ${valueText(name)}`, inference),
     ...(parameters ? [`parameters: ${valueText(parameters)}`] : []),
     ...listEntry("filled", filled),
     ...listEntry("omitted", omitted),
@@ -51,7 +52,7 @@ function memberText(inference: Inference): string {
 /** The argument to add to a `tool` or `schemaOf` call. */
 export function argumentText(inference: Inference): string {
   if (inference.problems.length > 0) return failureText(inference.problems);
-  return `{ ${[`format: ${FORMAT_VERSION}`, ...entriesOf(inference)].join(", ")} }`;
+  return `{ ${entriesOf(`format: ${FORMAT_VERSION}`, inference).join(", ")} }`;
 }
 
 /** The argument to add to a `toolsOf` call. */

@@ -3,7 +3,7 @@
 
 import { depthOf, MAX_DEPTH } from "./depth.js";
 import { findLacks } from "./json-form.js";
-import { mapEach } from "./map-each.js";
+import { flatMapEach, mapEach } from "./map-each.js";
 import type { Options } from "./options.js";
 import {
   ANY_KEY,
@@ -186,17 +186,17 @@ export function finish(draft: Shape, direction: Direction, options: Options): Fi
   }
 
   function finishChoice({ choices, name }: ChoiceShape, place: Place): Shape {
-    const hidden = choices.flatMap(({ shape }) => hiddenKeys(shape));
+    const hidden = flatMapEach(choices, ({ shape }) => hiddenKeys(shape));
     const hasPlainJson = choices.some(
       ({ shape }) => shape.kind !== "null" && !lacks.has(shape) && !isConverted(shape),
     );
-    const members = inOrder(choices).flatMap(({ shape, inLibrary }) => {
+    const members = flatMapEach(inOrder(choices), ({ shape, inLibrary }) => {
       if (lacks.has(shape) && (inLibrary || !isInput)) {
         leaveOut("a union member was", shape, place);
         return [];
       }
       const needless = isInput && inLibrary && hasPlainJson && NOT_JSON[bare(shape).kind];
-      if (!needless) return visit(alsoHiding(shape, hidden), place);
+      if (!needless) return [visit(alsoHiding(shape, hidden), place)];
       note(
         place,
         `a union member was left out, as it is ${needless} and another is JSON as it stands`,

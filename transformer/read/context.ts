@@ -23,7 +23,6 @@ export class Context {
   /** The files whose declarations went into some schema. */
   filesRead = new Set<string>();
   readonly #owners = new Map<SourceFile, Owner>();
-
   readonly #ids: Map<unknown, number>;
   readonly #isExternal: ((path: string) => boolean) | undefined;
 
@@ -141,10 +140,10 @@ export class Context {
 
   /** By name alone, so it may say yes where one is shadowed. */
   mentions(node: Node, parameters: readonly Node[]): boolean {
-    const names = parameters.map(nameOf);
+    const names = mapEach(parameters, nameOf);
     const isMention = (each: Node): boolean | undefined =>
       this.is(each, "Identifier") ? names.includes(each.text) : each.forEachChild(isMention);
-    return names.length > 0 && isMention(node) === true;
+    return isMention(node) === true;
   }
 
   /** Whether it is a mapped type whose values are the same whatever the key. */
@@ -162,7 +161,7 @@ export class Context {
       if (outer.typeParameters) parameters.push(...outer.typeParameters);
       if (outer.typeParameter) parameters.push(outer.typeParameter);
     }
-    return this.mentions(node, parameters);
+    return parameters.length > 0 && this.mentions(node, parameters);
   });
 
   /** As the compiler prints a location. */

@@ -73,7 +73,7 @@ export class Merges {
   /** Among a function's returns, an array's elements, a call's arguments or the branches of a choice. */
   readonly #at = memoize((node: Node): Merge[] => {
     const { context } = this;
-    const { typeAt, awaited, callSignaturesOf } = context.compiler;
+    const { typeAt, awaited, callSignaturesOf, listOf } = context.compiler;
     const rivals = node.parameters
       ? inferredFrom(context, node)
       : (node.elements ?? node.arguments ?? branchesOf(context, node));
@@ -82,6 +82,8 @@ export class Merges {
     const membersAt = (each: Node): readonly Type[] => context.membersOf(awaited(typeAt(each)));
     const returned = node.parameters && callSignaturesOf(typeAt(node))[0]?.awaitedResult();
     const own = returned ? context.membersOf(returned) : membersAt(node);
+    // A tuple keeps each element's type.
+    if (node.elements && listOf(own[0] as Type)?.flags?.length === rivals.length) return [];
     const left = node.elements ? own.flatMap((each) => elementsOf(this, each)) : own;
     // What a generic function makes of its arguments may stand anywhere in its result.
     const kept = node.arguments ? rivals.flatMap(membersAt) : left;

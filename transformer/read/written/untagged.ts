@@ -22,6 +22,10 @@ const PASSES_ON = [
   "UndefinedKeyword",
 ] as const;
 
+/** As a return type, a thenable or an MCP result stands for the value in this member. */
+const isWrapped = (member: Node): boolean =>
+  /^(?:then|structuredContent)$/.test(nameOf(member) ?? "");
+
 export function createIsUntagged(walker: Walker): IsUntagged {
   const { context, comments, derivations, referencedBy } = walker;
   const { FirstKeyword, LastKeyword } = context.compiler.SyntaxKind;
@@ -45,11 +49,8 @@ export function createIsUntagged(walker: Walker): IsUntagged {
   /** All that its value may be made of. An `undefined` stands for what cannot be told. */
   const partsOf = memoize((node: Node): readonly (Node | undefined)[] => {
     if (comments.hasTags(node) || derivations.at(node)) return [undefined];
-    // As a return type, a thenable or an MCP result stands for a value that one of its members has.
-    const isWrapper = node.members?.some((each) =>
-      /^(?:then|structuredContent)$/.test(nameOf(each) ?? ""),
-    );
-    if (!context.isStandard(node) && isWrapper) return [undefined];
+
+    if (!context.isStandard(node) && node.members?.some(isWrapped)) return [undefined];
     const isKeyword = node.kind >= FirstKeyword && node.kind <= LastKeyword;
     if (isKeyword || context.is(node, "LiteralType", "TypeLiteral", "EnumDeclaration")) return [];
     if (context.is(node, "InterfaceDeclaration", "ClassDeclaration"))
