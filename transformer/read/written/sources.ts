@@ -8,14 +8,14 @@ export function isName(context: Context, node: Node): boolean {
   return context.is(node, "Identifier", "QualifiedName", "PropertyAccessExpression");
 }
 
-/** The declarations of what an expression names. For `const { hash } = users`, those of `users.hash`. */
+/** The declarations of what an expression names. For `const { hash } = users`, `users.hash` is first. */
 export function declarationsOf(context: Context, value: Node | undefined): readonly Node[] {
   if (!value || !isName(context, value)) return [];
   const { declarationsAt, propertyOf, typeAt } = context.compiler;
   return declarationsAt(value.right ?? value.name ?? value).flatMap((each) => {
     if (!context.is(each.parent, "ObjectBindingPattern")) return each;
     const member = propertyOf(typeAt(each.parent), each.propertyName?.text ?? nameOf(each) ?? "");
-    return member?.declarations.length ? member.declarations : each;
+    return [...(member?.declarations ?? []), each];
   });
 }
 
