@@ -84,6 +84,8 @@ async function awaited(work: Promise<ToolResult>, run: Run, start: number): Prom
     run.throwIfStopped();
     result = answer;
   } catch (error) {
+    // Before `onError` hears of it, which may abort the caller's signal.
+    run.lifetime?.end("answered");
     result = recover(error, run);
   } finally {
     finish(run, start, result);

@@ -4,11 +4,14 @@ import { globalConfig, util } from "zod/v4/core";
 import { andThen, type Eventually } from "../base/eventually.js";
 import { MAX_ISSUES, MAX_WEIGHT, weightOf, type Issue } from "../base/issues.js";
 import { entryOf } from "../schema/maps.js";
+import { isContainer } from "../schema/members.js";
 import { isWorthRemembering } from "../schema/parse.js";
 import { refuse, type Context, type Payload, type Run } from "./run.js";
 
-/** So many parts of one input may wait on a callback at a time, since each takes much memory. */
-const MOST_WAITING = 256;
+/** So many elements may wait on a callback before the outcome of the first ones is known. */
+export const FIRST_BATCH = 256;
+/** Each batch is larger, up to this, since each element that waits takes much memory. */
+const LARGEST_BATCH = 4096;
 
 /** Makes schemas without Zod's support for cyclic values, which keeps an entry for every object. */
 export function withoutMemoizer<T>(make: () => T): T {
@@ -72,7 +75,10 @@ async function catchUp(payload: Payload, context: Context): Promise<Payload> {
       payload.issues.push(...(util.prefixIssues(key, issues as never) as Issue[]));
     });
     if (done) batch.push(done);
-    if (Math.max(batch.length, context.waiting) >= MOST_WAITING) await Promise.all(batch.splice(0));
+    if (Math.max(batch.length, context.waiting) < context.batchSize) continue;
+    const isWhole = batch.length >= context.batchSize;
+    await Promise.all(batch.splice(0));
+    if (isWhole) context.batchSize = Math.min(context.batchSize * 4, LARGEST_BATCH);
   }
   await Promise.all(batch);
   return trimIssues(payload);
@@ -116,7 +122,7 @@ export function puttingOff(run: Run, isResult: boolean): Run {
     if (value === undefined) return run(payload, context);
     // A union prefers a member that does not wait, so no container is made to. And a result may be
     // a cycle, which only the stack's limit ends.
-    const mayStart = !container.hasPutOff || isResult || context.waiting < MOST_WAITING;
+    const mayStart = !container.hasPutOff || isResult || context.waiting < context.batchSize;
     const result = mayStart && counted(payload, context);
     if (result && !(result instanceof Promise)) return result;
     container.hasPutOff = true;
@@ -131,7 +137,7 @@ export function puttingOff(run: Run, isResult: boolean): Run {
 export function remembering(run: Run): Run {
   const parses = new WeakMap<object, Map<unknown, Eventually<Payload>>>();
   return (payload, context) => {
-    if (typeof payload.value !== "object") return run(payload, context);
+    if (!isContainer(payload.value)) return run(payload, context);
     const results = entryOf(parses, context, () => new Map());
     const before = context.steps;
     const result = results.get(payload.value) ?? run({ ...payload, issues: [] }, context);

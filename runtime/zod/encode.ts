@@ -2,14 +2,23 @@
 
 import { util, type $ZodType } from "zod/v4/core";
 import { andThen } from "../base/eventually.js";
+import { lazy } from "../base/lazy.js";
 import { isPlain } from "../base/to-json.js";
-import { contradictedTag, declaredBy, isContainer } from "../schema/members.js";
-import { leavesOf, resolve, type ForeignNode, type Node } from "../schema/node.js";
+import { entryOf } from "../schema/maps.js";
+import {
+  contradictedTag,
+  declaredBy,
+  fieldsOf,
+  isContainer,
+  type Container,
+} from "../schema/members.js";
+import { isOptional, leavesOf, resolve, type ForeignNode, type Node } from "../schema/node.js";
 import { childrenOf, mapChildren } from "../schema/rewrite.js";
 import { toZodError } from "./feedback.js";
 import { markOf } from "./leaf.js";
-import { parsersOf } from "./run.js";
-import { defOf, schemasIn } from "./tree.js";
+import { catching } from "./mends.js";
+import { parsersOf, standIn, type Context, type Run } from "./run.js";
+import { defOf, mapParts, schemasIn, withDef, type AnyDef } from "./tree.js";
 
 type Encode = (value: unknown) => unknown;
 
@@ -17,19 +26,37 @@ export function holdsCodec(root: $ZodType): boolean {
   return schemasIn(root, markOf).some((schema) => defOf(schema).reverseTransform);
 }
 
+/** A copy in which what one part throws is an issue, so that Zod still waits for the others. */
+function neverThrowing(root: $ZodType): $ZodType {
+  const copies = new Map<AnyDef, $ZodType>();
+  function copyOf(schema: $ZodType): $ZodType {
+    return entryOf(copies, defOf(schema), (def) => {
+      // Made on first use, since a part may lead back to this schema.
+      const copy = lazy(() =>
+        markOf(schema) ? schema : withDef(schema, mapParts(schema, copyOf)),
+      );
+      const run: Run = (payload, context) => parsersOf(copy()).run(payload, context);
+      return standIn(schema, catching(run, def));
+    });
+  }
+  return copyOf(root);
+}
+
 /** For a schema that holds a codec, gives the wire form of a value, or a promise of it. */
 export function createZodEncoder(root: $ZodType): Encode | undefined {
   // A transform cannot be run backwards.
   const isOneWay = schemasIn(root).some((schema) => defOf(schema).type === "transform");
   if (isOneWay || !holdsCodec(root)) return undefined;
-  return (value) => {
-    const context = { async: true, direction: "backward", steps: 0, waiting: 0 } as const;
-    return andThen(parsersOf(root).run({ value, issues: [] }, context), (payload) => {
+  const { run } = parsersOf(neverThrowing(root));
+  const context = { async: true, direction: "backward" } as Context;
+  return (value) =>
+    andThen(run({ value, issues: [] }, { ...context }), (payload) => {
+      const failure = payload.issues.find((issue) => "thrown" in issue);
+      if (failure) throw failure.thrown;
       // The work is already done, so a bound that is broken does not fail the call.
       if (util.aborted(payload as never)) throw toZodError(payload.issues);
       return payload.value;
     });
-  };
 }
 
 /** The alternatives of a declared type, seen through conversions and listed schemas. */
@@ -48,15 +75,20 @@ function hidesKeys(declared: Node): boolean {
   return false;
 }
 
-/** An encoded value, less each key that is hidden by a declared type which no tag rules out. */
+function mayBe(form: Node, json: Container): boolean {
+  const hasKeys = [...fieldsOf(form)].every(([key, field]) => key in json || isOptional(field));
+  return hasKeys && !contradictedTag(form, json);
+}
+
+/** An encoded value, less each key that is hidden by a declared type which it may be of. */
 function withoutHidden(declared: readonly Node[], json: unknown): unknown {
   if (!isContainer(json)) return json;
   const isList = Array.isArray(json);
   const forms = declared
     .flatMap(formsOf)
     .filter(({ kind }) => kind === (isList ? "list" : "object"));
-  const tagged = forms.filter((form) => !contradictedTag(form, json));
-  const members = [...new Set(tagged.length > 0 ? tagged : forms)];
+  const fitting = forms.filter((form) => mayBe(form, json));
+  const members = [...new Set(fitting.length > 0 ? fitting : forms)];
   const partAt = (key: string | number): unknown =>
     withoutHidden(declaredBy(members, key, json), json[key]);
   if (isList) return json.map((_item, index) => partAt(index));

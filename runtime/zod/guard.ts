@@ -6,7 +6,14 @@ import { Refusal } from "../base/issues.js";
 import { encodeAll } from "../schema/conversions.js";
 import { omitting, withoutKeys, type Direction } from "../schema/node.js";
 import type { Strays } from "../schema/strays.js";
-import { asElement, puttingOff, remembering, stoppingEarly, withoutMemoizer } from "./bounds.js";
+import {
+  asElement,
+  FIRST_BATCH,
+  puttingOff,
+  remembering,
+  stoppingEarly,
+  withoutMemoizer,
+} from "./bounds.js";
 import { hiding } from "./hidden.js";
 import { intersecting } from "./intersection.js";
 import { addedChecks, byTree, markOf } from "./leaf.js";
@@ -122,7 +129,13 @@ export function createZodParser(
   const encodes = isResult && schemas.some(markOf);
   return (given) => {
     // In async mode Zod waits only for a callback, and `import "zod/compile"` stands aside.
-    const context: Context = { async: true, error: errorMap, steps: 0, waiting: 0 };
+    const context: Context = {
+      async: true,
+      error: errorMap,
+      steps: 0,
+      waiting: 0,
+      batchSize: FIRST_BATCH,
+    };
     const result = run({ value: omitting(given, omitted), issues: [] }, context);
     return andThen(result, ({ value, issues }) => {
       if (context.failure) throw context.failure.thrown;

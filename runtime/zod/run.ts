@@ -23,6 +23,8 @@ export interface Context extends ParseContextInternal {
   container?: Payload;
   /** How many elements wait on a callback. */
   waiting: number;
+  /** How many may. */
+  batchSize: number;
   /** The first issue that stands for something thrown. No schema starts after it. */
   failure?: Issue;
 }

@@ -103,7 +103,7 @@ describe("elements that wait on a callback", () => {
     [
       "lists in a list",
       (item) => z.array(z.array(item)),
-      (values) => numbers(60).map((at) => values.slice(at * 50, at * 50 + 50)),
+      (values) => numbers(240).map((at) => values.slice(at * 50, at * 50 + 50)),
     ],
   ];
 
@@ -117,10 +117,11 @@ describe("elements that wait on a callback", () => {
       return -1 - value;
     });
     const { call } = single({ input: { value: around(negated) }, execute: (args) => args });
-    const { structuredContent } = await call({ value: wrap(numbers(3000)) });
-    expect(structuredContent).toEqual({ value: wrap(numbers(3000).map((value) => -1 - value)) });
-    expect(started).toBe(3000);
-    expect(most).toBeLessThan(600);
+    const sent = numbers(12_000);
+    const { structuredContent } = await call({ value: wrap(sent) });
+    expect(structuredContent).toEqual({ value: wrap(sent.map((value) => -1 - value)) });
+    expect(started).toBe(sent.length);
+    expect(most).toBeLessThan(5000);
   });
 
   test("do not change which member a later union picks", async () => {
@@ -132,6 +133,19 @@ describe("elements that wait on a callback", () => {
     const how = { mode: "delete", except: ["a"] };
     const { call } = single({ input, execute: (args) => args.how });
     expect((await call({ ids: numbers(300), how })).structuredContent).toEqual(how);
+  });
+
+  test("each get an answer of their own, also for null", async () => {
+    let count = 0;
+    const id = z
+      .string()
+      .nullable()
+      .transform(async (sent) => sent ?? `new-${++count}`);
+    const either = z.union([z.object({ a: z.string() }), z.object({ b: z.string() })]);
+    const input = { first: id, others: z.array(id), either: either.optional() };
+    const { call } = single({ input, execute: ({ first, others }) => [first, ...others] });
+    const { structuredContent } = await call({ first: null, others: [null, null] });
+    expect(structuredContent).toEqual(["new-1", "new-2", "new-3"]);
   });
 
   test("are all checked where a record's keys become one", async () => {

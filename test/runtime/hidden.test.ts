@@ -2,7 +2,7 @@
 import { z } from "zod";
 import * as mini from "zod/mini";
 import { createRegistry, schemaOf, tool } from "../../runtime/index.js";
-import { said, single } from "../support/calls.js";
+import { PRIVATE_FAILURE, settle, said, single } from "../support/calls.js";
 
 const hiding = (fields, extra = (_kit) => ({})) =>
   schemaOf({
@@ -164,6 +164,32 @@ describe("a result that a listed schema encodes", () => {
     const registry = createRegistry({ tools: { t: tool(options, { format: 3, output }) } });
     expect(JSON.stringify(registry.list())).not.toContain("hash");
     expect((await registry.call("t")).structuredContent).toEqual(shown);
+  });
+
+  test("keeps a key that only a member which does not fit hides", async () => {
+    const schema = z.union([Row, z.object({ page: z.number(), hash: z.string() })]);
+    const page = (kit) => kit.object({ page: kit.number(), hash: kit.string() });
+    const returned = { page: 1, hash: "next" };
+    const asType = (kit) => kit.union([row(kit), page(kit)]);
+    expect(await written([schema], asType, returned)).toEqual(returned);
+  });
+
+  test("leaves no rejection unhandled where another codec throws", async () => {
+    const broken = (encode) => z.codec(z.string(), z.number(), { decode: Number, encode });
+    const fail = () => {
+      throw new Error("Broken");
+    };
+    let isLateOver = false;
+    const late = () =>
+      settle()
+        .then(() => (isLateOver = true))
+        .then(fail);
+    const schemas = [z.tuple([broken(late), broken(fail)])];
+    const result = (kit) => kit.schema(0, kit.tuple([kit.number(), kit.number()]));
+    const t = tool({ input: {}, schemas, execute: () => [1, 2] }, { format: 3, result });
+    const onError = jest.fn();
+    expect(await createRegistry({ tools: { t }, onError }).call("t")).toEqual(PRIVATE_FAILURE);
+    expect([isLateOver, onError.mock.calls[0][0].message]).toEqual([true, "Broken"]);
   });
 
   test("has none in what a codec passes on", async () => {
