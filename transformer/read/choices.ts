@@ -38,7 +38,7 @@ function anyObjectOrArray(): Shape[] {
 }
 
 /** A member's shapes, apart from any comment. */
-function shapesOf({ reader, position }: Provenance, member: Member): Shape[] {
+export function shapesOf({ reader, position }: Provenance, member: Member): Shape[] {
   const { view } = member;
   const { direction, context } = reader;
   if (member.shape) return [member.shape];

@@ -23,6 +23,7 @@ export class Context {
   /** The files whose declarations went into some schema. */
   filesRead = new Set<string>();
   readonly #owners = new Map<SourceFile, Owner>();
+  readonly #kindNames: string[] = [];
   readonly #ids: Map<unknown, number>;
   readonly #isExternal: ((path: string) => boolean) | undefined;
 
@@ -33,6 +34,9 @@ export class Context {
     original?: Context,
   ) {
     this.#ids = original ? original.#ids : new Map();
+    // Some kinds have a second name, such as `FirstTypeNode`.
+    for (const [name, kind] of Object.entries(compiler.SyntaxKind))
+      if (typeof kind === "number" && !/^(?:First|Last)/.test(name)) this.#kindNames[kind] ??= name;
     // A folder stands for all that is in it, as in a tsconfig.
     const globs = options.external
       .map(path.posix.normalize)
@@ -72,8 +76,7 @@ export class Context {
 
   /** Whether the node is there, and of one of these kinds. */
   is(node: Node | undefined, ...kinds: Kind[]): node is Known {
-    for (const kind of kinds) if (node?.kind === this.compiler.SyntaxKind[kind]) return true;
-    return false;
+    return node !== undefined && kinds.includes(this.#kindNames[node.kind] as Kind);
   }
 
   ownerOf(node: Node): Owner {

@@ -15,6 +15,12 @@ export function inDeclaredOrder(
   writtenKeys: () => readonly string[] = () => [],
 ): readonly Property[] {
   const { propertiesOf, propertyOf } = context.compiler;
+  const properties = propertiesOf(type);
+  const followsLast = ({ declarations: own }: Property, index: number): boolean =>
+    own[0]?.parent === holders[0] &&
+    (own[0]?.pos ?? -1) > (properties[index - 1]?.declarations[0]?.pos ?? -1);
+  if (parts.length === 1 && properties.every(followsLast)) return properties;
+
   const keys = lazily(writtenKeys);
   const sideOf = (name: string): number =>
     parts.length > 1 ? parts.findIndex((part) => propertyOf(part, name)) : 0;
@@ -37,5 +43,5 @@ export function inDeclaredOrder(
       compareValues(a.name, b.name)
     );
   }
-  return propertiesOf(type).toSorted(compare);
+  return properties.toSorted(compare);
 }

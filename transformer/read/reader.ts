@@ -1,4 +1,4 @@
-import type { Node, Type } from "../compiler/compiler.js";
+import type { Type } from "../compiler/compiler.js";
 import { withoutClientSettings } from "../model/client-settings.js";
 import type { Finding } from "../model/finish.js";
 import { orNull, PRIMITIVES, type Direction, type Shape } from "../model/shape.js";

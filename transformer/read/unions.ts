@@ -5,7 +5,7 @@ import { flatMapEach, mapEach } from "../model/map-each.js";
 import { gatherLiterals, isOpen } from "../model/members.js";
 import { faults } from "../model/problems.js";
 import { flagged, type Choice, type Shape } from "../model/shape.js";
-import { choicesOf, type Flags, type MemberChoice } from "./choices.js";
+import { choicesOf, shapesOf, type Flags, type MemberChoice } from "./choices.js";
 import { nameOf } from "./context.js";
 import { withEnumProse } from "./legends.js";
 import type { Member } from "./position.js";
@@ -40,6 +40,12 @@ function hides({ reader, position }: Provenance, alias: Node): boolean {
 
 export function readMembers(provenance: Provenance, all: readonly Member[]): Shape {
   const { role } = provenance.position;
+  const sole = all.length === 1 ? all[0] : undefined;
+  if (sole?.view.kind === "object" && sole.aliases.length === 0 && !sole.view.typiaTags) {
+    const shapes = shapesOf(provenance, sole);
+    if (shapes.length === 1) return shapes[0] as Shape;
+  }
+
   const isHidden = (alias: Node): boolean => hides(provenance, alias);
   // These stand for all of the position but its null.
   const whole = sharedAliases(all.filter(({ view }) => view.kind !== "null"));

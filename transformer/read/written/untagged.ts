@@ -89,8 +89,15 @@ export function createIsUntagged(walker: Walker): IsUntagged {
     ),
   );
 
+  /** The commonest type of all is read plainly as it is, and needs no proof. */
+  function isBareObject(type: Node): boolean {
+    const [declaration] = type.typeName && !type.typeArguments ? referencedBy(type) : [];
+    return declaration?.members !== undefined && !declaration.heritageClauses;
+  }
+
   return (type) => {
-    const nodes = type && !context.isGeneric(type) ? closureOf(type) : undefined;
+    if (!type || isBareObject(type) || context.isGeneric(type)) return false;
+    const nodes = closureOf(type);
     return nodes?.every((each) => !context.is(each, "MappedType") || passesValuesOn(each)) === true;
   };
 }
