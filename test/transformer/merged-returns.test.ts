@@ -70,3 +70,13 @@ test("and where the hidden key is an ORM's column, but not another table's of th
   expect(await send("users")).toEqual({ all: [{ id: 1 }] });
   expect(await send("files")).toEqual({ all: [{ id: 2, hash: "public" }] });
 });
+
+test("and where only a package has a hiding tag", async () => {
+  // Zod marks `memo` as internal.
+  const { send } = serve(`
+    import type { ParsePayload } from "zod/v4/core";
+    const theirs: ParsePayload<number> = { value: 1, issues: [], memo: true };
+    const ours: { value: number; memo?: boolean } = { value: 2 };
+    export const tools = { either: tool(() => (Date.now() > 0 ? theirs : ours)) };`);
+  expect(await send("either")).toEqual({ value: 1 });
+});

@@ -7,7 +7,7 @@ import { Comments } from "./comments/comments.js";
 import { lazily, memoize, type Context } from "./context.js";
 import { onlyHiding } from "./hiding.js";
 import { Marking } from "./marked/marking.js";
-import { findHiding, findHidingAndCodecs, findTagged, hasHiding } from "./marked/tagged.js";
+import { findHiding, findHidingAndCodecs, findTagged } from "./marked/tagged.js";
 import { Merges } from "./merges.js";
 import { Namesakes } from "./namesakes.js";
 import type { Position, Reading } from "./position.js";
@@ -63,7 +63,7 @@ export class TypeReader {
   #readerFor({ direction, schemas = [], inferredFrom }: Reading): ReadRoot {
     const { context, walker } = this;
     const listed = schemas.map((expression) => listedAt(walker, expression));
-    const merges = (inferredFrom && this.#merges()?.behind(inferredFrom)) || [];
+    const merges = inferredFrom ? this.#merges().behind(inferredFrom) : [];
     const key = context.keyOf([
       direction,
       ...listed.flatMap(({ instance, declarations }) => [instance, ...declarations]),
@@ -102,8 +102,6 @@ export class TypeReader {
 
   readonly #merges = lazily(() => {
     const { context, classify } = this.#lensFor("result");
-    return hasHiding(context)
-      ? new Merges(context, classify, this.walker, this.#namesakes)
-      : undefined;
+    return new Merges(context, classify, this.walker, this.#namesakes);
   });
 }

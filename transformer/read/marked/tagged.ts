@@ -38,13 +38,9 @@ function uninstalledFiles(context: Context, pattern: RegExp): SourceFile[] {
   );
 }
 
-export function hasHiding(context: Context): boolean {
-  return uninstalledFiles(context, HIDING_TAG).length > 0;
-}
-
 /** All that a result must heed. */
 export function findHiding(walker: Walker, namesakes: Namesakes): Tagged[] {
-  if (!hasHiding(walker.context)) return [];
+  if (uninstalledFiles(walker.context, HIDING_TAG).length === 0) return [];
   const files = uninstalledFiles(walker.context, new RegExp(`${HIDING_TAG.source}|\\bextends\\b`));
   return findIn(files, walker.comments.hides, walker, namesakes);
 }
