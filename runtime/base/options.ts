@@ -2,14 +2,18 @@
 export type Check = readonly [fits: (value: never) => boolean, wanted: string];
 export type Checks = Record<string, Check>;
 
-export const FUNCTION: Check = [(value) => typeof value === "function", "a function"];
-export const STRING: Check = [(value) => typeof value === "string", "a string"];
+function ofType(type: "function" | "string"): Check {
+  return [(value) => typeof value === type, `a ${type}`];
+}
+
+export const FUNCTION = ofType("function");
+export const STRING = ofType("string");
 
 export function listOf(fits: (item: never) => boolean, wanted: string): Check {
   return [(list: never[]) => Array.isArray(list) && list.every(fits), `a list of ${wanted}`];
 }
 
-export const STRINGS = /* @__PURE__ */ listOf((item) => typeof item === "string", "strings");
+export const STRINGS = /* @__PURE__ */ listOf(STRING[0], "strings");
 
 /** OAuth's grammar: printable ASCII but for the space, the quote and the backslash. */
 export const SCOPES = listOf(

@@ -101,7 +101,8 @@ export function createClassicCompiler(host: typeof ts, program: ts.Program): Com
     },
     typeAt(node) {
       // The checker would resolve the call around it, for a contextual type that it does not need.
-      const isAnnotated = host.isArrowFunction(node) && node.type && node.parameters.every(({ type }) => type);
+      const isAnnotated =
+        host.isArrowFunction(node) && node.type && node.parameters.every(({ type }) => type);
       const symbol = isAnnotated && checker.getSymbolAtLocation(node.equalsGreaterThanToken);
       return symbol ? checker.getTypeOfSymbol(symbol) : checker.getTypeAtLocation(node);
     },
