@@ -30,6 +30,7 @@ test("and wherever in an inferred result the merge stands", async () => {
     helper: ["load()", { owner: { id: 2 } }],
     callback: ["[1].map(() => (flag ? user : row))", [{ id: 2 }]],
     generic: ["either(user, row)", { id: 2 }],
+    literalArgument: ["[user].reduce((_, one) => one, { id: 0, hash: '' })", { id: 2 }],
     alias: ["({ owner: flag ? aliased : row })", { owner: { id: 3 } }],
     record: ["({ owner: flag ? { ...user } : counts })", { owner: { id: 2 } }],
     // With no merge, a key of the same name is sent.
@@ -79,4 +80,59 @@ test("and where only a package has a hiding tag", async () => {
     const ours: { value: number; memo?: boolean } = { value: 2 };
     export const tools = { either: tool(() => (Date.now() > 0 ? theirs : ours)) };`);
   expect(await send("either")).toEqual({ value: 1 });
+});
+
+const USERS = `
+  interface User { id: string; /** @hidden */ hash: string }
+  const user: User = { id: "a", hash: "secret" };
+  const flag = Date.now() > 0;`;
+
+test.each([{}, { output: "infer" }])(
+  "what a literal's type leaves out is sent, less hidden keys, with the options %j",
+  async (options) => {
+    const output = JSON.stringify(options).slice(1, -1);
+    const safe = { id: "a" };
+    const results = {
+      reduced: ["[user].reduce((all, one) => ({ ...all, [one.id]: one }), {})", { a: safe }],
+      filtered: [
+        "[user].reduce((all, one) => (flag ? { ...all, [one.id]: one } : all), {})",
+        { a: safe },
+      ],
+      assigned: [
+        "[user].reduce((all, one) => Object.assign(all, { [one.id]: one }), {})",
+        { a: safe },
+      ],
+      spreadIn: ["[user].reduce((all, one) => ({ ...all, ...one }), {})", safe],
+      chained: ["[user].reduce((next, one) => ({ one, next }), {})", { one: safe, next: {} }],
+      variable: ["{ const none = {}; return flag ? user : none; }", safe],
+      twice: ["{ const none = {}; return [flag ? user : {}].at(0) ?? none; }", safe],
+      deep: ["{ const none = { user: {} }; return flag ? { user } : none; }", { user: safe }],
+      scalar: ["({ id: [user.id].at(0) ?? {} })", safe],
+      byType: ["{ const all: ReturnType<typeof orNone> = orNone(); return all; }", safe],
+      computed: ["({ ...{ n: 1 }, [user.id]: user })", { n: 1, a: safe }],
+      records: ["({ n: 1, ...counts, ...byId })", { n: 1, b: 2, a: safe }],
+      // The record's keys cannot be told from those that `Omit` removed.
+      beyondType: ["({ ...(user as Omit<User, 'hash'>), ...names })", safe],
+    } as const;
+    const tools = Object.entries(results).map(
+      ([name, [body]]) => `${name}: tool({ execute: () => ${body}, ${output} })`,
+    );
+    const { send } = serve(
+      `${USERS}
+      const byId: Record<string, User> = { a: user };
+      const counts: Record<string, number> = { b: 2 };
+      const names: Record<string, string> = {};
+      const orNone = () => [user].at(0) ?? {};
+      export const tools = { ${tools.join(", ")} };`,
+    );
+    for (const [name, [, expected]] of Object.entries(results))
+      expect({ name, sent: await send(name) }).toEqual({ name, sent: expected });
+  },
+);
+
+test("a type that {} absorbs in generic code is a build error", () => {
+  const source = `${USERS}
+    const orNone = <T extends object>(one: T | undefined) => one ?? {};
+    export const tools = { find: tool(() => orNone(user)) };`;
+  expect(() => serve(source)).toThrow("Annotate that function's return type");
 });

@@ -141,6 +141,7 @@ export function createClassicCompiler(host: typeof ts, program: ts.Program): Com
     },
     constraintOf: (generic) => checker.getBaseConstraintOfType(own(generic)),
     awaited: (type) => checker.getAwaitedType(own(type)) ?? type,
+    widened: (type) => checker.getWidenedType(own(type)),
     listOf(type) {
       const isTuple = checker.isTupleType(own(type));
       if (!isTuple && !checker.isArrayType(own(type))) return undefined;

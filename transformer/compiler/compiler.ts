@@ -148,6 +148,8 @@ export interface Compiler {
   constraintOf(generic: Type): Type | undefined;
   /** What `await` makes of it. */
   awaited(type: Type): Type;
+  /** As a variable would have it: an object literal then takes more keys, and `{}` absorbs a union. */
+  widened(type: Type): Type;
   listOf(type: Type): List | undefined;
   propertiesOf(type: Type): readonly Property[];
   propertyOf(type: Type, name: string): Property | undefined;

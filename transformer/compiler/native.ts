@@ -101,6 +101,7 @@ function compilerOf(
       queries.propertiesOf(type).find((property) => property.name === name),
     constraintOf: (generic) => checker.getBaseConstraintOfType(nativeType(generic)),
     awaited: (type) => checker.getAwaitedType(nativeType(type)) ?? type,
+    widened: (type) => checker.getWidenedType(nativeType(type)),
     isUnresolved: (type) => nativeType(type).isErrorType(),
     isAssignable: (source, target) =>
       checker.isTypeAssignableTo(nativeType(source), nativeType(target)),

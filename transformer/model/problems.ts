@@ -62,6 +62,12 @@ export const faults = {
       `depends on the unbound generic type ${name}`,
       "Call tool() where the type is concrete, as in tool(handler<Order>), or make a tool of a function that calls it with concrete types",
     ),
+  mergedInGeneric: (): Fault =>
+    fault(
+      91005,
+      "was inferred as {} in generic code, which says nothing of what it holds",
+      "Annotate that function's return type",
+    ),
   unresolvedType: (): Fault =>
     fault(91006, "has an unresolved type", "Fix the import or the spelling of the type's name"),
   requiredUndefined: (): Fault =>

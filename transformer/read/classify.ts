@@ -68,11 +68,15 @@ function refuse(fault: Fault): View {
 
 export type Classify = (type: Type) => View;
 
-/** How one program's types are seen in one direction. */
-export interface Lens {
-  direction: Direction;
+/** The real program's view of types, or a marked program's. */
+export interface Program {
   context: Context;
   classify: Classify;
+}
+
+/** How one program's types are seen in one direction. */
+export interface Lens extends Program {
+  direction: Direction;
 }
 
 /**

@@ -2,76 +2,104 @@
 // that went by it alone would lose data in silence.
 
 import type { Node, Type } from "../compiler/compiler.js";
-import { emptyObject, type Shape } from "../model/shape.js";
-import type { Context } from "./context.js";
+import { faults } from "../model/problems.js";
+import { emptyObject, flagged, type Shape } from "../model/shape.js";
+import type { Program } from "./classify.js";
+import { emptyLiteralOf, literalOf, type Absorbed } from "./merges.js";
 import type { Part, ValueReader } from "./position.js";
 import { computed } from "./written/constituent.js";
-import { branchesOf, returnedBy } from "./written/sources.js";
 
-function literalOf({ context, classify, direction }: ValueReader, type: Type): Node | undefined {
-  const view = classify(type);
-  const node = view.kind === "object" && view.parts.length === 1 ? view.declarations[0] : undefined;
-  return direction !== "input" && context.is(node, "ObjectLiteralExpression") ? node : undefined;
+/** There the code has type parameters where the result has their arguments, which may hide keys. */
+function isInGenericCode({ typeParameters, parent }: Node): boolean {
+  return typeParameters !== undefined || (parent !== undefined && isInGenericCode(parent));
 }
 
-function isEmptyLiteral(reader: ValueReader, type: Type): boolean {
-  const isBraces = literalOf(reader, type)?.properties?.length === 0;
-  return isBraces && reader.context.compiler.propertiesOf(type).length === 0;
-}
-
-function leavesOf(context: Context, expression: Node): Node[] {
-  const branches = branchesOf(context, expression);
-  return branches.length > 0 ? branches.flatMap((each) => leavesOf(context, each)) : [expression];
-}
-
-/** The expressions that may give the value instead: other branches, and other returns. */
-function alternativesTo(context: Context, expression: Node): Node[] {
-  let outer = expression;
-  while (branchesOf(context, outer.parent).includes(outer)) outer = outer.parent;
-  if (!context.is(outer.parent, "ReturnStatement")) return leavesOf(context, outer);
-  while (outer.parent && !outer.parameters) outer = outer.parent;
-  return returnedBy(context, outer).flatMap((each) => leavesOf(context, each));
+/** One `{}` may absorb another, and with it all that this one absorbed. */
+function absorbedBy(reader: ValueReader, first: Node): Absorbed[] {
+  const literals = new Set([first]);
+  const absorbed: Absorbed[] = [];
+  for (const literal of literals)
+    for (const merge of new Set([...reader.merges, ...reader.mergesAround(literal)])) {
+      if (!("literal" in merge) || merge.literal !== literal) continue;
+      const inner = emptyLiteralOf(reader, merge.lost);
+      if (inner) literals.add(inner);
+      else absorbed.push(merge);
+    }
+  return absorbed;
 }
 
 /**
  * `{}` absorbs the types beside it, as in `user ?? {}`, so those are read too. With none beside it,
- * as at the start of a `reduce`, it may gain any key. Undefined for any other type.
+ * it may gain any key. Undefined for any other type.
  */
-export function readEmptyLiteral(reader: ValueReader, part: Part): Shape[] | undefined {
-  const { context, classify } = reader;
-  const { typeAt, awaited } = context.compiler;
-  if (!isEmptyLiteral(reader, part.type)) return undefined;
-  const absorbed = alternativesTo(context, literalOf(reader, part.type) as Node).flatMap((node) => {
-    const members = context
-      .membersOf(awaited(typeAt(node)))
-      .filter((each) => !["null", "undefined"].includes(classify(each).kind))
-      .filter((each) => !isEmptyLiteral(reader, each));
-    if (members.length === 0) return [];
-    return reader.value({
-      members,
-      written: computed(),
-      counterpart: (program) => program.awaitedAt(node),
-      role: "element",
-      inLibrary: part.inLibrary,
-    });
-  });
+export function readEmptyLiteral(
+  reader: ValueReader,
+  { type, inLibrary }: Part,
+): Shape[] | undefined {
+  const literal = reader.direction !== "input" && emptyLiteralOf(reader, type);
+  if (!literal) return undefined;
+  const absorbed = absorbedBy(reader, literal);
   if (absorbed.length === 0) return [{ ...emptyObject(), rest: { kind: "unknown" } }];
-  return [...absorbed, emptyObject()];
+  if (isInGenericCode(literal)) return [flagged(emptyObject(), [faults.mergedInGeneric()])];
+  const shapes = absorbed.map(({ lost, counterpart }) =>
+    reader.value({ members: [lost], written: computed(), counterpart, role: "element", inLibrary }),
+  );
+  return [...shapes, emptyObject()];
 }
 
-/** A record that an object literal spreads. Its index signature is not in the literal's type. */
-export function spreadRecordOf(reader: ValueReader, part: Part): Part | undefined {
-  const { context, classify } = reader;
-  const { typeAt, indexSignaturesOf } = context.compiler;
-  const isRecord = (type: Type): boolean =>
-    classify(type).kind === "object" && indexSignaturesOf(type).length > 0;
-  for (const entry of literalOf(reader, part.type)?.properties ?? []) {
-    const spread = context.is(entry, "SpreadAssignment") && entry.expression;
-    const type = spread && context.membersOf(typeAt(spread)).find(isRecord);
-    if (!type || isRecord(part.type)) continue;
-    const counterpart: Part["counterpart"] = (program) =>
-      program.membersAt(spread)?.find((each) => program.classify(each).kind === "object");
-    return { ...part, type, view: classify(type), counterpart };
+function recordValuesOf({ context, classify }: Program, type: Type): Type[] {
+  const indexes = classify(type).kind === "object" ? context.compiler.indexSignaturesOf(type) : [];
+  return indexes.flatMap(({ value }) => context.membersOf(value));
+}
+
+function spreadsIn({ context }: Program, { properties = [] }: Node): Node[] {
+  return properties.flatMap((entry) =>
+    context.is(entry, "SpreadAssignment") ? (entry.expression ?? []) : [],
+  );
+}
+
+/** Whether a value of this type may have keys that the type neither names nor indexes. */
+function mayHoldMore(reader: ValueReader, type: Type): boolean {
+  if (!["object", "any", "unknown"].includes(reader.classify(type).kind)) return false;
+  const literal = literalOf(reader, type);
+  return literal ? spreadsIn(reader, literal).length > 0 : !recordValuesOf(reader, type)[0];
+}
+
+/** The values under keys such as `[id]`, whose names the compiler cannot know. */
+function computedValuesIn({ context, classify }: Program, { properties = [] }: Node): Node[] {
+  return properties.flatMap(({ name, initializer }) => {
+    const key = context.is(name, "ComputedPropertyName") && name.expression;
+    const [first, second] = key ? context.membersOf(context.compiler.typeAt(key)) : [];
+    const isUnknown = second || (first && ["string", "number"].includes(classify(first).kind));
+    return isUnknown ? (initializer ?? []) : [];
+  });
+}
+
+/**
+ * A literal with a spread loses the index signature that a record or a computed key gives it. This
+ * reads its values, unless that would also let out what another spread holds beyond its type.
+ */
+export function readLostIndex(reader: ValueReader, { type, inLibrary }: Part): Shape | undefined {
+  const { context } = reader;
+  const literal = reader.direction !== "input" && literalOf(reader, type);
+  const spreads = literal ? spreadsIn(reader, literal) : [];
+  if (!literal || spreads.length === 0 || isInGenericCode(literal)) return undefined;
+
+  const own = (node: Node): readonly Type[] => context.membersOf(context.compiler.typeAt(node));
+  if (spreads.flatMap(own).some((each) => mayHoldMore(reader, each))) return undefined;
+
+  const values = computedValuesIn(reader, literal);
+  function membersIn(program: Program, membersAt: typeof own): Type[] {
+    const spread = spreads.flatMap(membersAt).flatMap((each) => recordValuesOf(program, each));
+    return [...new Set([...spread, ...values.flatMap(membersAt)])];
   }
-  return undefined;
+  const members = membersIn(reader, own);
+  if (members.length === 0) return undefined;
+  return reader.value({
+    members,
+    written: computed(),
+    counterpart: (program) => membersIn(program, (node) => program.membersAt(node) ?? []),
+    role: "element",
+    inLibrary,
+  });
 }

@@ -2,21 +2,28 @@
 // nothing. So the code behind an inferred result is searched for what was merged away.
 
 import type { Node, Property, Type } from "../compiler/compiler.js";
-import type { Classify } from "./classify.js";
+import type { Classify, Program } from "./classify.js";
 import { memoize, type Context } from "./context.js";
 import { MAX_TYPES } from "./hiding.js";
 import { isPublicData } from "./instances.js";
 import type { MarkedProgram } from "./marked/program.js";
 import type { Namesakes } from "./namesakes.js";
-import { branchesOf, declarationsOf, inferredFrom } from "./written/sources.js";
+import { branchesOf, declarationsOf, inferredFrom, returnedBy } from "./written/sources.js";
 import type { Walker } from "./written/walker.js";
 
 /** A key that is hidden throughout one result, since a hidden one was merged into it. */
-export interface Merge {
+interface MergedKey {
   name: string;
   /** Its declaration, which spreads and mapped types keep. Without one, the type that has it. */
   holder: Node | Type;
 }
+
+/** A type that a literal `{}` stands for, as in `user ?? {}`. */
+export interface Absorbed extends Pair {
+  literal: Node;
+}
+
+export type Merge = MergedKey | Absorbed;
 
 /** A type that was merged away, and the one that stands for it. */
 interface Pair {
@@ -27,16 +34,31 @@ interface Pair {
 }
 
 export function keysMergedInto(context: Context, merges: readonly Merge[], type: Type): string[] {
-  const isHeld = ({ name, holder }: Merge): boolean =>
+  const isHeld = ({ name, holder }: MergedKey): boolean =>
     holder === type || holder === context.compiler.propertyOf(type, name)?.declarations[0];
-  return [...new Set(merges.filter(isHeld).map(({ name }) => name))];
+  const held = merges.filter((each) => "name" in each).filter(isHeld);
+  return [...new Set(held.map(({ name }) => name))];
+}
+
+/** What tells one merge from another, for the key of a cache. */
+export function traitsOf(merge: Merge): unknown[] {
+  return "name" in merge ? [merge.name, merge.holder] : [merge];
+}
+
+export function literalOf({ context, classify }: Program, type: Type): Node | undefined {
+  const view = classify(type);
+  const node = view.kind === "object" && view.parts.length === 1 ? view.declarations[0] : undefined;
+  return context.is(node, "ObjectLiteralExpression") ? node : undefined;
+}
+
+export function emptyLiteralOf(program: Program, type: Type): Node | undefined {
+  const literal = literalOf(program, type);
+  if (literal?.properties?.length !== 0) return undefined;
+  return program.context.compiler.propertiesOf(type).length === 0 ? literal : undefined;
 }
 
 /** The types of a list's or a record's values. */
-function elementsOf(
-  { context, classify }: Pick<MarkedProgram, "context" | "classify">,
-  type: Type,
-): Type[] {
+function elementsOf({ context, classify }: Program, type: Type): Type[] {
   const view = classify(type);
   const indexes = view.kind === "object" ? context.compiler.indexSignaturesOf(type) : [];
   const elements = view.kind === "list" ? view.list.elements : indexes.map(({ value }) => value);
@@ -58,6 +80,12 @@ export class Merges {
     return [...nodes].flatMap(this.#at);
   }
 
+  /** In the expression and the function that a node stands in, however a type leads to it. */
+  around(node: Node): Merge[] {
+    const outer = node.parameters || !node.parent ? [] : this.around(node.parent);
+    return [...this.#at(node), ...outer];
+  }
+
   readonly #sourcesOf = memoize((node: Node): readonly Node[] => {
     const { context } = this;
     if (context.is(node, "PropertyAccessExpression", "Identifier"))
@@ -70,16 +98,25 @@ export class Merges {
     return children;
   });
 
-  /** Among a function's returns, an array's elements, a call's arguments or the branches of a choice. */
+  /** A function's returns, an array's elements, a call's arguments or the branches of a choice. */
+  #rivalsIn(node: Node): readonly Node[] {
+    const { context } = this;
+    if (node.parameters) return inferredFrom(context, node);
+    // What a callback returns counts as an argument, as in `reduce`.
+    const given = node.arguments?.flatMap((each) =>
+      each.parameters ? returnedBy(context, each) : each,
+    );
+    return given ?? node.elements ?? branchesOf(context, node);
+  }
+
   readonly #at = memoize((node: Node): Merge[] => {
     const { context } = this;
-    const { typeAt, awaited, callSignaturesOf, listOf } = context.compiler;
-    const rivals = node.parameters
-      ? inferredFrom(context, node)
-      : (node.elements ?? node.arguments ?? branchesOf(context, node));
+    const { typeAt, awaited, widened, callSignaturesOf, listOf } = context.compiler;
+    const rivals = this.#rivalsIn(node);
     if (rivals.length < 2) return [];
 
-    const membersAt = (each: Node): readonly Type[] => context.membersOf(awaited(typeAt(each)));
+    const membersAt = (each: Node): readonly Type[] =>
+      context.membersOf(widened(awaited(typeAt(each))));
     const returned = node.parameters && callSignaturesOf(typeAt(node))[0]?.awaitedResult();
     const own = returned ? context.membersOf(returned) : membersAt(node);
     // A tuple keeps each element's type.
@@ -88,33 +125,40 @@ export class Merges {
     // What a generic function makes of its arguments may stand anywhere in its result.
     const kept = node.arguments ? rivals.flatMap(membersAt) : left;
     const pairs = rivals.flatMap((rival) => {
-      const lost = membersAt(rival).filter((each) => !left.includes(each));
+      const gone = membersAt(rival).filter((each) => !left.includes(each));
+      const lost = node.arguments ? gone.filter(this.#isContainer) : gone;
       return this.#pairs(lost, kept, (program) => program.awaitedAt(rival) ?? []);
     });
-    return this.#hiddenIn(pairs);
+    return this.#mergesIn(pairs);
   });
 
+  readonly #isContainer = (type: Type): boolean =>
+    ["object", "list"].includes(this.classify(type).kind);
+
   #pairs(all: readonly Type[], others: readonly Type[], counterpart: Pair["counterpart"]): Pair[] {
-    const isContainer = (type: Type): boolean =>
-      ["object", "list"].includes(this.classify(type).kind);
-    return all.filter(isContainer).flatMap((lost) =>
-      others
-        .filter((kept) => kept !== lost && this.context.compiler.isAssignable(lost, kept))
-        .filter(isContainer)
-        .map((kept) => ({ lost, kept, counterpart })),
-    );
+    const { isAssignable } = this.context.compiler;
+    return others
+      .filter(this.#isContainer)
+      .flatMap((kept) =>
+        (emptyLiteralOf(this, kept) ? all : all.filter(this.#isContainer))
+          .filter((lost) => lost !== kept && isAssignable(lost, kept))
+          .map((lost) => ({ lost, kept, counterpart })),
+      );
   }
 
-  /** Each key, at any depth, that a lost type hides and the kept one would send. */
-  #hiddenIn(pairs: Pair[]): Merge[] {
+  /** At any depth: each key that a lost type hides and the kept one would send, and what `{}` absorbs. */
+  #mergesIn(pairs: Pair[]): Merge[] {
     const { context, walker } = this;
     const { propertiesOf, propertyOf } = context.compiler;
     const merges: Merge[] = [];
     const seen = new Set<string>();
-    for (const { lost, kept, counterpart } of pairs) {
+    for (const pair of pairs) {
+      const { lost, kept, counterpart } = pair;
       const key = context.keyOf([lost, kept]);
       if (seen.has(key) || seen.size > MAX_TYPES) continue;
       seen.add(key);
+      const literal = emptyLiteralOf(this, kept);
+      if (literal) merges.push({ ...pair, literal });
       const elements = elementsOf(this, kept);
       const inElements = (program: MarkedProgram) =>
         counterpart(program).flatMap((each) => elementsOf(program, each));

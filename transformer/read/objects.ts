@@ -19,7 +19,7 @@ import { mayBeAbsent, readInitializer } from "./absence.js";
 import { TYPIA_KEY, type ObjectView } from "./classify.js";
 import { nameOf, siteOf } from "./context.js";
 import { readIndexes, withinIndexes } from "./indexes.js";
-import { spreadRecordOf } from "./inferred.js";
+import { readLostIndex } from "./inferred.js";
 import { isClassMember, isPublic, isPublicData } from "./instances.js";
 import type { MarkedProgram } from "./marked/program.js";
 import { keysMergedInto } from "./merges.js";
@@ -78,7 +78,8 @@ export class ObjectReader {
       (each) => (this.#isPlain && readSpelledOut(reader, each)) || this.#field(each),
     );
     shape.fields.push(...withheld.map(suppliedField));
-    readIndexes(reader, spreadRecordOf(reader, part) ?? part, this.#typeArguments, shape);
+    readIndexes(reader, part, this.#typeArguments, shape);
+    shape.rest ??= readLostIndex(reader, part);
     if (shape.rest && this.#mappings.length > 0 && !this.#isRecord)
       shape.fields.push(...this.#erasedFields(shape.fields));
     if (data.length === properties.length) return;

@@ -100,7 +100,9 @@ export interface Environment extends Lens {
   namesakes: Namesakes;
   marking: Marking;
   listed: readonly Listed[];
+  /** Those behind the result that is read. */
   merges: readonly Merge[];
+  mergesAround(node: Node): readonly Merge[];
 }
 
 export interface ValueReader extends Environment {

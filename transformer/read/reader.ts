@@ -8,7 +8,7 @@ import { lazily, memoize, type Context } from "./context.js";
 import { onlyHiding } from "./hiding.js";
 import { Marking } from "./marked/marking.js";
 import { findHiding, findHidingAndCodecs, findTagged } from "./marked/tagged.js";
-import { Merges } from "./merges.js";
+import { Merges, traitsOf } from "./merges.js";
 import { Namesakes } from "./namesakes.js";
 import type { Position, Reading } from "./position.js";
 import { listedAt } from "./schemas.js";
@@ -67,7 +67,7 @@ export class TypeReader {
     const key = context.keyOf([
       direction,
       ...listed.flatMap(({ instance, declarations }) => [instance, ...declarations]),
-      ...merges.flatMap(({ name, holder }) => [name, holder]),
+      ...merges.flatMap(traitsOf),
     ]);
     let read = this.#readers.get(key);
     if (!read) {
@@ -83,6 +83,7 @@ export class TypeReader {
         walker,
         listed,
         merges,
+        mergesAround: (node) => this.#merges().around(node),
       });
       this.#readers.set(key, read);
     }

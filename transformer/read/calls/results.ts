@@ -7,13 +7,10 @@ import { callFaults } from "../../model/call-faults.js";
 import { faultyPart, type DraftPart } from "../../model/draft.js";
 import { faults, isFault } from "../../model/problems.js";
 import { withoutNotes } from "../../model/root.js";
+import type { Program } from "../classify.js";
 import type { Reading } from "../position.js";
-import type { TypeReader } from "../reader.js";
 import { brandOf } from "./calls.js";
 import { causeAt, readPart, rootAt, type Handler } from "./handler.js";
-
-/** One program's view of types: the reader's, or a marked program's. */
-type Program = Pick<TypeReader, "context" | "classify">;
 
 /** The SDK's own result type has this key too, which says nothing about any one tool. */
 function describedContentOf(program: Program, rich: Type): readonly Type[] {
