@@ -28,9 +28,11 @@ export function oneOf(...values: unknown[]): Check {
 
 /** An option that is undefined is left out, unless it is `required`. */
 export function checkOptions(options: object, checks: Checks, required?: string): void {
-  for (const [name, [fits, wanted]] of Object.entries(checks)) {
+  for (const name in checks) {
     const value: unknown = options[name as never];
-    if ((value !== undefined || required) && !fits(value as never))
+    if (value === undefined && !required) continue;
+    const [fits, wanted] = checks[name]!;
+    if (!fits(value as never))
       throw new TypeError(
         `The option "${required ? `${required}.` : ""}${name}" must be ${wanted}.`,
       );

@@ -47,7 +47,7 @@ export function checkMetadata(metadata: ToolMetadata): ToolMetadata {
   const { title, description, annotations, icons, _meta } = metadata;
   const onlyDescribed = [title, annotations, icons, _meta].every((field) => field === undefined);
   // Most tools have no more, and Zod would slow their start.
-  const isPlain = onlyDescribed && (description === undefined || typeof description === "string");
-  const parsed = isPlain ? { description } : parseOrThrow(metadataSchema(), metadata, "tool");
-  return toJson(parsed, "tool", "drop") as ToolMetadata;
+  if (onlyDescribed && description === undefined) return {};
+  if (onlyDescribed && typeof description === "string") return { description };
+  return toJson(parseOrThrow(metadataSchema(), metadata, "tool"), "tool", "drop") as ToolMetadata;
 }

@@ -4,8 +4,8 @@ import type { ToolMetadata } from "../base/descriptor.js";
 import { SETUP_ADVICE, ToolSchemaError } from "../base/errors.js";
 import { isRecord, withoutUndefined } from "../base/json.js";
 import { FORMAT_VERSIONS, type Inferred } from "../schema/kit.js";
-import { inferredSource } from "../source/source.js";
-import { BASE, createParts, PARTS, type Built, type PartOptions } from "./parts.js";
+import { inferredSource, type Source } from "../source/source.js";
+import { BASE, createParts, PARTS, partsOf, type Built, type PartOptions } from "./parts.js";
 import type {
   AllowedResult,
   HandlerArgs,
@@ -37,6 +37,19 @@ const SHOWN = [
   "scopes",
 ] as const;
 
+/** One getter serves all definitions, since one for each would make them slow to create. */
+function schemaProperty(end: "input" | "output"): PropertyDescriptor {
+  return {
+    enumerable: true,
+    get(): $ZodType {
+      return (partsOf(this)![end] as Source).schema();
+    },
+  };
+}
+
+const INPUT = schemaProperty("input");
+const OUTPUT = schemaProperty("output");
+
 export function checkFormat(added: unknown): Built {
   if (!isRecord(added)) return {};
   if (FORMAT_VERSIONS.includes(added.format)) return added;
@@ -50,7 +63,7 @@ export function defineTool(given: LooseOptions | Handler, added?: unknown): obje
   }
   const built = checkFormat(added);
   const parts = createParts(options, built);
-  const { input, output, omit } = parts;
+  const { output, omit } = parts;
 
   const definition: Record<PropertyKey, unknown> = { [BASE]: () => parts };
   // Explicit fields win over comments, hint by hint.
@@ -61,8 +74,8 @@ export function defineTool(given: LooseOptions | Handler, added?: unknown): obje
   if (built.annotations && isRecord(options.annotations))
     definition.annotations = { ...built.annotations, ...withoutUndefined(options.annotations) };
   if (omit.length > 0) definition.omit = omit;
-  Object.defineProperty(definition, "input", { get: input.schema, enumerable: true });
-  if (output) Object.defineProperty(definition, "output", { get: output.schema, enumerable: true });
+  Object.defineProperty(definition, "input", INPUT);
+  if (output) Object.defineProperty(definition, "output", OUTPUT);
   return Object.freeze(Object.defineProperty(definition, PARTS, { value: parts }));
 }
 

@@ -5,7 +5,7 @@
 // `NO`. A container is read from `x`, and its copy is built in `out`.
 
 import { Refusal } from "../base/issues.js";
-import { breaksLimits, isRecord } from "../base/json.js";
+import { breaksLimits } from "../base/json.js";
 import { CONVERSIONS } from "./conversions.js";
 import { entryOf } from "./maps.js";
 import { containersOf, discriminatorOf, overlaps, scalarsFirst, tagsOf } from "./members.js";
@@ -25,6 +25,7 @@ const MAX_COMPARISONS = 16;
 
 const lines = (statements: string[]): string => statements.join("\n");
 const demand = (test: string): string => `if (!(${test})) return NO;`;
+const IS_OBJECT = 'typeof v === "object" && v !== null && !Array.isArray(v)';
 const take = (parsed: string): string => demand(`(v = ${parsed}) !== NO`);
 
 /** Undefined where the runtime forbids generated code. */
@@ -58,7 +59,6 @@ export function compile(root: Node, options: ParseOptions): Compiled | undefined
 
   const withinLimits = (value: string): string =>
     demand(`!${constant(breaksLimits)}(${value}, levels)`);
-  const isObject = `${constant(isRecord)}(v)`;
   const enter = `${demand("levels-- > 0")} const x = v;`;
 
   /** Statements for a node that needs no function of its own. */
@@ -106,21 +106,25 @@ export function compile(root: Node, options: ParseOptions): Compiled | undefined
     if (node.patterns || node.keys) return;
     // The copy starts with the required keys that come first, which is faster than adding each.
     const leading: string[] = [];
+    const later: string[] = [];
     const steps: string[] = [];
     for (const [name, field] of node.fields) {
       if (name in Object.prototype) return;
       const key = constant(name);
       const isRequired = !isOptional(field);
-      if (isRequired && leading.length === steps.length) leading.push(`${key}: undefined`);
+      const own = `v${steps.length}`;
       const sent = isRequired ? demand("v !== undefined") : "";
-      const kept = isRequired ? "" : `if (v !== undefined || ${key} in x)`;
-      steps.push(`v = x[${key}]; ${sent} ${parse(field)} ${kept} out[${key}] = v;`);
+      steps.push(`v = x[${key}]; ${sent} ${parse(field)} const ${own} = v;`);
+      if (!isRequired) later.push(`if (${own} !== undefined || ${key} in x) out[${key}] = ${own};`);
+      else if (later.length > 0) later.push(`out[${key}] = ${own};`);
+      else leading.push(`${key}: ${own}`);
     }
     return lines([
-      demand(isObject),
+      demand(IS_OBJECT),
       enter,
-      `let out = { ${leading.join()} }, isJudged;`,
       ...steps,
+      `let out = { ${leading.join()} }, isJudged;`,
+      ...later,
       `for (const key in x) if (!(${isOneOf([...node.fields.keys()], "key")})) { ${extra(node)} }`,
       "v = out;",
     ]);
@@ -148,14 +152,23 @@ export function compile(root: Node, options: ParseOptions): Compiled | undefined
     const objects = containersOf(members).object;
     if (objects.length < 2) return firstFit;
 
+    return `if (${IS_OBJECT}) { ${byTag(objects)} return NO; } ${firstFit}`;
+  }
+
+  /** Statements that go to the member whose tag the value has, if any does. */
+  function byTag(objects: Members): string {
     const key = discriminatorOf(objects)!;
-    const places = new Map<unknown, number>();
-    const cases = objects.map((member, place) => {
-      for (const value of tagsOf(member).get(key)!) places.set(value, place);
-      return `case ${place}: return ${call(member)};`;
-    });
-    const place = `${constant(places)}.get(v[${constant(key)}])`;
-    return `if (${isObject}) switch (${place}) { ${lines(cases)} default: return NO; } ${firstFit}`;
+    const choices = objects.flatMap((member) =>
+      Array.from(tagsOf(member).get(key)!, (tag) => ({ tag, member })),
+    );
+    // A switch compares with one case after another, unless they are consecutive numbers.
+    const isWide = choices.length > MAX_COMPARISONS;
+    const cases = choices.map(
+      ({ tag, member }, place) => `case ${constant(isWide ? place : tag)}: return ${call(member)};`,
+    );
+    const places = new Map(choices.map(({ tag }, place) => [tag, place]));
+    const sent = `v[${constant(key)}]`;
+    return `switch (${isWide ? `${constant(places)}.get(${sent})` : sent}) { ${lines(cases)} }`;
   }
 
   function interpreted(node: Node): string {
