@@ -14,7 +14,7 @@ fs.rmSync("dist", { recursive: true, force: true });
 await Promise.all([
   compile("tsconfig.json"),
   compile("scripts/tsconfig.esm.json"),
-  // In a few files, since Node's ESM loader spends longer on finding a module than on running it.
+  // In a few files, since Node spends longer on finding a module than on running it.
   build({
     entryPoints: ["", "ai/", "mcp/", "providers/", "search/"].map(
       (name) => `runtime/${name}index.ts`,
@@ -28,6 +28,8 @@ await Promise.all([
     target: "es2022",
   }),
 ]);
+// The same few files for `require`. The compiler's many are left for the CLI, which reaches inside.
+await build({ entryPoints: ["dist/esm/**/*.js"], outdir: "dist/cjs", format: "cjs" });
 // In place of the compiler's file: a start after an edit would otherwise load a hundred small modules.
 await build({
   entryPoints: ["transformer/hosts/project/on-miss.ts"],
