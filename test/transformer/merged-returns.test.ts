@@ -33,8 +33,27 @@ test("and wherever in an inferred result the merge stands", async () => {
     literalArgument: ["[user].reduce((_, one) => one, { id: 0, hash: '' })", { id: 2 }],
     alias: ["({ owner: flag ? aliased : row })", { owner: { id: 3 } }],
     record: ["({ owner: flag ? { ...user } : counts })", { owner: { id: 2 } }],
+    assigned: [
+      "{ let one; if (flag) one = user; else one = row; return { one }; }",
+      { one: { id: 2 } },
+    ],
+    reassigned: ["{ let one = row; if (flag) one = user; return one; }", { id: 2 }],
+    assignedChoice: ["{ let one; one ??= flag ? user : row; return one; }", { id: 2 }],
+    pushed: [
+      "{ const all = []; all.push(row); all.push(user); return all; }",
+      [{ id: 1 }, { id: 2 }],
+    ],
+    pushedSpread: [
+      "{ const all = [row]; all.push(...[user]); return all; }",
+      [{ id: 1 }, { id: 2 }],
+    ],
+    indexed: ["{ const all = [row]; all[0] = user; return all; }", [{ id: 2 }]],
     // With no merge, a key of the same name is sent.
     tuple: ["Promise.all([user, row])", [{ id: 2 }, { id: 1, hash: "public" }]],
+    shadowed: [
+      "{ const one = row; { let one; one = user; } return one; }",
+      { id: 1, hash: "public" },
+    ],
     apart: ["({ user, row })", { user: { id: 2 }, row: { id: 1, hash: "public" } }],
   } as const;
   const tools = Object.entries(results).map(
@@ -105,6 +124,8 @@ test.each([{}, { output: "infer" }])(
       spreadIn: ["[user].reduce((all, one) => ({ ...all, ...one }), {})", safe],
       chained: ["[user].reduce((next, one) => ({ one, next }), {})", { one: safe, next: {} }],
       variable: ["{ const none = {}; return flag ? user : none; }", safe],
+      extended: ["{ const all = {}; Object.assign(all, user); return all; }", safe],
+      replaced: ["{ let one = {}; if (flag) one = user; return one; }", safe],
       twice: ["{ const none = {}; return [flag ? user : {}].at(0) ?? none; }", safe],
       deep: ["{ const none = { user: {} }; return flag ? { user } : none; }", { user: safe }],
       scalar: ["({ id: [user.id].at(0) ?? {} })", safe],

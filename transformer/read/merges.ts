@@ -10,6 +10,7 @@ import type { MarkedProgram } from "./marked/program.js";
 import type { Namesakes } from "./namesakes.js";
 import { branchesOf, declarationsOf, inferredFrom, returnedBy } from "./written/sources.js";
 import type { Walker } from "./written/walker.js";
+import { createWritesTo, type Write } from "./written/writes.js";
 
 /** A key that is hidden throughout one result, since a hidden one was merged into it. */
 interface MergedKey {
@@ -66,12 +67,16 @@ function elementsOf({ context, classify }: Program, type: Type): Type[] {
 }
 
 export class Merges {
+  readonly #writesTo: (declaration: Node) => readonly Write[];
+
   constructor(
     readonly context: Context,
     readonly classify: Classify,
     readonly walker: Walker,
     readonly namesakes: Namesakes,
-  ) {}
+  ) {
+    this.#writesTo = createWritesTo(context);
+  }
 
   /** In all the code that the types of these nodes are inferred from. */
   behind(roots: readonly Node[]): Merge[] {
@@ -90,7 +95,8 @@ export class Merges {
     const { context } = this;
     if (context.is(node, "PropertyAccessExpression", "Identifier"))
       return [...declarationsOf(context, node), ...(node.expression ? [node.expression] : [])];
-    if (node.name || node.parameters || !node.parent) return inferredFrom(context, node);
+    if (node.name || node.parameters || !node.parent)
+      return [...inferredFrom(context, node), ...this.#writesTo(node).map(({ value }) => value)];
     const children: Node[] = [];
     node.forEachChild((child) => {
       children.push(child);
@@ -109,28 +115,45 @@ export class Merges {
     return given ?? node.elements ?? branchesOf(context, node);
   }
 
-  readonly #at = memoize((node: Node): Merge[] => {
+  readonly #at = memoize((node: Node): Merge[] =>
+    this.#mergesIn([...this.#amongRivals(node), ...this.#intoVariable(node)]),
+  );
+
+  readonly #membersAt = (node: Node): readonly Type[] => {
+    const { typeAt, awaited, widened } = this.context.compiler;
+    return this.context.membersOf(widened(awaited(typeAt(node))));
+  };
+
+  #amongRivals(node: Node): Pair[] {
     const { context } = this;
-    const { typeAt, awaited, widened, callSignaturesOf, listOf } = context.compiler;
+    const { typeAt, callSignaturesOf, listOf } = context.compiler;
     const rivals = this.#rivalsIn(node);
     if (rivals.length < 2) return [];
 
-    const membersAt = (each: Node): readonly Type[] =>
-      context.membersOf(widened(awaited(typeAt(each))));
     const returned = node.parameters && callSignaturesOf(typeAt(node))[0]?.awaitedResult();
-    const own = returned ? context.membersOf(returned) : membersAt(node);
+    const own = returned ? context.membersOf(returned) : this.#membersAt(node);
     // A tuple keeps each element's type.
     if (node.elements && listOf(own[0] as Type)?.flags?.length === rivals.length) return [];
     const left = node.elements ? own.flatMap((each) => elementsOf(this, each)) : own;
     // What a generic function makes of its arguments may stand anywhere in its result.
-    const kept = node.arguments ? rivals.flatMap(membersAt) : left;
-    const pairs = rivals.flatMap((rival) => {
-      const gone = membersAt(rival).filter((each) => !left.includes(each));
+    const kept = node.arguments ? rivals.flatMap(this.#membersAt) : left;
+    return rivals.flatMap((rival) => {
+      const gone = this.#membersAt(rival).filter((each) => !left.includes(each));
       const lost = node.arguments ? gone.filter(this.#isContainer) : gone;
       return this.#pairs(lost, kept, (program) => program.awaitedAt(rival) ?? []);
     });
-    return this.#mergesIn(pairs);
-  });
+  }
+
+  /** Where a variable is read, since only there does `let found;` have a type. */
+  #intoVariable(node: Node): Pair[] {
+    const sources = this.context.is(node, "Identifier") ? this.#sourcesOf(node) : [];
+    return sources.flatMap(this.#writesTo).flatMap(({ value, isElement }) => {
+      const own = this.#membersAt(node);
+      const left = isElement ? own.flatMap((each) => elementsOf(this, each)) : own;
+      const lost = this.#membersAt(value).filter((each) => !left.includes(each));
+      return this.#pairs(lost, left, (program) => program.awaitedAt(value) ?? []);
+    });
+  }
 
   readonly #isContainer = (type: Type): boolean =>
     ["object", "list"].includes(this.classify(type).kind);
