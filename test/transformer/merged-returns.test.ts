@@ -48,6 +48,9 @@ test("and wherever in an inferred result the merge stands", async () => {
       [{ id: 1 }, { id: 2 }],
     ],
     indexed: ["{ const all = [row]; all[0] = user; return all; }", [{ id: 2 }]],
+    loop: ["{ for (const one of [user, row]) return one; }", { id: 2 }],
+    byTypeOf: ["{ const all: Loaded = await load(); return all; }", { owner: { id: 2 } }],
+    annotated: ["annotated()", { owner: { id: 2 } }],
     // With no merge, a key of the same name is sent.
     tuple: ["Promise.all([user, row])", [{ id: 2 }, { id: 1, hash: "public" }]],
     shadowed: [
@@ -70,9 +73,12 @@ test("and wherever in an inferred result the merge stands", async () => {
     const [flag, maybe] = [Date.now() > 0, [user].at(0)];
     const either = <T>(first: T, _: T): T => first;
     async function load() { return { owner: flag ? user : row }; }
-    export const tools = { ${tools.join(", ")} };`);
+    type Loaded = Awaited<ReturnType<typeof load>>;
+    const annotated = (): Promise<Loaded> => load();
+    export const tools = { ${tools.join(", ")}, direct: tool(annotated) };`);
   for (const [name, [, expected]] of Object.entries(results))
     expect({ name, sent: await send(name) }).toEqual({ name, sent: expected });
+  expect(await send("direct")).toEqual({ owner: { id: 2 } });
 });
 
 test("and where the hidden key is an ORM's column, but not another table's of that name", async () => {

@@ -8,9 +8,9 @@ import { MAX_TYPES } from "./hiding.js";
 import { isPublicData } from "./instances.js";
 import type { MarkedProgram } from "./marked/program.js";
 import type { Namesakes } from "./namesakes.js";
-import { branchesOf, declarationsOf, inferredFrom, returnedBy } from "./written/sources.js";
+import { CodeBehind } from "./written/code-behind.js";
+import { branchesOf, inferredFrom, returnedBy } from "./written/sources.js";
 import type { Walker } from "./written/walker.js";
-import { createWritesTo, type Write } from "./written/writes.js";
 
 /** A key that is hidden throughout one result, since a hidden one was merged into it. */
 interface MergedKey {
@@ -67,7 +67,7 @@ function elementsOf({ context, classify }: Program, type: Type): Type[] {
 }
 
 export class Merges {
-  readonly #writesTo: (declaration: Node) => readonly Write[];
+  readonly #code: CodeBehind;
 
   constructor(
     readonly context: Context,
@@ -75,14 +75,12 @@ export class Merges {
     readonly walker: Walker,
     readonly namesakes: Namesakes,
   ) {
-    this.#writesTo = createWritesTo(context);
+    this.#code = new CodeBehind(context);
   }
 
   /** In all the code that the types of these nodes are inferred from. */
   behind(roots: readonly Node[]): Merge[] {
-    const nodes = new Set(roots);
-    for (const node of nodes) this.#sourcesOf(node).forEach((each) => nodes.add(each));
-    return [...nodes].flatMap(this.#at);
+    return this.#code.allOf(roots).flatMap(this.#at);
   }
 
   /** In the expression and the function that a node stands in, however a type leads to it. */
@@ -91,28 +89,16 @@ export class Merges {
     return [...this.#at(node), ...outer];
   }
 
-  readonly #sourcesOf = memoize((node: Node): readonly Node[] => {
-    const { context } = this;
-    if (context.is(node, "PropertyAccessExpression", "Identifier"))
-      return [...declarationsOf(context, node), ...(node.expression ? [node.expression] : [])];
-    if (node.name || node.parameters || !node.parent)
-      return [...inferredFrom(context, node), ...this.#writesTo(node).map(({ value }) => value)];
-    const children: Node[] = [];
-    node.forEachChild((child) => {
-      children.push(child);
-    });
-    return children;
-  });
-
   /** A function's returns, an array's elements, a call's arguments or the branches of a choice. */
   #rivalsIn(node: Node): readonly Node[] {
     const { context } = this;
     if (node.parameters) return inferredFrom(context, node);
+    if (context.is(node, "ArrayLiteralExpression")) return node.elements ?? [];
     // What a callback returns counts as an argument, as in `reduce`.
     const given = node.arguments?.flatMap((each) =>
       each.parameters ? returnedBy(context, each) : each,
     );
-    return given ?? node.elements ?? branchesOf(context, node);
+    return given ?? branchesOf(context, node);
   }
 
   readonly #at = memoize((node: Node): Merge[] =>
@@ -146,8 +132,7 @@ export class Merges {
 
   /** Where a variable is read, since only there does `let found;` have a type. */
   #intoVariable(node: Node): Pair[] {
-    const sources = this.context.is(node, "Identifier") ? this.#sourcesOf(node) : [];
-    return sources.flatMap(this.#writesTo).flatMap(({ value, isElement }) => {
+    return this.#code.writesInto(node).flatMap(({ value, isElement }) => {
       const own = this.#membersAt(node);
       const left = isElement ? own.flatMap((each) => elementsOf(this, each)) : own;
       const lost = this.#membersAt(value).filter((each) => !left.includes(each));

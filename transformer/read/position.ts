@@ -29,7 +29,7 @@ export interface Reading {
   schemas?: readonly Node[] | undefined;
   /** Top-level keys that the runtime supplies. Their types are not read. */
   supplied?: readonly string[] | undefined;
-  /** The handler and its declaration, where its return type is not written. */
+  /** The handler's return type, or else the handler and its declaration. */
   inferredFrom?: readonly Node[] | undefined;
 }
 

@@ -58,7 +58,7 @@ function readReturned(handler: Handler, returned: Returned, which: keyof Returne
     return returnedBy(program, own)[which];
   });
   if (node) position.written = reader.walker.awaited(position.written);
-  const inferredFrom = declaration && !node ? [handler.node, declaration] : undefined;
+  const inferredFrom = node ? [node] : declaration && [handler.node, declaration];
   const direction = which === "output" ? "output" : "result";
   const reading: Reading = { direction, schemas: settings.schemas, inferredFrom };
   const read = readPart(reader, direction, position, reading);
