@@ -5,6 +5,9 @@ import { memoize, type Context } from "../context.js";
 import { declarationsOf, inferredFrom, isName } from "./sources.js";
 import { createWritesTo, type Write } from "./writes.js";
 
+/** An annotation leads back to code through `ReturnType<typeof load>`. */
+const RETURN_TYPE = "ReturnType";
+
 export class CodeBehind {
   readonly #writesTo: (declaration: Node) => readonly Write[];
 
@@ -28,6 +31,7 @@ export class CodeBehind {
     const { context } = this;
     if (isName(context, node))
       return [...declarationsOf(context, node), ...(node.expression ? [node.expression] : [])];
+    if (context.is(node, "TypeQuery") && node.parent.typeName?.text !== RETURN_TYPE) return [];
     if (node.name || node.parameters || !node.parent) return this.#sourcesOfDeclaration(node);
     const children: Node[] = [];
     node.forEachChild((child) => {
@@ -36,12 +40,18 @@ export class CodeBehind {
     return children;
   });
 
+  /** Not through every alias, or each tool would search all the types of a large model. */
+  #mayLeadToCode(declaration: Node, { pos, end }: Node): boolean {
+    const { context } = this;
+    if (context.ownerOf(declaration) !== "user") return false;
+    if (!context.is(declaration, "TypeAliasDeclaration")) return true;
+    return declaration.getSourceFile().text.slice(pos, end).includes(RETURN_TYPE);
+  }
+
   #sourcesOfDeclaration(node: Node): Node[] {
     const { context } = this;
-    // An annotation may lead back to code through `typeof`. Generated types are too many to search.
     const annotation = context.compiler.typeNodeOf(node);
-    if (annotation)
-      return context.ownerOf(node) === "user" && !context.isGenerated(node) ? [annotation] : [];
+    if (annotation) return this.#mayLeadToCode(node, annotation) ? [annotation] : [];
     const outer = node.parent?.parent;
     if (context.is(outer, "ForOfStatement") && outer.initializer === node.parent)
       return [outer.expression as Node];
