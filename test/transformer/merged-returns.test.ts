@@ -1,4 +1,4 @@
-import { serve } from "../support/built.js";
+import { planOf, serve } from "../support/built.js";
 
 test("a hidden key stays hidden where the compiler merges its type into another", async () => {
   const { send } = serve(`
@@ -162,4 +162,19 @@ test("a type that {} absorbs in generic code is a build error", () => {
     const orNone = <T extends object>(one: T | undefined) => one ?? {};
     export const tools = { find: tool(() => orNone(user)) };`;
   expect(() => serve(source)).toThrow("Annotate that function's return type");
+});
+
+test("code that many tools rest on is searched once", () => {
+  function steps(count) {
+    const each = Array.from({ length: count }, (_, at) => at + 1);
+    const additions = jest.spyOn(Set.prototype, "add");
+    planOf(`const step0 = 0;
+      ${each.map((at) => `const step${at} = step${at - 1} + 1;`).join("\n")}
+      ${each.map((at) => `export const tool${at} = tool(() => step${count});`).join("\n")}`);
+    const { length } = additions.mock.calls;
+    additions.mockRestore();
+    return length;
+  }
+  steps(1);
+  expect(steps(200)).toBeLessThan(steps(100) * 2.5);
 });

@@ -75,12 +75,12 @@ export class Merges {
     readonly walker: Walker,
     readonly namesakes: Namesakes,
   ) {
-    this.#code = new CodeBehind(context);
+    this.#code = new CodeBehind(context, (node) => this.#at(node).length > 0);
   }
 
   /** In all the code that the types of these nodes are inferred from. */
   behind(roots: readonly Node[]): Merge[] {
-    return this.#code.allOf(roots).flatMap(this.#at);
+    return this.#code.find(roots).flatMap(this.#at);
   }
 
   /** In the expression and the function that a node stands in, however a type leads to it. */

@@ -1,7 +1,7 @@
-// The code that the compiler inferred a type from.
+// Searches the code that the compiler inferred a type from.
 
 import type { Node } from "../../compiler/compiler.js";
-import { memoize, type Context } from "../context.js";
+import { append, memoize, type Context } from "../context.js";
 import { declarationsOf, inferredFrom, isName } from "./sources.js";
 import { createWritesTo, type Write } from "./writes.js";
 
@@ -10,16 +10,44 @@ const RETURN_TYPE = "ReturnType";
 
 export class CodeBehind {
   readonly #writesTo: (declaration: Node) => readonly Write[];
+  readonly #visited = new Set<Node>();
+  /** The visited nodes that are wanted, or have a wanted one behind them. */
+  readonly #leads = new Set<Node>();
 
-  constructor(readonly context: Context) {
+  constructor(
+    readonly context: Context,
+    readonly isWanted: (node: Node) => boolean,
+  ) {
     this.#writesTo = createWritesTo(context);
   }
 
-  /** These nodes, and all that their types come from. */
-  allOf(roots: readonly Node[]): Node[] {
+  /** The wanted nodes among these and all that their types come from. */
+  find(roots: readonly Node[]): Node[] {
+    this.#visit(roots);
     const nodes = new Set(roots);
-    for (const node of nodes) this.#sourcesOf(node).forEach((each) => nodes.add(each));
-    return [...nodes];
+    for (const node of nodes)
+      for (const source of this.#sourcesOf(node)) if (this.#leads.has(source)) nodes.add(source);
+    return [...nodes].filter(this.isWanted);
+  }
+
+  /** Each node is visited once, since many tools may rest on one large schema. */
+  #visit(roots: readonly Node[]): void {
+    const fresh = new Set(roots.filter((root) => !this.#visited.has(root)));
+    const dependents = new Map<Node, Node[]>();
+    const leads = new Set<Node>();
+    for (const node of fresh) {
+      this.#visited.add(node);
+      if (this.isWanted(node)) leads.add(node);
+      for (const source of this.#sourcesOf(node)) {
+        append(dependents, source, node);
+        if (!this.#visited.has(source)) fresh.add(source);
+        else if (this.#leads.has(source)) leads.add(node);
+      }
+    }
+    for (const lead of leads) {
+      this.#leads.add(lead);
+      dependents.get(lead)?.forEach((dependent) => leads.add(dependent));
+    }
   }
 
   /** What is put into the variable that this node names, if it names one. */
