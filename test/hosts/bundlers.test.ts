@@ -51,7 +51,9 @@ matrix(() => {
     const nextChange = async () => {
       for (;;) {
         const output = await nextBuild(app, watcher);
-        if (output !== last) return (last = output);
+        // Before the output of that build is run, webpack may have replaced it with a failed one's.
+        const isOvertaken = /Found 0 errors.*Module build failed/s.test(output);
+        if (output !== last && !isOvertaken) return (last = output);
       }
     };
     try {
