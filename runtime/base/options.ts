@@ -28,7 +28,7 @@ export function oneOf(...values: unknown[]): Check {
 
 /** An option that is undefined is left out, unless it is `required`. */
 export function checkOptions(options: object, checks: Checks, required?: string): void {
-  for (const name in checks) {
+  for (const name of Object.keys(checks)) {
     const value: unknown = options[name as never];
     if (value === undefined && !required) continue;
     const [fits, wanted] = checks[name]!;

@@ -23,9 +23,11 @@ export type Compiled = (value: unknown, levels: number) => unknown;
 /** More literals than this are looked up in a set. */
 const MAX_COMPARISONS = 16;
 
+/** As `isRecord`, written out to save a call for each object. */
+const IS_OBJECT = 'typeof v === "object" && v !== null && !Array.isArray(v)';
+
 const lines = (statements: string[]): string => statements.join("\n");
 const demand = (test: string): string => `if (!(${test})) return NO;`;
-const IS_OBJECT = 'typeof v === "object" && v !== null && !Array.isArray(v)';
 const take = (parsed: string): string => demand(`(v = ${parsed}) !== NO`);
 
 /** Undefined where the runtime forbids generated code. */

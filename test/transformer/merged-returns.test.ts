@@ -112,10 +112,9 @@ const USERS = `
   const user: User = { id: "a", hash: "secret" };
   const flag = Date.now() > 0;`;
 
-test.each([{}, { output: "infer" }])(
+test.each(["", 'output: "infer"'])(
   "what a literal's type leaves out is sent, less hidden keys, with the options %j",
-  async (options) => {
-    const output = JSON.stringify(options).slice(1, -1);
+  async (output) => {
     const safe = { id: "a" };
     const results = {
       reduced: ["[user].reduce((all, one) => ({ ...all, [one.id]: one }), {})", { a: safe }],
@@ -136,6 +135,8 @@ test.each([{}, { output: "infer" }])(
       deep: ["{ const none = { user: {} }; return flag ? { user } : none; }", { user: safe }],
       scalar: ["({ id: [user.id].at(0) ?? {} })", safe],
       byType: ["{ const all: ReturnType<typeof orNone> = orNone(); return all; }", safe],
+      // No code is behind an interface, so only the literal's own surroundings show this one.
+      byInterface: ["{ const all: Found = { one: orNone() }; return all; }", { one: safe }],
       computed: ["({ ...{ n: 1 }, [user.id]: user })", { n: 1, a: safe }],
       records: ["({ n: 1, ...counts, ...byId })", { n: 1, b: 2, a: safe }],
       // The record's keys cannot be told from those that `Omit` removed.
@@ -150,6 +151,7 @@ test.each([{}, { output: "infer" }])(
       const counts: Record<string, number> = { b: 2 };
       const names: Record<string, string> = {};
       const orNone = () => [user].at(0) ?? {};
+      interface Found { one: ReturnType<typeof orNone> }
       export const tools = { ${tools.join(", ")} };`,
     );
     for (const [name, [, expected]] of Object.entries(results))

@@ -5,7 +5,7 @@ import type { Node, Type } from "../compiler/compiler.js";
 import { faults } from "../model/problems.js";
 import { emptyObject, flagged, type Shape } from "../model/shape.js";
 import type { Program } from "./classify.js";
-import { emptyLiteralOf, literalOf, type Absorbed } from "./merges.js";
+import { emptyLiteralOf, literalOf, recordValuesOf, type Absorbed } from "./merges.js";
 import type { Part, ValueReader } from "./position.js";
 import { computed } from "./written/constituent.js";
 
@@ -45,11 +45,6 @@ export function readEmptyLiteral(
     reader.value({ members: [lost], written: computed(), counterpart, role: "element", inLibrary }),
   );
   return [...shapes, emptyObject()];
-}
-
-function recordValuesOf({ context, classify }: Program, type: Type): Type[] {
-  const indexes = classify(type).kind === "object" ? context.compiler.indexSignaturesOf(type) : [];
-  return indexes.flatMap(({ value }) => context.membersOf(value));
 }
 
 function spreadsIn({ context }: Program, { properties = [] }: Node): Node[] {

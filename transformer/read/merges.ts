@@ -58,12 +58,16 @@ export function emptyLiteralOf(program: Program, type: Type): Node | undefined {
   return program.context.compiler.propertiesOf(type).length === 0 ? literal : undefined;
 }
 
+export function recordValuesOf({ context, classify }: Program, type: Type): Type[] {
+  const indexes = classify(type).kind === "object" ? context.compiler.indexSignaturesOf(type) : [];
+  return indexes.flatMap(({ value }) => context.membersOf(value));
+}
+
 /** The types of a list's or a record's values. */
-function elementsOf({ context, classify }: Program, type: Type): Type[] {
-  const view = classify(type);
-  const indexes = view.kind === "object" ? context.compiler.indexSignaturesOf(type) : [];
-  const elements = view.kind === "list" ? view.list.elements : indexes.map(({ value }) => value);
-  return elements.flatMap((each) => context.membersOf(each));
+function elementsOf(program: Program, type: Type): Type[] {
+  const view = program.classify(type);
+  if (view.kind !== "list") return recordValuesOf(program, type);
+  return view.list.elements.flatMap((each) => program.context.membersOf(each));
 }
 
 export class Merges {
@@ -132,8 +136,10 @@ export class Merges {
 
   /** Where a variable is read, since only there does `let found;` have a type. */
   #intoVariable(node: Node): Pair[] {
-    return this.#code.writesInto(node).flatMap(({ value, isElement }) => {
-      const own = this.#membersAt(node);
+    const writes = this.#code.writesInto(node);
+    if (writes.length === 0) return [];
+    const own = this.#membersAt(node);
+    return writes.flatMap(({ value, isElement }) => {
       const left = isElement ? own.flatMap((each) => elementsOf(this, each)) : own;
       const lost = this.#membersAt(value).filter((each) => !left.includes(each));
       return this.#pairs(lost, left, (program) => program.awaitedAt(value) ?? []);

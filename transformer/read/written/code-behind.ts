@@ -68,7 +68,7 @@ export class CodeBehind {
     return children;
   });
 
-  /** Not through every alias, or each tool would search all the types of a large model. */
+  /** Not through every alias, or one result would resolve every name in a large model. */
   #mayLeadToCode(declaration: Node, { pos, end }: Node): boolean {
     const { context } = this;
     if (context.ownerOf(declaration) !== "user") return false;
